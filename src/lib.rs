@@ -1,0 +1,1 @@
+//! A text classifier that people can read.
