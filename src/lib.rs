@@ -1,1 +1,4 @@
 //! A text classifier that people can read.
+
+pub mod embedding;
+pub mod series;

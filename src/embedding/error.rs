@@ -1,0 +1,48 @@
+//! What can go wrong in finding or running a pretrained model.
+
+use std::io;
+use std::path::PathBuf;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// Each message holds its cause, so that a front end can show it on one line.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "the model {model} is not in the cache and may not be downloaded from here; \
+         run a tots command that needs it in a terminal, or set {variable} to a folder that holds it"
+    )]
+    NotDownloaded { model: &'static str, variable: &'static str },
+
+    #[error(
+        "could not download {url} ({cause}); \
+         if this machine is offline, copy the model into a folder and set {variable} to it"
+    )]
+    Unreachable { url: String, variable: &'static str, cause: Cause },
+
+    #[error("{url} arrived with the wrong checksum and was discarded; try again")]
+    CorruptDownload { url: String },
+
+    #[error("{path} is missing or has the wrong checksum; the folder in {variable} needs a copy of {url}")]
+    WrongFile { path: PathBuf, variable: &'static str, url: String },
+
+    #[error("this account has no cache folder; set {variable} to a folder that holds the model")]
+    NoCache { variable: &'static str },
+
+    #[error("{path}: {cause}")]
+    Disk { path: PathBuf, cause: io::Error },
+
+    #[error("{variable} is {name:?}; use rten, or libtorch in a build with the Cargo feature of that name")]
+    UnknownRuntime { variable: &'static str, name: String },
+
+    #[error("the pretrained model failed: {0}")]
+    Inference(Cause),
+}
+
+impl Error {
+    pub(super) fn inference(cause: impl Into<Cause>) -> Self {
+        Self::Inference(cause.into())
+    }
+}

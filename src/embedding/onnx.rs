@@ -1,0 +1,78 @@
+//! all-MiniLM-L6-v2 on rten.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rten::{Model, ModelOptions, RunOptions, ValueView};
+use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
+
+use super::batch;
+use super::error::{Cause, Error, Result};
+use super::workers::Workers;
+
+/// Where Sentence-BERT cuts a text for this model. The ONNX export's tokenizer would cut, and pad, at 128.
+const MAX_TOKENS: usize = 256;
+/// Small enough for a batch's activations to stay in a core's cache.
+const BATCH_TOKENS: usize = 256;
+
+pub(super) struct OnnxEncoder {
+    tokenizer: Tokenizer,
+    model: Model,
+    workers: Workers,
+}
+
+impl OnnxEncoder {
+    pub fn load(folder: &Path) -> Result<Self> {
+        let workers = Workers::new();
+        let (tokenizer, model) = workers.run(|| {
+            rayon::join(
+                || tokenizers::from_file(folder.join("tokenizer.json")),
+                || ModelOptions::with_all_ops().prepack_weights(true).load_file(folder.join("onnx/model.onnx")),
+            )
+        });
+        Ok(Self { tokenizer: tokenizer.map_err(Error::inference)?, model: model.map_err(Error::inference)?, workers })
+    }
+
+    pub fn encode(&self, texts: &[&str]) -> Result<Vec<Arc<[f32]>>> {
+        self.workers.run(|| {
+            let tokens: Vec<_> = texts.par_iter().map(|text| self.tokenize(text)).collect::<Result<_>>()?;
+            let lengths: Vec<_> = tokens.iter().map(Vec::len).collect();
+            let batches = batch::plan(&lengths, BATCH_TOKENS);
+            let vectors = batches.par_iter().map(|batch| {
+                let ids: Vec<i32> = batch.iter().flat_map(|&text| &tokens[text]).copied().collect();
+                self.encode_batch(&ids, batch.len()).map_err(Error::Inference)
+            });
+            Ok(batch::reassemble(&batches, vectors.collect::<Result<_>>()?))
+        })
+    }
+
+    fn tokenize(&self, text: &str) -> Result<Vec<i32>> {
+        let truncation = TruncationParams::new(MAX_TOKENS);
+        let options = EncodeOptions::default().with_padding(Override::Off).with_truncation(truncation);
+        let encodings = self.tokenizer.encode(text, &options).wait().map_err(Error::inference)?;
+        Ok(encodings.iter().flat_map(|encoding| encoding.ids()).map(|id| id.cast_signed()).collect())
+    }
+
+    fn encode_batch(&self, ids: &[i32], texts: usize) -> std::result::Result<Vec<Arc<[f32]>>, Cause> {
+        let shape = [texts, ids.len() / texts];
+        let (ones, zeros) = (vec![1; ids.len()], vec![0; ids.len()]);
+        let mut inputs = Vec::new();
+        for (name, values) in [("input_ids", ids), ("attention_mask", &ones), ("token_type_ids", &zeros)] {
+            inputs.push((self.model.node_id(name)?, ValueView::from_shape(shape, values)?.into()));
+        }
+        let options = RunOptions::default().with_thread_pool(Some(self.workers.pool()));
+        let [states] = self.model.run_n(inputs, [self.model.node_id("last_hidden_state")?], Some(options))?;
+        let ([_, tokens, width], states) = states.into_shape_vec::<f32, 3>()?;
+        Ok(states.chunks(tokens * width).map(|text| unit_mean(text, width)).collect())
+    }
+}
+
+fn unit_mean(token_states: &[f32], width: usize) -> Arc<[f32]> {
+    let mut sum = vec![0.0; width];
+    for state in token_states.chunks(width) {
+        sum.iter_mut().zip(state).for_each(|(total, value)| *total += value);
+    }
+    let norm = sum.iter().map(|value| value * value).sum::<f32>().sqrt().max(f32::MIN_POSITIVE);
+    sum.iter().map(|value| value / norm).collect()
+}
