@@ -1,0 +1,43 @@
+// Builds tots.vsix for this platform, with the tots program inside.
+import { execFileSync } from "node:child_process";
+import { chmodSync, copyFileSync, mkdirSync, rmSync } from "node:fs";
+import path from "node:path";
+import { createVSIX } from "@vscode/vsce";
+import { build } from "esbuild";
+
+const program = process.platform === "win32" ? "tots.exe" : "tots";
+
+function buildWithCargo() {
+  const target = path.resolve(process.env.CARGO_TARGET_DIR ?? "../../target");
+  const args = ["build", "--release", "--locked", "--bin", "tots", "--target-dir", target];
+  execFileSync("cargo", args, { cwd: "../..", stdio: "inherit" });
+  return path.join(target, "release", program);
+}
+
+// npm runs scripts in the package's folder, but a relative path means the folder where it was typed.
+const source = process.env.TOTS_BIN
+  ? path.resolve(process.env.INIT_CWD ?? ".", process.env.TOTS_BIN)
+  : buildWithCargo();
+const bundled = path.join("bin", program);
+rmSync("bin", { recursive: true, force: true });
+mkdirSync("bin");
+copyFileSync(source, bundled);
+chmodSync(bundled, 0o755);
+
+await build({
+  entryPoints: ["src/extension.ts"],
+  outfile: "dist/extension.js",
+  bundle: true,
+  minify: true,
+  platform: "node",
+  target: "node20",
+  external: ["vscode"],
+});
+
+await createVSIX({
+  packagePath: "tots.vsix",
+  target: `${process.platform}-${process.arch}`,
+  dependencies: false,
+  allowMissingRepository: true,
+  skipLicense: true,
+});

@@ -1,0 +1,19 @@
+import * as vscode from "vscode";
+import { rangeOf } from "./painter";
+import { isProse, type Server } from "./server";
+
+/** Moves to the next region, wrapping at the end, and shows why it is one. */
+export async function goToNextRegion(server: Server): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || !isProse(editor.document)) return;
+  const regions = (await server.annotations(editor.document, []))?.regions ?? [];
+  const ranges = regions.map(rangeOf).sort((a, b) => a.start.compareTo(b.start));
+  const next = ranges.find(({ start }) => start.isAfter(editor.selection.active)) ?? ranges[0];
+  if (!next) {
+    vscode.window.setStatusBarMessage("tots: this text has no regions", 3000);
+    return;
+  }
+  editor.selection = new vscode.Selection(next.start, next.start);
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  await vscode.commands.executeCommand("editor.action.showHover");
+}

@@ -1,0 +1,104 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+import { LanguageClient, RevealOutputChannelOn, ShowMessageNotification, State } from "vscode-languageclient/node";
+import { messageOf, withoutLinks } from "./plainText";
+import type { Annotations, Choices, LineRange } from "./protocol";
+import { isEnabled, programPath, serverSettings } from "./settings";
+
+// Other schemes, such as git:, hold copies of a file that is already annotated.
+const DOCUMENTS = ["file", "untitled"].flatMap((scheme) =>
+  ["plaintext", "markdown"].map((language) => ({ scheme, language })),
+);
+
+export function isProse(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENTS, document) > 0;
+}
+
+/** The running `tots lsp`, and what can be asked of it. */
+export class Server {
+  private client: LanguageClient | undefined;
+  private lastRestart = Promise.resolve();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Fires when annotations are out of date for any reason but an edit. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    private readonly context: vscode.ExtensionContext,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  private get running(): LanguageClient | undefined {
+    return this.client?.state === State.Running ? this.client : undefined;
+  }
+
+  /** Restarts wait their turn, or two at once would leave a server behind. */
+  restart(): Promise<void> {
+    this.lastRestart = this.lastRestart.then(async () => {
+      await this.stop();
+      await this.start();
+    });
+    return this.lastRestart;
+  }
+
+  async stop(): Promise<void> {
+    await this.running?.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
+    this.client = undefined;
+  }
+
+  async sendSettings(): Promise<void> {
+    await this.running?.sendNotification("workspace/didChangeConfiguration", { settings: { tots: serverSettings() } });
+  }
+
+  async annotations(document: vscode.TextDocument, lineRanges: LineRange[]): Promise<Annotations | null> {
+    const client = this.running;
+    if (!client) return null;
+    const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+    return client.sendRequest("tots/annotations", { textDocument, lineRanges });
+  }
+
+  async choices(): Promise<Choices> {
+    const client = this.running;
+    if (!client) throw new Error("The tots server is not running. Run “tots: Restart Server”.");
+    const document = vscode.window.activeTextEditor?.document;
+    if (!document || !isProse(document)) return client.sendRequest("tots/choices", {});
+    const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
+    return client.sendRequest("tots/choices", { textDocument });
+  }
+
+  private async start(): Promise<void> {
+    const command = programPath(this.context);
+    try {
+      // The language client reports a missing program several times over, and never names the setting.
+      await promisify(execFile)(command, ["--version"], { timeout: 30_000 });
+      this.client = this.createClient(command);
+      await this.client.start();
+      this.changed.fire();
+    } catch (error) {
+      void vscode.window.showErrorMessage(`tots could not start: ${messageOf(error)}. Check tots.serverPath.`);
+    }
+  }
+
+  private createClient(command: string): LanguageClient {
+    const client = new LanguageClient(
+      "tots",
+      { command, args: ["lsp"] },
+      {
+        documentSelector: DOCUMENTS,
+        initializationOptions: serverSettings,
+        outputChannel: this.log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        middleware: {
+          provideHover: (document, position, token, next) => (isEnabled() ? next(document, position, token) : null),
+        },
+      },
+    );
+    client.onNotification("tots/refresh", () => this.changed.fire());
+    // The server's errors quote a project's files.
+    client.onNotification(ShowMessageNotification.type, ({ message }) => {
+      void vscode.window.showErrorMessage(withoutLinks(message));
+    });
+    client.onDidChangeState(() => this.changed.fire());
+    return client;
+  }
+}
