@@ -1,4 +1,58 @@
 //! A text classifier that people can read.
+//!
+//! tots turns a text into a time series, learns a small decision tree over shapelets from labelled examples, and shows
+//! which passages decide each verdict.
+//!
+//! Load a model and analyse a text:
+//!
+//! ```
+//! use tots::{Analyzer, Markup, Model};
+//!
+//! let mut analyzer = Analyzer::new(Model::open("reading-level")?);
+//! let text = "The cat sat by the door. She was cold and wet. Tom let her in and gave her some milk. Then she went to sleep.";
+//! let analysis = analyzer.analyse(text, Markup::Plain)?;
+//! assert_eq!(analysis.label(), Some("elementary"));
+//! for region in &analysis.regions {
+//!     println!("{}: {}", &text[region.span.clone()], analysis.region_message(region));
+//! }
+//! # Ok::<(), tots::Error>(())
+//! ```
+//!
+//! Train one, from [`Corpus::read`] or from documents in memory, and keep it with [`Model::save`]:
+//!
+//! ```
+//! use tots::{Analyzer, Corpus, Document, Markup, learn};
+//!
+//! let about = |label: &str, things: [&str; 3]| {
+//!     let text = |day: usize| format!("Day {day} was all {}. We talked of {} until {day}.", things[day % 3], things[day / 4]);
+//!     (0..12).map(|day| Document::new(format!("{label}-{day}"), text(day)).labelled(label)).collect::<Vec<_>>()
+//! };
+//! let corpus = Corpus::new([about("food", ["bread", "soup", "cheese"]), about("sea", ["waves", "sails", "gulls"])].concat())?;
+//! let model = learn::train(&corpus, &learn::Options::default(), &|_progress| {})?.model;
+//! println!("{}", model.report().summary());
+//! let analysis = Analyzer::new(model).analyse("Day 3 was all sails. We talked of gulls until 3.", Markup::Plain)?;
+//! assert_eq!(analysis.label(), Some("sea"));
+//! # Ok::<(), tots::Error>(())
+//! ```
 
+pub mod analysis;
+pub mod corpus;
 pub mod embedding;
+mod error;
+pub mod features;
+pub mod learn;
+pub mod limits;
+pub mod model;
+pub mod numeric;
+pub mod parallel;
+pub mod phrases;
+pub mod present;
 pub mod series;
+pub mod settings;
+pub mod text;
+
+pub use analysis::{Analysis, Analyzer};
+pub use corpus::{Corpus, Document};
+pub use error::{Error, Result};
+pub use model::Model;
+pub use text::{Markup, Unit};

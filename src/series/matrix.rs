@@ -1,6 +1,7 @@
 //! Steps × channels.
 
-#[derive(Clone, Debug, PartialEq)]
+/// Values stored channel by channel, so that a channel's steps lie side by side for vector code.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {
     steps: usize,
     channels: usize,
@@ -12,8 +13,20 @@ impl Series {
         Self { steps, channels, values: vec![0.0; steps * channels] }
     }
 
+    /// # Panics
+    /// If the columns differ in length.
     pub fn from_columns(columns: Vec<Vec<f32>>) -> Self {
-        Self { steps: columns.first().map_or(0, Vec::len), channels: columns.len(), values: columns.concat() }
+        let mut series = Self::zeros(columns.first().map_or(0, Vec::len), 0);
+        columns.iter().for_each(|column| series.push_column(column));
+        series
+    }
+
+    /// # Panics
+    /// If the column does not have a value for each step.
+    pub fn push_column(&mut self, column: &[f32]) {
+        assert_eq!(column.len(), self.steps, "a column needs a value for each step");
+        self.values.extend_from_slice(column);
+        self.channels += 1;
     }
 
     pub fn steps(&self) -> usize {
@@ -24,10 +37,12 @@ impl Series {
         self.channels
     }
 
+    #[inline]
     pub fn column(&self, channel: usize) -> &[f32] {
         &self.values[channel * self.steps..][..self.steps]
     }
 
+    #[inline]
     pub fn column_mut(&mut self, channel: usize) -> &mut [f32] {
         &mut self.values[channel * self.steps..][..self.steps]
     }
@@ -36,7 +51,15 @@ impl Series {
         (0..self.channels).map(|channel| self.column(channel))
     }
 
+    /// One step's value of each channel.
     pub fn row(&self, step: usize) -> impl Iterator<Item = f32> {
         self.columns().map(move |column| column[step])
+    }
+
+    /// A series of the chosen channels, in that order.
+    pub fn select(&self, channels: &[usize]) -> Self {
+        let mut series = Self::zeros(self.steps, 0);
+        channels.iter().for_each(|&channel| series.push_column(self.column(channel)));
+        series
     }
 }

@@ -1,0 +1,221 @@
+//! A model's tree and shapelets in words.
+
+use super::wording::quoted_words;
+use crate::Model;
+use crate::features::Channel;
+use crate::model::{Leaf, Node, Pattern, Shapelet, Source, Split, Track};
+use crate::numeric::mean;
+use crate::phrases::{list, percent};
+use crate::series::distance::Matching;
+
+const TYPICAL_WORDS: usize = 6;
+const TYPICAL_CHANNELS: usize = 3;
+
+/// The way to one leaf.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rule {
+    pub leaf: Leaf,
+    pub conditions: Vec<Condition>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Condition {
+    pub shapelet: usize,
+    pub present: bool,
+    pub text: String,
+}
+
+impl Rule {
+    /// Its conditions, as one clause.
+    pub fn text(&self) -> String {
+        let conditions: Vec<_> = self.conditions.iter().map(|condition| condition.text.as_str()).collect();
+        if conditions.is_empty() {
+            "every text: nothing told the classes apart".into()
+        } else {
+            conditions.join("; and ")
+        }
+    }
+}
+
+/// A rule for each leaf, the branch where a pattern is present first.
+pub fn rules(model: &Model) -> Vec<Rule> {
+    let (mut rules, mut waiting) = (Vec::new(), vec![(0, Vec::new())]);
+    while let Some((node, conditions)) = waiting.pop() {
+        match &model.tree.nodes[node] {
+            Node::Leaf(leaf) => rules.push(Rule { leaf: leaf.clone(), conditions }),
+            Node::Split(split) => waiting.extend([false, true].map(|present| {
+                let condition = Condition {
+                    shapelet: model.tree.shapelet_at(node),
+                    present,
+                    text: condition(model, split, present),
+                };
+                (split.next(present), [&conditions[..], &[condition]].concat())
+            })),
+        }
+    }
+    rules
+}
+
+/// What it takes for a split's pattern to be present, or absent.
+pub fn condition(model: &Model, split: &Split, present: bool) -> String {
+    let share = format!("{} {}", if present { "at least" } else { "under" }, percent(split.threshold));
+    match &split.pattern {
+        Pattern::Nearest(shapelet) => format!(
+            "{} {}",
+            if present { "some passage has" } else { "no passage has" },
+            describe(model, shapelet, split.threshold)
+        ),
+        Pattern::Share { shapelet, radius } => {
+            format!("{share} of the text has {}", describe(model, shapelet, *radius))
+        }
+        Pattern::Evidence { class } => format!("{share} of the evidence favours {}", model.classes[*class]),
+    }
+}
+
+/// What a passage within `radius` of the shapelet has, as in "long sentences (28–60 words)".
+pub(super) fn describe(model: &Model, shapelet: &Shapelet, radius: f32) -> String {
+    let (steps, unit) = (shapelet.steps(), model.unit);
+    // With one value the radius is simply a range of the channel.
+    let reach = (steps == 1 && shapelet.tracks.len() == 1).then_some(radius);
+    let tracks: Vec<_> =
+        shapelet.tracks.iter().map(|track| describe_track(model, track, shapelet.matching, reach)).collect();
+    if steps == 1 { tracks.join(" with ") } else { format!("{steps} {unit}s in a row with {}", tracks.join(" and ")) }
+}
+
+fn describe_track(model: &Model, track: &Track, matching: Matching, reach: Option<f32>) -> String {
+    let (channel, scale, unit) = (model.channel(track.channel), model.scale(track.channel), model.unit);
+    let number = |percentile: f32| channel.number(scale.value_at(percentile));
+    let (low, high) =
+        track.values.iter().fold((1.0_f32, 0.0_f32), |(low, high), &value| (low.min(value), high.max(value)));
+    if high - low > 0.2 || matching == Matching::Shape {
+        let course = track.values.iter().map(|&value| number(value)).collect::<Vec<_>>().join(" → ");
+        let going = if matching == Matching::Shape { "shaped like" } else { "going about" };
+        return format!("{} {going} {course}", channel.noun(unit));
+    }
+    let (level, ends) = (mean(&track.values), scale.percentiles());
+    let amount = match reach {
+        // A gap between knots narrower than the radius holds no value that a step could have.
+        Some(reach) if reach < 0.01 || number(level - reach) == number(level + reach) => {
+            channel.quantity(&number(level), unit)
+        }
+        Some(reach) if level + reach >= ends[ends.len() - 1] => {
+            format!("{} or more", channel.quantity(&number(level - reach), unit))
+        }
+        Some(reach) if level - reach <= ends[0] => {
+            format!("{} or less", channel.quantity(&number(level + reach), unit))
+        }
+        Some(reach) => channel.quantity(&span(&number(level - reach), &number(level + reach)), unit),
+        None => channel.quantity(&format!("about {}", number(level)), unit),
+    };
+    let (is_low, is_high) = (level < 0.35 || level <= ends[0], level > 0.65 || level >= ends[ends.len() - 1]);
+    if is_low == is_high { amount } else { format!("{} ({amount})", channel.phrase(level > ends[0] && is_high, unit)) }
+}
+
+/// "9–17", "5–20%" or "-1 to 2".
+pub(super) fn span(low: &str, high: &str) -> String {
+    match low {
+        _ if low == high => low.into(),
+        _ if low.starts_with('-') => format!("{low} to {high}"),
+        _ => format!("{}–{high}", low.trim_end_matches('%')),
+    }
+}
+
+pub(super) fn evidence_name(model: &Model, class: usize) -> String {
+    format!("evidence for {}", model.classes[class])
+}
+
+/// A shapelet, ready to list and draw.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sketch {
+    pub shapelet: usize,
+    pub supports: usize,
+    pub text: String,
+    /// Each channel's name and heights, from 0 to 1. For evidence these are the channels that most make it up, each
+    /// at its usual height in the other classes and then in this one.
+    pub tracks: Vec<(String, Vec<f32>)>,
+    pub source: Option<Source>,
+}
+
+pub fn sketches(model: &Model) -> Vec<Sketch> {
+    let sketch = |(number, split): (usize, &Split)| {
+        let supports = model.tree.class_supported(split);
+        let name = |channel| model.channel(channel).noun(model.unit);
+        let (text, tracks) = match &split.pattern {
+            Pattern::Evidence { class } => {
+                let heights =
+                    |channel| vec![usual_elsewhere(model, channel, *class), model.usual(channel, *class).percentile];
+                let tracks =
+                    typical_channels(model, *class).into_iter().map(|channel| (name(channel), heights(channel)));
+                (format!("{}: {}", evidence_name(model, *class), typical(model, *class)), tracks.collect())
+            }
+            Pattern::Nearest(shapelet) | Pattern::Share { shapelet, .. } => {
+                let radius = if let Pattern::Share { radius, .. } = split.pattern { radius } else { split.threshold };
+                (
+                    describe(model, shapelet, radius),
+                    shapelet.tracks.iter().map(|track| (name(track.channel), track.values.clone())).collect(),
+                )
+            }
+        };
+        Sketch {
+            shapelet: number,
+            supports,
+            text,
+            tracks,
+            source: split.pattern.shapelet().and_then(|shapelet| shapelet.source.clone()),
+        }
+    };
+    model.tree.splits().map(sketch).collect()
+}
+
+/// What most makes up the evidence for a class, in general. Empty where the model has no evidence.
+pub fn typical(model: &Model, class: usize) -> String {
+    let Some(evidence) = &model.evidence else { return String::new() };
+    let is_high = |channel| model.usual(channel, class).percentile > usual_elsewhere(model, channel, class);
+    let phrases = typical_channels(model, class)
+        .into_iter()
+        .map(|channel| model.channel(channel).phrase(is_high(channel), model.unit));
+    let words =
+        evidence.words.as_ref().map(|words| words.scorer.typical_terms(class, TYPICAL_WORDS)).unwrap_or_default();
+    let meaning = (!evidence.embedding.is_empty()).then(|| format!("{}s of similar meaning", model.unit));
+    let parts: Vec<_> = phrases.chain(meaning).chain(quoted_words(&words)).collect();
+    if parts.is_empty() { "small differences in many channels".into() } else { list(&parts, "and") }
+}
+
+fn usual_elsewhere(model: &Model, channel: usize, class: usize) -> f32 {
+    let others = (0..model.classes.len()).filter(|&other| other != class);
+    mean(&others.map(|other| model.usual(channel, other).percentile).collect::<Vec<_>>())
+}
+
+/// The channels whose curves give a class most where its texts differ from the others.
+fn typical_channels(model: &Model, class: usize) -> Vec<usize> {
+    let worth = |curve: &crate::model::Curve| {
+        let (heights, channel) = (&curve.heights[class], curve.channel);
+        let (lower, upper) = heights.split_at(heights.len() / 2);
+        (
+            channel,
+            (mean(upper) - mean(lower))
+                * (model.usual(channel, class).percentile - usual_elsewhere(model, channel, class)),
+        )
+    };
+    let mut ranked: Vec<(usize, f32)> =
+        model.evidence.iter().flat_map(|evidence| &evidence.curves).map(worth).collect();
+    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut chosen: Vec<usize> = Vec::new();
+    for &(channel, _) in ranked.iter().take_while(|&&(_, worth)| worth > 0.0 && worth >= 0.1 * ranked[0].1) {
+        if chosen.len() < TYPICAL_CHANNELS && !chosen.iter().any(|&other| model.say_the_same(other, channel)) {
+            chosen.push(channel);
+        }
+    }
+    chosen
+}
+
+/// The heaviest channels of an aggregate, as in "pca = 0.42 length + 0.40 syllables − …".
+pub fn loadings_text(name: &str, channels: &[Channel], loadings: &[f32]) -> String {
+    let mut weighted: Vec<_> = loadings.iter().zip(channels).filter(|&(&loading, _)| loading != 0.0).collect();
+    weighted.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+    let term = |&(&loading, channel): &(&f32, &Channel)| {
+        format!("{} {:.2} {}", if loading < 0.0 { '−' } else { '+' }, loading.abs(), channel.name)
+    };
+    let terms: Vec<_> = weighted.iter().take(8).map(term).chain((weighted.len() > 8).then(|| "+ …".into())).collect();
+    format!("{name} = {}", terms.join(" ").trim_start_matches("+ "))
+}

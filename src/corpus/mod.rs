@@ -1,0 +1,86 @@
+//! Texts as users keep them: files, folders, tables and standard input.
+
+mod columns;
+mod folder;
+mod inputs;
+mod json_lines;
+mod labelled;
+mod table;
+
+use std::path::{Path, PathBuf};
+
+pub use folder::{FileKind, walker};
+pub use inputs::{Entry, entries};
+pub use labelled::Corpus;
+
+use crate::Result;
+use crate::text::{Encoding, Markup, read_text};
+
+/// One text, with what is known of it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Document {
+    /// Its path, or its `id` in a table.
+    pub id: String,
+    pub text: String,
+    pub markup: Markup,
+    pub label: Option<String>,
+    /// Texts of one group are never split between training and validation.
+    pub group: Option<String>,
+    /// The file that holds this text and nothing else.
+    pub path: Option<PathBuf>,
+    /// A table's other columns, where [`ReadOptions::keep_columns`] asks for them.
+    pub columns: Vec<(String, serde_json::Value)>,
+}
+
+impl Document {
+    pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { id: id.into(), text: text.into(), ..Self::default() }
+    }
+
+    pub fn labelled(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Reads a file that holds one text.
+    pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Self> {
+        FileKind::of(path).expect_readable(path)?;
+        let document = Self::new(path.display().to_string(), read_text(path, encoding)?);
+        Ok(Self { markup: Markup::of_path(path), path: Some(path.into()), ..document })
+    }
+}
+
+/// How an input is laid out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum InputFormat {
+    Text,
+    Markdown,
+    Csv,
+    Tsv,
+    Jsonl,
+}
+
+/// How inputs are read.
+#[derive(Debug, Clone)]
+pub struct ReadOptions {
+    pub encoding: &'static Encoding,
+    /// For standard input and for files that are named; by default their extension decides.
+    pub format: Option<InputFormat>,
+    /// Columns in place of `text`, `label` and `group`. One that is named must exist.
+    pub text_column: Option<String>,
+    pub label_column: Option<String>,
+    pub group_column: Option<String>,
+    pub keep_columns: bool,
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self {
+            encoding: encoding_rs::UTF_8,
+            format: None,
+            text_column: None,
+            label_column: None,
+            group_column: None,
+            keep_columns: false,
+        }
+    }
+}

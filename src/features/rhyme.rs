@@ -1,0 +1,83 @@
+//! How well two words rhyme.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::dictionary;
+use super::word::modernise;
+
+/// A word's ending, as hashes of ever looser readings of it. Zero matches nothing.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Ending {
+    full: u32,
+    last_syllable: u32,
+    spelling: u32,
+    vowel: u32,
+}
+
+impl Ending {
+    pub(super) fn of(word: &str) -> Self {
+        let word = modernise(word);
+        if !word.is_ascii() {
+            return Self { spelling: hash(&word), ..Self::default() };
+        }
+        // A word that the dictionary lacks rhymes as the longest word that it ends in.
+        let endings = (word.len().saturating_sub(12)..word.len().saturating_sub(2)).map(|start| &word[start..]);
+        let sung = word.ends_with("in").then(|| format!("{word}g"));
+        let mut known = [&*word].into_iter().chain(sung.as_deref()).chain(endings).filter_map(dictionary::look_up);
+        let sounds = known.find(|entry| !entry.rhyme.is_empty()).unwrap_or_default().rhyme;
+        Self {
+            full: hash(sounds),
+            // Poets rhyme "memory" with both "free" and "eye".
+            last_syllable: hash(&sounds.rsplit('.').next().unwrap_or_default().replace("AY", "IY")),
+            spelling: hash(spelled_ending(&word)),
+            vowel: hash(sounds.get(..2).unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn rhyme_with(&self, other: &Self) -> f32 {
+        let same = |a, b| a != 0 && a == b;
+        if same(self.full, other.full) {
+            1.0
+        } else if same(self.last_syllable, other.last_syllable) || same(self.spelling, other.spelling) {
+            0.7
+        } else if same(self.vowel, other.vowel) {
+            0.3
+        } else {
+            0.0
+        }
+    }
+}
+
+/// From the last written vowels on, a final "e", "es" or "ed" not counting as one: "ove" of "love" and of "prove".
+fn spelled_ending(word: &str) -> &str {
+    let is_vowel = |c| "aeiouy".contains(c);
+    let stem = ["e", "es", "ed"].into_iter().find_map(|silent| word.strip_suffix(silent)).unwrap_or(word);
+    &word[stem.trim_end_matches(|c| !is_vowel(c)).trim_end_matches(is_vowel).len()..]
+}
+
+fn hash(text: &str) -> u32 {
+    if text.is_empty() { 0 } else { FxBuildHasher.hash_one(text) as u32 | 1 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rhymes_are_graded() {
+        let pairs = [
+            ("night", "kite", 1.0),
+            ("compil'd", "wild", 1.0),
+            ("glorplight", "white", 1.0),
+            ("love", "prove", 0.7),
+            ("memory", "eye", 0.7),
+            ("time", "ride", 0.3),
+            ("cat", "dog", 0.0),
+        ];
+        for (a, b, grade) in pairs {
+            assert_eq!(Ending::of(a).rhyme_with(&Ending::of(b)), grade, "{a}, {b}");
+        }
+    }
+}

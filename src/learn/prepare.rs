@@ -1,0 +1,146 @@
+//! Everything that is worked out once for a corpus, before anything is learned from its labels.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::examples::{self, Examples};
+use super::folds::Plan;
+use super::progress::Listener;
+use super::scaled::{self, Scaled};
+use super::terms::TermCorpus;
+use super::{Options, chunks, groups, lap};
+use crate::corpus::Corpus;
+use crate::features::{Builtin, Features};
+use crate::phrases::{count, list};
+use crate::series::Series;
+use crate::series::aggregate::Aggregator;
+use crate::text::Unit;
+use crate::{Error, Result};
+
+/// Scorers are cross-fitted over this many folds.
+const FOLDS: usize = 4;
+/// Verse is told from prose on about this many texts.
+const UNIT_SAMPLE: usize = 200;
+
+pub(super) struct Prepared<'a> {
+    pub unit: Unit,
+    /// Less the channels that never vary.
+    pub features: Arc<Features>,
+    pub aggregator: Option<Aggregator>,
+    pub examples: Examples<'a>,
+    pub plan: Plan,
+    pub terms: Option<TermCorpus>,
+    pub scaled: Scaled,
+    /// Whether every class has groups in two folds, without which no fair accuracy can be measured.
+    pub can_hold_out: bool,
+    pub notes: Vec<String>,
+}
+
+/// The unit that training will use.
+pub fn unit_for(corpus: &Corpus, options: &Options) -> Unit {
+    let sample = corpus.documents().iter().step_by((corpus.documents().len() / UNIT_SAMPLE) | 1);
+    options.unit.unwrap_or_else(|| Unit::suited_to(sample.map(|document| (document.text.as_str(), document.markup))))
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(corpus: &'a Corpus, options: &Options, listener: Listener) -> Result<Self> {
+        lap("start");
+        let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
+        let mut features = options.features.clone().unwrap_or_else(|| options.recipe.features());
+        let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
+        let mut examples = examples::measure(&pieces, &features, unit, listener)?;
+        lap("measured");
+        let mut notes = Vec::new();
+        if let Some(words) = chunk_size {
+            notes.push(format!(
+                "cut the texts into {} of about {}",
+                count(pieces.len(), "chunk"),
+                count(words, "word")
+            ));
+        }
+        if examples.all.len() < pieces.len() {
+            notes.push(format!("left out {} with no prose", count(pieces.len() - examples.all.len(), "text")));
+        }
+        let (plan, can_hold_out) = plan(corpus, &examples, options.seed, &mut notes)?;
+        lap("planned");
+        let terms = (features.words || features.has(Builtin::Surprisal)).then(|| TermCorpus::new(&examples, &plan));
+        if let Some((terms, column)) =
+            terms.as_ref().zip(features.builtin.iter().position(|&channel| channel == Builtin::Surprisal))
+        {
+            measure_surprisal(&mut examples, terms, &plan, column);
+            features.markov = Some(terms.markov(&examples, &plan, &plan.outside(0)));
+        }
+        lap("terms");
+
+        let scales = scaled::scales(&examples.all.iter().map(|example| &example.measured.series).collect::<Vec<_>>());
+        let varying: Vec<usize> = (0..scales.len()).filter(|&channel| scales[channel].is_some()).collect();
+        features.retain(|channel| scales[channel].is_some());
+        examples
+            .all
+            .par_iter_mut()
+            .for_each(|example| example.measured.series = example.measured.series.select(&varying));
+        let mut scales: Vec<_> = scales.into_iter().flatten().collect();
+        let aggregator = options.effective_aggregation().map(|aggregation| {
+            let full: Vec<_> = examples.all.iter().map(|example| example.measured.full_series()).collect();
+            Aggregator::fit(aggregation, &full.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+        });
+        let series: Vec<Series> =
+            examples.all.par_iter_mut().map(|example| example.measured.take_series(aggregator.as_ref())).collect();
+        let series: Vec<&Series> = series.iter().collect();
+        if aggregator.is_some() {
+            scales.push(scaled::scale(&series, scales.len()).ok_or_else(nothing_varies)?);
+        }
+        let scaled = Scaled::new(&series, scales, &plan);
+        lap("scaled");
+        Ok(Self { unit, features: Arc::new(features), aggregator, examples, plan, terms, scaled, can_hold_out, notes })
+    }
+
+    /// The channels that rules and evidence may read.
+    pub fn readable_channels(&self) -> Vec<usize> {
+        if self.aggregator.is_some() {
+            return vec![self.features.count()];
+        }
+        (0..self.features.count()).filter(|&channel| !self.features.drifts(channel)).collect()
+    }
+}
+
+pub(super) fn nothing_varies() -> Error {
+    Error::Corpus("none of the chosen features varies in these texts; choose more with --features".into())
+}
+
+fn plan(corpus: &Corpus, examples: &Examples, seed: u64, notes: &mut Vec<String>) -> Result<(Plan, bool)> {
+    let labels: Vec<usize> = examples.all.iter().map(|example| corpus.class_of(example.piece.document)).collect();
+    let mut groups = groups::find(examples);
+    let mut lone_classes = Vec::new();
+    for (class, name) in corpus.classes().iter().enumerate() {
+        let texts: Vec<usize> = (0..labels.len()).filter(|&text| labels[text] == class).collect();
+        if texts.len() < 2 {
+            return Err(Error::Corpus(format!(
+                "the class {name:?} has fewer than two texts with prose in them; add more"
+            )));
+        }
+        if texts.iter().all(|&text| groups[text] == groups[texts[0]]) {
+            lone_classes.push(name);
+            let unused = groups.iter().max().map_or(0, |last| last + 1);
+            texts.into_iter().zip(unused..).for_each(|(text, group)| groups[text] = group);
+        }
+    }
+    if !lone_classes.is_empty() {
+        let names = list(&lone_classes, "and");
+        notes.push(format!("the texts of {names} are all one group, or copies of one text; add independent ones to get a held-out accuracy"));
+    }
+    Ok((Plan::new(corpus.classes().len(), labels, groups, FOLDS, seed), lone_classes.is_empty()))
+}
+
+/// Measures each text against a Markov model that has not seen its fold, as later texts will be.
+fn measure_surprisal(examples: &mut Examples, terms: &TermCorpus, plan: &Plan, column: usize) {
+    let models: Vec<_> = plan.other_folds(0).map(|fold| terms.markov(examples, plan, &plan.outside(fold))).collect();
+    examples.all.par_iter_mut().zip(&plan.folds).for_each(|(example, &fold)| {
+        let (terms, measured) = (terms.terms_of(example), &mut example.measured);
+        for step in 0..measured.steps.len() {
+            measured.series.column_mut(column)[step] =
+                models[fold].surprisal(&terms[measured.token_span(step..step + 1)]);
+        }
+    });
+}

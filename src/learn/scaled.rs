@@ -1,0 +1,102 @@
+//! The corpus's series on one scale, and what is usual for each class.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::folds::Plan;
+use crate::model::Usual;
+use crate::numeric::{mean, quantile};
+use crate::series::Series;
+use crate::series::scale::{Scale, height_at};
+
+/// About this many steps stand for the corpus, and for each class, when percentiles are taken.
+const SAMPLE: usize = 8000;
+
+/// Up to the same number of steps from each text, so that a long text does not speak for its corpus.
+fn sample(series: &[&Series], channel: usize) -> Vec<f32> {
+    let each = SAMPLE.div_ceil(series.len().max(1));
+    let of_text = |(text, series): (usize, &&Series)| {
+        let (values, stride) = (series.column(channel), series.steps().div_ceil(each));
+        // The start differs from text to text, or only first steps would be taken.
+        values.iter().skip(text % stride).step_by(stride).copied().collect::<Vec<_>>()
+    };
+    series.iter().enumerate().flat_map(of_text).collect()
+}
+
+fn end_to_end(series: &[&Series], channel: usize) -> Vec<f32> {
+    series.iter().map(|series| series.column(channel)).collect::<Vec<_>>().concat()
+}
+
+/// A channel's scale, or nothing if it never varies.
+pub(super) fn scale(series: &[&Series], channel: usize) -> Option<Scale> {
+    Scale::fit(sample(series, channel)).or_else(|| Scale::fit(end_to_end(series, channel)))
+}
+
+pub(super) fn scales(series: &[&Series]) -> Vec<Option<Scale>> {
+    (0..series.first().map_or(0, |series| series.channels()))
+        .into_par_iter()
+        .map(|channel| scale(series, channel))
+        .collect()
+}
+
+pub(super) struct Scaled {
+    pub scales: Vec<Scale>,
+    /// All texts, end to end.
+    pub percentiles: Series,
+    /// Where each text lies in `percentiles`.
+    pub spans: Vec<Range<usize>>,
+    /// For each channel and text, the mean of each ramp: how far a value has climbed from one knot to the next.
+    pub ramp_means: Vec<Vec<f32>>,
+    pub usual: Vec<Vec<Usual>>,
+}
+
+impl Scaled {
+    pub fn new(series: &[&Series], scales: Vec<Scale>, plan: &Plan) -> Self {
+        let spans: Vec<_> =
+            series.iter().scan(0, |end, series| Some(std::mem::replace(end, *end + series.steps())..*end)).collect();
+        let of_class = |class| {
+            series.iter().zip(&plan.labels).filter(|&(_, &label)| label == class).map(|(&series, _)| series).collect()
+        };
+        let classes: Vec<Vec<&Series>> = (0..plan.classes).map(of_class).collect();
+        let of_channel = |(channel, scale): (usize, &Scale)| {
+            let mut places = vec![0.0; spans.last().map_or(0, |span| span.end)];
+            scale.locate(&end_to_end(series, channel), &mut places);
+            let ramp_means =
+                spans.iter().flat_map(|span| ramp_means(&places[span.clone()], scale.knots().len() - 1)).collect();
+            places.iter_mut().for_each(|place| *place = height_at(scale.percentiles(), *place));
+            let usual = classes.iter().map(|series| usual(sample(series, channel), scale)).collect();
+            (places, (ramp_means, usual))
+        };
+        let (columns, (ramp_means, usual)): (Vec<_>, (Vec<Vec<f32>>, Vec<Vec<Usual>>)) =
+            scales.par_iter().enumerate().map(of_channel).unzip();
+        Self { scales, percentiles: Series::from_columns(columns), spans, ramp_means, usual }
+    }
+
+    pub fn ramps(&self, channel: usize) -> usize {
+        self.scales[channel].knots().len() - 1
+    }
+
+    pub fn ramp_means_of(&self, channel: usize, text: usize) -> &[f32] {
+        &self.ramp_means[channel][text * self.ramps(channel)..][..self.ramps(channel)]
+    }
+}
+
+fn ramp_means(places: &[f32], ramps: usize) -> Vec<f32> {
+    // For each ramp: the steps that are on it, and how far they have climbed it.
+    let mut on_ramp = vec![(0.0_f32, 0.0_f32); ramps + 1];
+    for &place in places {
+        let ramp = place as usize;
+        on_ramp[ramp] = (on_ramp[ramp].0 + 1.0, on_ramp[ramp].1 + place - ramp as f32);
+    }
+    let mut beyond = places.len() as f32;
+    on_ramp[..ramps]
+        .iter()
+        .map(|(steps, climbed)| (beyond -= steps, (beyond + climbed) / places.len() as f32).1)
+        .collect()
+}
+
+fn usual(mut values: Vec<f32>, scale: &Scale) -> Usual {
+    let (percentile, mean) = (mean(&scale.apply(&values)), mean(&values));
+    Usual { range: [0.25, 0.75].map(|share| quantile(&mut values, share)), mean, percentile }
+}

@@ -1,0 +1,189 @@
+//! The course of training: cross-fit the scorers, merge them, choose a tree, and test the whole on held-out folds.
+
+use std::collections::BTreeMap;
+
+use super::candidates::{self, Candidate, Pool};
+use super::folds::FoldSet;
+use super::merge::{Merger, Scores};
+use super::prepare::{Prepared, nothing_varies};
+use super::progress::{Listener, Progress, run_stage};
+use super::scorers::Scorer;
+use super::select::{self, Choice};
+use super::split::Answers;
+use super::{Options, Recipe, Tests, assemble, descent, knob, lap};
+use crate::Result;
+use crate::corpus::Corpus;
+use crate::model::{Domain, HeldOut, Model, Probe, Report};
+use crate::numeric::wilson_interval;
+
+/// Folds are held out until this many texts, from this many groups, have been tested.
+const TESTED_TEXTS: usize = 100;
+const TESTED_GROUPS: usize = 30;
+/// The windows drawn as candidates where they only compete with evidence, and where they are all there is.
+const SOME_WINDOWS: usize = 200;
+const MANY_WINDOWS: usize = 1500;
+
+/// A model, and what its maker should know.
+pub struct Trained {
+    pub model: Model,
+    pub notes: Vec<String>,
+}
+
+/// Learns a model. The same corpus and options give the same model on any number of threads.
+pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + Sync)) -> Result<Trained> {
+    let data = Prepared::new(corpus, options, listener)?;
+    let tested = folds_to_test(&data);
+    let learner = Learner::new(&data, options, &tested, listener)?;
+    let runs: Vec<FoldSet> = [0].into_iter().chain(tested.iter().copied()).collect();
+    let mut heads = run_stage("Growing the tree", &runs, listener, |&held_out| learner.head(held_out));
+    lap("heads");
+    let held_out = held_out_accuracy(&learner, &tested, &heads[1..]);
+    let head = heads.swap_remove(0);
+    let evidence = head.merger.as_ref().map(|merger| {
+        let fit = |part: &super::merge::Part| learner.scorers[part.scorer].fit(&data.plan, &data.plan.outside(0));
+        assemble::evidence(
+            merger,
+            &run_stage("Fitting to all texts", &merger.parts, listener, fit),
+            &data.examples,
+            &data.scaled,
+        )
+    });
+    lap("assembled");
+    let class_sizes = data.plan.class_sizes(data.plan.outside(0)).into_iter().map(|size| size as usize).collect();
+    let mut model = Model {
+        classes: corpus.classes().to_vec(),
+        unit: data.unit,
+        features: data.features.clone(),
+        aggregator: data.aggregator.clone(),
+        scales: data.scaled.scales.clone(),
+        usual: data.scaled.usual.clone(),
+        evidence,
+        tree: head.choice.tree.finish(learner.pool_of(&head), head.choice.leaves),
+        calibration: head.choice.calibration,
+        domain: Domain::of(&data.examples.all.iter().map(|example| example.measured.texture).collect::<Vec<_>>()),
+        report: Report { version: env!("CARGO_PKG_VERSION").into(), seed: options.seed, class_sizes, held_out },
+        probe: Probe::default(),
+    };
+    let read = model.channels_read().into_iter().filter_map(|channel| data.features.builtin.get(channel).copied());
+    model.probe = Probe::take(read, data.unit);
+    Ok(Trained { model, notes: [corpus.notes.clone(), data.notes.clone()].concat() })
+}
+
+fn folds_to_test(data: &Prepared) -> Vec<FoldSet> {
+    let is_enough = |folds: FoldSet| {
+        let texts = data.plan.inside(folds);
+        texts.len() >= TESTED_TEXTS && distinct(texts.iter().map(|&text| data.plan.groups[text])) >= TESTED_GROUPS
+    };
+    data.plan.other_folds(0).take_while(|&fold| data.can_hold_out && !is_enough(fold - 1)).collect()
+}
+
+fn distinct(values: impl Iterator<Item = usize>) -> usize {
+    values.collect::<rustc_hash::FxHashSet<_>>().len()
+}
+
+fn held_out_accuracy(learner: &Learner, folds: &[FoldSet], heads: &[Head]) -> Option<HeldOut> {
+    let (plan, examples) = (&learner.data.plan, &learner.data.examples.all);
+    let (mut right, mut texts) = (0, Vec::new());
+    for (&fold, head) in folds.iter().zip(heads) {
+        let answers = Answers { plan, pool: learner.pool_of(head), evidence: &head.evidence };
+        let is_right =
+            |&&text: &&usize| head.choice.tree.leaf_of(answers, text, head.choice.leaves).class == plan.labels[text];
+        right += plan.inside(fold).iter().filter(is_right).count();
+        texts.extend(plan.inside(fold));
+    }
+    // The chunks of one text are not independent trials, so the interval counts their sources.
+    let sources = distinct(texts.iter().map(|&text| examples[text].piece.source));
+    let accuracy = right as f32 / texts.len() as f32;
+    (sources > 0).then(|| HeldOut { texts: texts.len(), accuracy, interval: wilson_interval(accuracy, sources) })
+}
+
+/// What the runs with and without held-out folds share.
+struct Learner<'a> {
+    data: &'a Prepared<'a>,
+    options: &'a Options,
+    tests: Tests,
+    scorers: Vec<Scorer<'a>>,
+    /// For each set of folds, each scorer's scores of their texts, when it was trained on the others.
+    scores: BTreeMap<(FoldSet, usize), Vec<Vec<f32>>>,
+    pool: Pool,
+}
+
+/// What one run learned from the labels.
+struct Head {
+    merger: Option<Merger>,
+    /// Each text's mean evidence, from scorers that never saw it.
+    evidence: Vec<Vec<f32>>,
+    /// Shapelets learned in this run, in place of the shared pool.
+    learned: Option<Pool>,
+    choice: Choice,
+}
+
+impl<'a> Learner<'a> {
+    fn new(data: &'a Prepared<'a>, options: &'a Options, tested: &[FoldSet], listener: Listener) -> Result<Self> {
+        let (plan, readable, tests) = (&data.plan, data.readable_channels(), options.effective_tests());
+        let scorers = match tests {
+            Tests::Channels => Vec::new(),
+            _ => Scorer::all(&data.features, &readable, &data.examples, &data.scaled, data.terms.as_ref()),
+        };
+        if readable.is_empty() && scorers.is_empty() {
+            return Err(nothing_varies());
+        }
+        lap("tables");
+        let fold_sets =
+            [0].iter().chain(tested).flat_map(|&held_out| plan.other_folds(held_out).map(move |fold| held_out | fold));
+        let mut jobs: Vec<_> =
+            fold_sets.flat_map(|folds| (0..scorers.len()).map(move |scorer| (folds, scorer))).collect();
+        jobs.sort_unstable();
+        jobs.dedup();
+        let scores = run_stage("Weighing words and style", &jobs, listener, |&(folds, scorer)| {
+            let fitted = scorers[scorer].fit(plan, &plan.outside(folds));
+            (0..plan.labels.len())
+                .map(|text| if plan.is_in(text, folds) { fitted.scores(text) } else { Vec::new() })
+                .collect()
+        });
+        lap("crossfit");
+        let draw = |windows| {
+            candidates::draw(windows, &readable, options.matching(), &data.examples, &data.scaled, plan, options.seed)
+        };
+        let drawn = match (options.recipe, tests) {
+            (Recipe::Paper, _) | (_, Tests::Evidence) => Vec::new(),
+            (_, Tests::Auto) => draw(knob("SW", SOME_WINDOWS as f32) as usize),
+            (_, Tests::Channels) => draw(MANY_WINDOWS),
+        };
+        let pool = Pool::new(drawn, true, &data.scaled, listener);
+        lap("pool");
+        Ok(Self { data, options, tests, scorers, scores: jobs.into_iter().zip(scores).collect(), pool })
+    }
+
+    fn pool_of<'b>(&'b self, head: &'b Head) -> &'b Pool {
+        head.learned.as_ref().unwrap_or(&self.pool)
+    }
+
+    /// Learns from the texts outside `held_out`. No label inside it is read, not even by a scorer.
+    fn head(&self, held_out: FoldSet) -> Head {
+        let Prepared { plan, scaled, .. } = self.data;
+        let training = plan.outside(held_out);
+        let scores_of = |text: usize| -> Scores {
+            (0..self.scorers.len())
+                .map(|scorer| self.scores[&(held_out | 1 << plan.folds[text], scorer)][text].clone())
+                .collect()
+        };
+        let merger = (!self.scorers.is_empty()).then(|| {
+            let texts: Vec<_> = training.iter().map(|&text| (scores_of(text), plan.labels[text])).collect();
+            Merger::fit(&self.scorers, &texts, plan.classes)
+        });
+        lap("merged");
+        let evidence: Vec<_> = merger
+            .iter()
+            .flat_map(|merger| (0..plan.labels.len()).map(|text| merger.apply(&scores_of(text))))
+            .collect();
+        let learned = (self.options.recipe == Recipe::Paper).then(|| {
+            let shapelets: Vec<Candidate> =
+                descent::learn(scaled.scales.len() - 1, scaled, plan, &training, self.options.seed);
+            Pool::new(shapelets, false, scaled, &|_| {})
+        });
+        let answers = Answers { plan, pool: learned.as_ref().unwrap_or(&self.pool), evidence: &evidence };
+        let choice = select::choose(answers, held_out, self.tests);
+        Head { merger, evidence, learned, choice }
+    }
+}

@@ -1,0 +1,149 @@
+//! Each step's evidence for each class: a sum over its words, its channels and its embedding.
+//!
+//! The mean over a text's steps is the text's log-odds, so a text's evidence is exactly that of its parts.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::embedding::DIMENSIONS;
+use crate::features::vocabulary::Terms;
+use crate::features::word_scorer::{TermCounter, WordScorer};
+use crate::features::{Glossary, Measured, PerWord};
+use crate::numeric::add_scaled;
+use crate::series::Series;
+use crate::series::scale::{Scale, height_at};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Evidence {
+    /// What every step starts with, for each class.
+    pub intercepts: Vec<f32>,
+    pub words: Option<WordEvidence>,
+    pub curves: Vec<Curve>,
+    /// For each class, a weight for each dimension; or nothing.
+    pub embedding: Vec<Vec<f32>>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct WordEvidence {
+    pub scorer: WordScorer,
+    /// A text of more tokens than `longest` is weighed in parts of about `typical` tokens, the size of the training
+    /// texts. TF-IDF scores grow with length otherwise, and a verdict would drift.
+    pub longest: usize,
+    pub typical: usize,
+}
+
+/// How one channel's value turns into evidence.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Curve {
+    pub channel: usize,
+    /// For each class, the evidence at each knot of the channel's scale.
+    pub heights: Vec<Vec<f32>>,
+}
+
+/// What scoring words keeps from text to text. It belongs to one numbering of one glossary.
+#[derive(Default)]
+pub struct WordMemory {
+    terms: PerWord<u32>,
+    counter: TermCounter,
+}
+
+/// A text's evidence, and what is needed to say where it came from.
+#[derive(Default)]
+pub struct Scored {
+    /// Steps × classes.
+    pub evidence: Series,
+    pub terms: Vec<Terms>,
+    /// For each token, what its terms' weights were multiplied by. Empty unless asked for.
+    pub shares: Vec<[f32; 2]>,
+}
+
+impl Evidence {
+    pub(super) fn is_sound(&self, classes: usize, scales: &[Scale]) -> bool {
+        let table_fits = |table: &[Vec<f32>], width| {
+            table.len() == classes && table.iter().all(|row| row.len() == width && is_moderate(row))
+        };
+        let curve_fits = |curve: &Curve| {
+            scales.get(curve.channel).is_some_and(|scale| table_fits(&curve.heights, scale.knots().len()))
+        };
+        self.intercepts.len() == classes
+            && is_moderate(&self.intercepts)
+            && self.words.as_ref().is_none_or(|words| words.typical > 0 && words.scorer.is_sound(classes))
+            && self.curves.iter().all(curve_fits)
+            && (self.embedding.is_empty() || table_fits(&self.embedding, DIMENSIONS))
+    }
+
+    /// `places` holds each value's place on its channel's scale.
+    pub fn score(
+        &self,
+        text: &Measured,
+        places: &Series,
+        glossary: &Glossary,
+        memory: &mut WordMemory,
+        keep_shares: bool,
+    ) -> Scored {
+        let mut scored =
+            Scored { evidence: Series::zeros(text.steps.len(), self.intercepts.len()), ..Scored::default() };
+        if let Some(words) = &self.words {
+            scored.terms = text.terms(&words.scorer.vocabulary, glossary, &mut memory.terms);
+            words
+                .parts(text)
+                .for_each(|part| words.score_part(text, part, &mut memory.counter, &mut scored, keep_shares));
+        }
+        for (class, intercept) in self.intercepts.iter().enumerate() {
+            let evidence = scored.evidence.column_mut(class);
+            evidence.iter_mut().for_each(|evidence| *evidence += intercept);
+            for curve in &self.curves {
+                let (heights, places) = (&curve.heights[class], places.column(curve.channel));
+                evidence.iter_mut().zip(places).for_each(|(evidence, &place)| *evidence += height_at(heights, place));
+            }
+            if let Some((weights, embedding)) = self.embedding.get(class).zip(text.embedding.as_ref()) {
+                weights
+                    .iter()
+                    .zip(embedding.columns())
+                    .for_each(|(&weight, column)| add_scaled(evidence, weight, column));
+            }
+        }
+        scored
+    }
+}
+
+fn is_moderate(values: &[f32]) -> bool {
+    values.iter().all(|value| value.abs() < 1e9)
+}
+
+impl WordEvidence {
+    /// The runs of steps that are each weighed as one document.
+    fn parts(&self, text: &Measured) -> impl Iterator<Item = Range<usize>> {
+        let tokens = text.tokens.len();
+        let parts = if tokens > self.longest { (tokens / self.typical).max(1) } else { 1 };
+        let boundary = move |part: usize| text.token_starts.partition_point(|&start| start < tokens * part / parts);
+        (0..parts).map(move |part| boundary(part)..boundary(part + 1))
+    }
+
+    fn score_part(
+        &self,
+        text: &Measured,
+        steps: Range<usize>,
+        counter: &mut TermCounter,
+        scored: &mut Scored,
+        keep_shares: bool,
+    ) {
+        let terms = &scored.terms[text.token_span(steps.clone())];
+        self.scorer.weigh(terms, counter);
+        // Times the number of steps, so that their mean is the part's score.
+        let count = steps.len() as f32;
+        if keep_shares {
+            scored.shares.extend(terms.iter().map(|terms| terms.map(|term| count * counter.share(term))));
+        }
+        let mut scores = vec![0.0; scored.evidence.channels()];
+        for step in steps {
+            scores.fill(0.0);
+            self.scorer.add_scores(&scored.terms[text.token_span(step..step + 1)], counter, &mut scores);
+            scores
+                .iter()
+                .enumerate()
+                .for_each(|(class, score)| scored.evidence.column_mut(class)[step] = count * score);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The model file: a line `tots model <format> <CRC-32>`, then the model as MessagePack with named fields.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{Model, bundled};
+use crate::limits::{self, megabytes};
+use crate::phrases::list;
+use crate::text::read_limited;
+use crate::{Error, Result};
+
+const MAGIC: &str = "tots model ";
+/// Raise it when an older tots would misread a new file, and keep reading every earlier format.
+const FORMAT: u32 = 1;
+
+impl Model {
+    /// Opens a bundled model by its name, or else a model file.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        let path = name_or_path.as_ref();
+        let place = path.display().to_string();
+        if let Some(bundled) = bundled::named(path) {
+            return Self::from_bytes(bundled.bytes, &place);
+        }
+        let file = File::open(path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => {
+                let names = list(&bundled::ALL.map(|bundled| bundled.name), "or");
+                Error::input(&place, format!("no such model; give the path of a file from `tots train`, or {names}"))
+            }
+            _ => Error::io(path, cause),
+        })?;
+        Self::from_bytes(&read_limited(file, limits::MODEL_BYTES, &place)?, &place)
+    }
+
+    /// `place` names the bytes in an error.
+    pub fn from_bytes(bytes: &[u8], place: &str) -> Result<Self> {
+        let rest = bytes
+            .strip_prefix(MAGIC.as_bytes())
+            .ok_or_else(|| Error::input(place, "not a tots model; make one with `tots train`"))?;
+        let damaged = || Error::input(place, "the model is damaged; copy it afresh, or train it again");
+        let (header, body) = rest.split_at(memchr::memchr(b'\n', rest).ok_or_else(damaged)? + 1);
+        let mut fields = str::from_utf8(header).map_err(|_| damaged())?.split_whitespace();
+        let format: u32 = fields.next().and_then(|format| format.parse().ok()).ok_or_else(damaged)?;
+        if format > FORMAT {
+            let problem =
+                format!("a newer tots wrote this model (format {format}, and this one reads {FORMAT}); upgrade tots");
+            return Err(Error::input(place, problem));
+        }
+        if format == 0 || fields.next() != Some(&checksum(body)) {
+            return Err(damaged());
+        }
+        rmp_serde::from_slice(body).ok().filter(Self::is_sound).ok_or_else(damaged)
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let body = rmp_serde::to_vec_named(self).map_err(|error| Error::input("the model", error))?;
+        let bytes = [format!("{MAGIC}{FORMAT} {}\n", checksum(&body)).into_bytes(), body].concat();
+        if bytes.len() > limits::MODEL_BYTES {
+            let limit = megabytes(limits::MODEL_BYTES);
+            return Err(Error::Corpus(format!(
+                "the model would be larger than the limit of {limit}; train on fewer classes"
+            )));
+        }
+        Ok(bytes)
+    }
+
+    /// Refuses a path at which saving would fail or would destroy something that is not a model.
+    pub fn check_destination(path: &Path) -> Result<()> {
+        let mut start = Vec::new();
+        match File::open(path)
+            .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, MAGIC.len() as u64), &mut start))
+        {
+            Ok(_) if !path.is_file() || !MAGIC.as_bytes().starts_with(&start) => Err(Error::input(
+                path.display(),
+                "exists and is not a tots model; choose another path, or remove it first",
+            )),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound || !folder_of(path).is_dir() => {
+                Err(Error::io(path, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes the model whole, or leaves what was at `path` untouched.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        Self::check_destination(path)?;
+        let bytes = self.to_bytes()?;
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let write = || -> io::Result<()> {
+            // `create_new` gives the permissions of any new file, where a temporary file's are private.
+            let mut file =
+                tempfile::Builder::new().prefix(".tots-").make_in(folder_of(&target), |path| File::create_new(path))?;
+            if let Ok(old) = target.metadata() {
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            file.write_all(&bytes)?;
+            file.as_file().sync_all()?;
+            file.persist(&target)?;
+            Ok(())
+        };
+        write().map_err(|cause| Error::io(path, cause))
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn checksum(body: &[u8]) -> String {
+    format!("{:08x}", crc32fast::hash(body))
+}

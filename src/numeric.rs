@@ -1,0 +1,78 @@
+//! Small pieces of arithmetic that several parts share.
+
+/// Sums are kept in this many lanes on every processor, so that they round alike on all of them.
+const LANES: usize = 16;
+
+/// The dot product. Inline it into a `multiversion` function to get vector code.
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a_chunks, a_rest), (b_chunks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a_chunks.iter().zip(b_chunks) {
+        (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+/// `target += factor × source`.
+#[inline(always)]
+pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
+    target.iter_mut().zip(source).for_each(|(target, source)| *target += factor * source);
+}
+
+/// The mean, or 0 for no values.
+pub fn mean(values: &[f32]) -> f32 {
+    (values.iter().copied().map(f64::from).sum::<f64>() / values.len().max(1) as f64) as f32
+}
+
+/// The mean and the standard deviation.
+pub fn mean_and_spread(values: &[f32]) -> (f32, f32) {
+    let mean = mean(values);
+    let squares: f64 = values.iter().map(|value| f64::from(value - mean).powi(2)).sum();
+    (mean, (squares / values.len().max(1) as f64).sqrt() as f32)
+}
+
+/// The value that `share` of the values lie below, or 0 for no values. Reorders them.
+pub fn quantile(values: &mut [f32], share: f32) -> f32 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    *values.select_nth_unstable_by((last as f32 * share).round() as usize, f32::total_cmp).1
+}
+
+/// Where the largest value is; the first of equals.
+pub fn argmax(values: impl IntoIterator<Item = f32>) -> usize {
+    let larger = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+    values.into_iter().enumerate().fold((0, f32::NEG_INFINITY), larger).0
+}
+
+/// Turns scores into probabilities, and returns the logarithm of the sum of their exponentials.
+#[inline]
+pub fn softmax(scores: &mut [f32]) -> f32 {
+    let top = scores.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    scores.iter_mut().for_each(|score| *score = (*score - top).exp());
+    let sum: f32 = scores.iter().sum();
+    scores.iter_mut().for_each(|score| *score /= sum);
+    top + sum.ln()
+}
+
+pub fn logit(probability: f32) -> f32 {
+    let probability = probability.clamp(1e-4, 1.0 - 1e-4);
+    (probability / (1.0 - probability)).ln()
+}
+
+/// Wilson's 95% interval for a `share` of successes in `total` trials.
+pub fn wilson_interval(share: f32, total: usize) -> [f32; 2] {
+    let (total, z) = (total.max(1) as f32, 1.96_f32);
+    let reach = z * (share * (1.0 - share) / total + (z / total / 2.0).powi(2)).sqrt();
+    [-reach, reach].map(|reach| ((share + z * z / total / 2.0 + reach) / (1.0 + z * z / total)).clamp(0.0, 1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wilson_interval_of_eight_in_ten() {
+        let [low, high] = wilson_interval(0.8, 10);
+        assert!((low - 0.4902).abs() < 1e-3 && (high - 0.9433).abs() < 1e-3);
+    }
+}

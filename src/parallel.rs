@@ -1,0 +1,73 @@
+//! Work on all cores, with results that do not depend on how many there are.
+
+use std::sync::mpsc::sync_channel;
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+/// A stream holds at most about three batches of this many items, or of this many bytes, at once.
+const BATCH_ITEMS: usize = 1024;
+const BATCH_BYTES: usize = 1 << 20;
+
+/// Lends out values that are costly to make, such as analyzers, one to each job in progress.
+pub struct Pool<T>(Mutex<Vec<T>>);
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> Pool<T> {
+    pub fn with<R>(&self, make: impl FnOnce() -> T, job: impl FnOnce(&mut T) -> R) -> R {
+        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = idle().pop();
+        let mut value = found.unwrap_or_else(make);
+        let result = job(&mut value);
+        idle().push(value);
+        result
+    }
+}
+
+/// Maps `items` on all cores in bounded memory, and hands each batch of results to `sink` in order.
+///
+/// A batch is whatever has been read so far, so a slow source is answered item by item.
+pub fn map_in_order<T: Send + 'static, R: Send, E>(
+    items: impl Iterator<Item = T> + Send + 'static,
+    bytes: fn(&T) -> usize,
+    work: impl Fn(T) -> R + Sync,
+    mut sink: impl FnMut(Vec<R>) -> Result<(), E>,
+) -> Result<(), E> {
+    let (sender, receiver) = sync_channel(BATCH_ITEMS);
+    let (drained, wait_for_drain) = sync_channel(1);
+    // Not scoped: when `sink` fails, the reader may be blocked on standard input for ever.
+    std::thread::spawn(move || {
+        let mut queued = 0;
+        for item in items {
+            queued += bytes(&item);
+            let closed = sender.send(item).is_err();
+            if closed || (queued > BATCH_BYTES && wait_for_drain.recv().map(|()| queued = 0).is_err()) {
+                break;
+            }
+        }
+    });
+    while let Ok(first) = receiver.recv() {
+        let batch: Vec<T> = std::iter::once(first).chain(receiver.try_iter().take(BATCH_ITEMS)).collect();
+        drained.try_send(()).ok();
+        sink(batch.into_par_iter().map(&work).collect())?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_their_order_whatever_the_sizes() {
+        let mut results = Vec::new();
+        let bytes = |item: &usize| if item.is_multiple_of(97) { 2 * BATCH_BYTES } else { 10 };
+        map_in_order(0..5000, bytes, |item| item * 2, |batch| Ok::<_, ()>(results.extend(batch))).unwrap();
+        assert!(results.into_iter().eq((0..5000).map(|item| item * 2)));
+    }
+}

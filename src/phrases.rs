@@ -1,0 +1,33 @@
+//! Small pieces of English that messages share.
+
+/// "1 text", "1,200 texts", "3 classes".
+pub fn count(number: usize, noun: &str) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", groups.join(","))
+}
+
+/// "a, b and c".
+pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    match items.iter().map(AsRef::as_ref).collect::<Vec<_>>().as_slice() {
+        [] => String::new(),
+        [only] => (*only).into(),
+        [most @ .., last] => format!("{} {conjunction} {last}", most.join(", ")),
+    }
+}
+
+/// A share as a whole percentage.
+pub fn percent(share: f32) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+/// With a capital and a full stop.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}

@@ -1,0 +1,9 @@
+//! What the front ends share to draw an analysis: sparklines, colours, and text made safe to show.
+
+mod palette;
+mod sparkline;
+mod text;
+
+pub use palette::{Rgb, class_colour};
+pub use sparkline::{bar, resample, sparkline};
+pub use text::{fit, printable, width, wrap};

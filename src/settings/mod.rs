@@ -1,0 +1,9 @@
+//! Which model and settings apply to a text. Every front end asks a [`Workspace`], so they all read `tots.toml` alike.
+
+mod project;
+mod setup;
+mod workspace;
+
+pub use project::FILE_NAME;
+pub use setup::{Choices, Setup};
+pub use workspace::Workspace;

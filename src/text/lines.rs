@@ -1,0 +1,52 @@
+//! The one mapping between byte offsets and lines. A line ends at LF, CRLF or CR, and lines count from 1.
+
+use std::ops::Range;
+
+/// Where each line of a text starts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LineIndex {
+    starts: Vec<usize>,
+    length: usize,
+}
+
+impl LineIndex {
+    pub fn new(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        Self { starts: std::iter::once(0).chain(ends.map(|at| at + 1)).collect(), length: text.len() }
+    }
+
+    /// The number of lines, counting the empty one after a final line end.
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset)
+    }
+
+    /// Where `line` starts, or the text's end for a line past it.
+    pub fn start_of(&self, line: usize) -> usize {
+        self.starts.get(line.saturating_sub(1)).copied().unwrap_or(self.length)
+    }
+
+    /// The span of `line` in `text`, without its line end.
+    pub fn span(&self, text: &str, line: usize) -> Range<usize> {
+        let start = self.start_of(line);
+        start..start + text[start..self.start_of(line + 1)].trim_end_matches(['\n', '\r']).len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
+        let text = "a\r\nbc\rd\n";
+        let lines = LineIndex::new(text);
+        let spans: Vec<_> = (1..=lines.count()).map(|line| &text[lines.span(text, line)]).collect();
+        assert_eq!(spans, ["a", "bc", "d", ""]);
+        assert_eq!([0, 2, 3, 6, 8].map(|offset| lines.line_of(offset)), [1, 1, 2, 3, 4]);
+    }
+}

@@ -1,0 +1,70 @@
+//! From a text to its steps, each with its true span in the source.
+
+mod decode;
+mod layout;
+mod lines;
+mod markdown;
+mod sentences;
+mod steps;
+pub(crate) mod tokens;
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use decode::not_valid;
+pub use decode::{Encoding, decode, read_limited, read_text};
+pub use lines::LineIndex;
+pub use steps::{Prose, Step};
+
+/// What one step of a series is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    Line,
+    Sentence,
+    Paragraph,
+    Word,
+}
+
+impl Unit {
+    /// Lines where most of the texts are verse, and sentences otherwise.
+    pub fn suited_to<'a>(texts: impl IntoIterator<Item = (&'a str, Markup)>) -> Self {
+        let vote = |(text, markup)| if Prose::new(text, markup).is_verse() { 1 } else { -1_i64 };
+        if texts.into_iter().map(vote).sum::<i64>() > 0 { Self::Line } else { Self::Sentence }
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Line => "line",
+            Self::Sentence => "sentence",
+            Self::Paragraph => "paragraph",
+            Self::Word => "word",
+        })
+    }
+}
+
+/// How a text is marked up.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Markup {
+    #[default]
+    Plain,
+    Markdown,
+}
+
+impl Markup {
+    pub fn of_path(path: &Path) -> Self {
+        match extension(path).as_str() {
+            "md" | "markdown" | "mdown" | "mkd" | "mdx" | "qmd" | "rmd" => Self::Markdown,
+            _ => Self::Plain,
+        }
+    }
+}
+
+/// A path's extension in lower case, or nothing.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
+}

@@ -1,0 +1,107 @@
+//! Words and punctuation marks within a step.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Stands for each byte of markup.
+pub const SKIPPED: char = '\0';
+/// Stands for each byte of inline code. A run of them is one word.
+pub const CODE: char = '\u{1}';
+
+pub fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c == SKIPPED
+}
+
+pub fn starts_word(c: char) -> bool {
+    c.is_alphanumeric() || c == CODE
+}
+
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}')
+}
+
+/// Whether a token is inline code or a web address: one easy word, whatever it spells.
+pub fn is_code(token: &str) -> bool {
+    token.starts_with(CODE) || token.contains("://")
+}
+
+/// The span of each word and each mark.
+pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = at;
+            let first = char_at(text, at)?;
+            at += first.len_utf8();
+            if starts_word(first) {
+                at = word_end(text, start);
+            } else if is_gap(first) || is_invisible(first) {
+                continue;
+            }
+            return Some(start..at);
+        }
+    })
+}
+
+#[inline]
+fn char_at(text: &str, at: usize) -> Option<char> {
+    let byte = *text.as_bytes().get(at)?;
+    if byte.is_ascii() { Some(char::from(byte)) } else { text[at..].chars().next() }
+}
+
+#[inline]
+fn word_end(text: &str, start: usize) -> usize {
+    let bytes = text.as_bytes();
+    let mut at = start;
+    loop {
+        while bytes.get(at).is_some_and(u8::is_ascii_alphanumeric) {
+            at += 1;
+        }
+        let Some(c) = char_at(text, at) else { return at };
+        let after = || char_at(text, at + c.len_utf8());
+        let joins = match c {
+            ' ' => false,
+            '\'' | '’' => after().is_some_and(char::is_alphabetic),
+            '.' | ',' => bytes[at - 1].is_ascii_digit() && after().is_some_and(|c| c.is_ascii_digit()),
+            ':' if text[at..].starts_with("://") => {
+                let address = text[at..].split(char::is_whitespace).next().unwrap_or_default();
+                return at + address.trim_end_matches(['.', ',', ';', ')', '>', '"', '?', '!']).len();
+            }
+            _ => starts_word(c) || (!c.is_ascii() && (is_combining_mark(c) || is_invisible(c))),
+        };
+        if !joins {
+            return at;
+        }
+        at += c.len_utf8();
+    }
+}
+
+/// The form in which a token is looked up: lower case, NFC, with straight quotes.
+pub fn fold(token: &str) -> String {
+    if is_code(token) {
+        return CODE.into();
+    }
+    if token.is_ascii() {
+        return token.to_ascii_lowercase();
+    }
+    let straighten = |c| match c {
+        '‘' | '’' | 'ʼ' => '\'',
+        '“' | '”' | '„' => '"',
+        c => c,
+    };
+    token.chars().filter(|&c| !is_invisible(c)).map(straighten).flat_map(char::to_lowercase).nfc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_keep_their_apostrophes_decimals_and_accents() {
+        let text = "“Don’t” pay 3.50, Cafe\u{301}-goers: see https://example.org/a_b.";
+        let tokens: Vec<_> = spans(text).map(|span| fold(&text[span])).collect();
+        assert_eq!(tokens, ["\"", "don't", "\"", "pay", "3.50", ",", "café", "-", "goers", ":", "see", "\u{1}", "."]);
+    }
+}
