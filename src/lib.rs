@@ -36,9 +36,12 @@
 //! ```
 
 pub mod analysis;
+pub mod changes;
 pub mod corpus;
 pub mod embedding;
 mod error;
+pub mod evaluate;
+pub mod explore;
 pub mod features;
 pub mod learn;
 pub mod limits;

@@ -1,6 +1,9 @@
 //! The `tots` command. Each front end is a module of this binary, and reaches the library through its public API.
 
 mod cli;
+mod lsp;
+mod tui;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -20,6 +20,10 @@ pub enum Format {
     Text,
     Jsonl,
     Csv,
+    Html,
+    Svg,
+    Dot,
+    Ts,
 }
 
 #[derive(clap::Args)]

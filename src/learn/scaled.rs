@@ -68,7 +68,7 @@ impl Scaled {
             let usual = classes.iter().map(|series| usual(sample(series, channel), scale)).collect();
             (places, (ramp_means, usual))
         };
-        let (columns, (ramp_means, usual)): (Vec<_>, (Vec<Vec<f32>>, Vec<Vec<Usual>>)) =
+        let (columns, (ramp_means, usual)): (Vec<_>, (Vec<_>, Vec<_>)) =
             scales.par_iter().enumerate().map(of_channel).unzip();
         Self { scales, percentiles: Series::from_columns(columns), spans, ramp_means, usual }
     }

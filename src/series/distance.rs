@@ -107,7 +107,7 @@ mod tests {
     #[test]
     fn a_short_text_slides_along_the_pattern() {
         assert_eq!(distances(&[(&[5.0, 8.0], &[0.0, 4.0, 7.0, 0.0])], Matching::Level), [1.0]);
-        assert_eq!(distances(&[(&[], &[1.0])], Matching::Level), []);
+        assert!(distances(&[(&[], &[1.0])], Matching::Level).is_empty());
     }
 
     #[test]
