@@ -67,7 +67,11 @@ mod tests {
     fn results_keep_their_order_whatever_the_sizes() {
         let mut results = Vec::new();
         let bytes = |item: &usize| if item.is_multiple_of(97) { 2 * BATCH_BYTES } else { 10 };
-        map_in_order(0..5000, bytes, |item| item * 2, |batch| Ok::<_, ()>(results.extend(batch))).unwrap();
+        let keep = |batch| {
+            results.extend(batch);
+            Ok::<_, ()>(())
+        };
+        map_in_order(0..5000, bytes, |item| item * 2, keep).unwrap();
         assert!(results.into_iter().eq((0..5000).map(|item| item * 2)));
     }
 }
