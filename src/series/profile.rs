@@ -80,9 +80,13 @@ impl Profile {
         &self.distances
     }
 
-    /// `None` if every window has an exact repeat.
-    pub fn discord(&self) -> Option<Discord> {
-        let (start, distance) = self.matched().min_by(|a, b| b.1.total_cmp(&a.1))?;
+    /// Among the windows that touch none of `motifs`. `None` if each of those has an exact repeat.
+    pub fn discord(&self, motifs: &[Motif]) -> Option<Discord> {
+        let mut is_free = vec![true; self.windows.count];
+        for steps in motifs.iter().flat_map(|motif| &motif.occurrences) {
+            is_free[(steps.start + 1).saturating_sub(self.windows.length)..steps.end.min(self.windows.count)].fill(false);
+        }
+        let (start, distance) = self.matched().filter(|&(start, _)| is_free[start]).min_by(|a, b| b.1.total_cmp(&a.1))?;
         (distance > 0.0).then(|| Discord { steps: start..start + self.windows.length, distance })
     }
 
@@ -295,7 +299,7 @@ mod tests {
         let motifs = profile.motifs(2);
         assert_eq!(motifs[0].occurrences, [10..17, 35..42, 73..80]);
         assert!(motifs[0].closeness == 1.0 && motifs[1].closeness < 0.5, "{motifs:?}");
-        assert!(profile.discord().unwrap().steps.contains(&55));
+        assert!(profile.discord(&motifs[..1]).unwrap().steps.contains(&55));
     }
 
     #[test]
@@ -307,7 +311,7 @@ mod tests {
                 profile.motifs(5),
                 [Motif { occurrences: vec![0..3, 3..6, 6..9], distance: 0.0, closeness: 1.0 }]
             );
-            assert_eq!(profile.discord(), None);
+            assert_eq!(profile.discord(&[]), None);
         }
     }
 
