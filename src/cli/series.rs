@@ -35,7 +35,7 @@ pub struct Meter {
     /// Chosen for each text where it is not set.
     pub unit: Option<Unit>,
     /// The model's.
-    aggregator: Option<Aggregator>,
+    pub aggregator: Option<Aggregator>,
     measurers: Pool<Measurer>,
 }
 

@@ -1,7 +1,16 @@
 //! What can be said of texts without labels: their motifs, their neighbours and their groups.
 
+mod agreement;
+mod cluster;
+mod describe;
+mod kmeans;
 mod motifs;
+mod similar;
 mod space;
 
+pub use agreement::adjusted_rand_index;
+pub use cluster::{Cluster, Clustering, Member};
+pub use describe::{learn_rules, typical_words};
 pub use motifs::{MotifOptions, Motifs, Passage, Recurring, Unusual};
-pub use space::Space;
+pub use similar::{BAND, nearest};
+pub use space::{Space, outline};

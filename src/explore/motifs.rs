@@ -15,7 +15,6 @@ use crate::{Analysis, Error, Result};
 const MOST_WORK: f64 = 5e10;
 /// The longest motifs are chosen from this many times as many of the closest.
 const CANDIDATES: usize = 8;
-const TRAITS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct MotifOptions {
@@ -109,7 +108,7 @@ impl Motifs {
         });
         let unusual = discord.map(|discord| {
             let means: Vec<f32> = series.columns().map(|column| mean(&column[discord.steps.clone()])).collect();
-            let traits = space.traits(&means, TRAITS, unit);
+            let traits = space.traits(&means, unit);
             Unusual { passage: passage(discord.steps), distance: discord.distance, traits }
         });
         Ok(Self { unit, window, recurring: recurring.collect(), unusual })
@@ -127,7 +126,8 @@ impl Recurring {
     /// As in "4 lines, 3 times".
     pub fn message(&self, unit: Unit) -> String {
         let steps = count(self.occurrences.first().map_or(0, |first| first.steps.len()), &unit.to_string());
-        let likeness = if self.closeness < 0.995 { format!(", {} alike", percent(self.closeness)) } else { String::new() };
+        let likeness =
+            if self.closeness < 0.995 { format!(", {} alike", percent(self.closeness)) } else { String::new() };
         format!("{steps}, {}{likeness}", count(self.occurrences.len(), "time"))
     }
 }

@@ -1,11 +1,13 @@
 //! Puts channels on one footing, so that a distance between steps means something.
 
 use crate::features::{Builtin, Channel, Features, Group};
+use crate::numeric::mean;
 use crate::series::Series;
 use crate::series::aggregate::Standardiser;
 
 /// Values count as at most this many standard deviations, or one rare mark would outweigh all else in a step.
 const FURTHEST: f32 = 3.0;
+const TRAITS: usize = 3;
 
 /// The channels on which texts are compared, standardised. An embedding weighs as much as all named channels together.
 pub struct Space {
@@ -49,6 +51,10 @@ impl Space {
         }
     }
 
+    pub fn channels(&self) -> &[Channel] {
+        &self.channels
+    }
+
     /// A column for each channel that is compared.
     pub fn apply(&self, series: &Series) -> Series {
         let mut placed = self.standardiser.apply(series).select(&self.columns);
@@ -58,10 +64,11 @@ impl Space {
         placed
     }
 
-    /// In words, up to `count` named channels whose `means` in this space lie furthest from the usual.
-    pub fn traits(&self, means: &[f32], count: usize, unit: crate::Unit) -> Vec<String> {
-        let mut named: Vec<usize> =
-            (0..means.len()).filter(|&at| self.channels[at].group != Some(Group::Embedding) && means[at] != 0.0).collect();
+    /// In words, the few named channels whose `means` in this space lie furthest from the usual.
+    pub fn traits(&self, means: &[f32], unit: crate::Unit) -> Vec<String> {
+        let mut named: Vec<usize> = (0..means.len())
+            .filter(|&at| self.channels[at].group != Some(Group::Embedding) && means[at] != 0.0)
+            .collect();
         named.sort_by(|&a, &b| means[b].abs().total_cmp(&means[a].abs()));
         let mut families = Vec::new();
         named.retain(|&at| {
@@ -72,6 +79,39 @@ impl Space {
                 is_new
             })
         });
-        named.into_iter().take(count).map(|at| self.channels[at].phrase(means[at] > 0.0, unit)).collect()
+        named.into_iter().take(TRAITS).map(|at| self.channels[at].phrase(means[at] > 0.0, unit)).collect()
+    }
+}
+
+/// The series as `parts` steps, each the mean of an equal stretch. A shorter series repeats its steps.
+pub fn outline(series: &Series, parts: usize) -> Series {
+    let steps = series.steps();
+    let stretch =
+        |part: usize| part * steps / parts..((part + 1) * steps / parts).max(part * steps / parts + 1).min(steps);
+    Series::from_columns(
+        series.columns().map(|column| (0..parts).map(|part| mean(&column[stretch(part)])).collect()).collect(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline_averages_a_long_series_and_stretches_a_short_one() {
+        let series = Series::from_columns(vec![vec![1.0, 3.0, 5.0, 9.0]]);
+        assert_eq!(outline(&series, 2).column(0), [2.0, 7.0]);
+        assert_eq!(outline(&series, 8).column(0), [1.0, 1.0, 3.0, 3.0, 5.0, 5.0, 9.0, 9.0]);
+    }
+
+    #[test]
+    fn position_is_left_out_unless_it_is_all_there_is() {
+        let compared = |names: &[&str]| {
+            let features = Features::named(names).unwrap();
+            let space = Space::between_texts(&features, &[&Series::zeros(2, features.count())]);
+            space.channels.into_iter().map(|channel| channel.name).collect::<Vec<_>>()
+        };
+        assert_eq!(compared(&["length", "recurrence", "position"]), ["length"]);
+        assert_eq!(compared(&["position"]), ["position"]);
     }
 }

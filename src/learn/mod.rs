@@ -23,6 +23,7 @@ mod split;
 mod svm;
 mod terms;
 mod training;
+pub(crate) mod validation;
 
 pub use options::{Options, Recipe, Tests};
 pub use prepare::unit_for;

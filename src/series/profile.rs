@@ -84,9 +84,11 @@ impl Profile {
     pub fn discord(&self, motifs: &[Motif]) -> Option<Discord> {
         let mut is_free = vec![true; self.windows.count];
         for steps in motifs.iter().flat_map(|motif| &motif.occurrences) {
-            is_free[(steps.start + 1).saturating_sub(self.windows.length)..steps.end.min(self.windows.count)].fill(false);
+            is_free[(steps.start + 1).saturating_sub(self.windows.length)..steps.end.min(self.windows.count)]
+                .fill(false);
         }
-        let (start, distance) = self.matched().filter(|&(start, _)| is_free[start]).min_by(|a, b| b.1.total_cmp(&a.1))?;
+        let (start, distance) =
+            self.matched().filter(|&(start, _)| is_free[start]).min_by(|a, b| b.1.total_cmp(&a.1))?;
         (distance > 0.0).then(|| Discord { steps: start..start + self.windows.length, distance })
     }
 

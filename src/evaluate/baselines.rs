@@ -1,0 +1,65 @@
+//! Classifiers that tots is measured against. Each learns from the other folds, and gives a class to each text of one.
+
+use linfa::prelude::{Fit, Predict};
+use linfa_trees::DecisionTree;
+use ndarray::{Array1, Array2};
+use rayon::prelude::*;
+
+use crate::explore::{BAND, Space, outline};
+use crate::features::Features;
+use crate::learn::folds::{FoldSet, Plan};
+use crate::numeric::{argmax, mean_and_spread};
+use crate::series::Series;
+use crate::series::dtw::Index;
+use crate::{Error, Result};
+
+const TREE_DEPTH: usize = 6;
+/// A leaf holds at least a hundredth of the training texts.
+const LEAF_SHARE: f32 = 0.01;
+const NEIGHBOURS: usize = 5;
+/// Texts are warped as outlines of this many parts, against at most this many others, so that time grows linearly.
+const OUTLINE_PARTS: usize = 16;
+const REFERENCE_TEXTS: usize = 2000;
+
+pub(super) fn largest_class(plan: &Plan, fold: FoldSet) -> Vec<usize> {
+    vec![argmax(plan.class_sizes(plan.outside(fold)).into_iter().map(|size| size as f32)); plan.inside(fold).len()]
+}
+
+/// The number of steps, and each channel's mean and spread.
+pub(super) fn statistics(series: &Series) -> Vec<f32> {
+    let moments = series.columns().flat_map(|column| <[f32; 2]>::from(mean_and_spread(column)));
+    moments.chain([series.steps() as f32]).collect()
+}
+
+pub(super) fn tree(plan: &Plan, rows: &[Vec<f32>], fold: FoldSet) -> Result<Vec<usize>> {
+    let table =
+        |texts: &[usize]| Array2::from_shape_fn((texts.len(), rows[0].len()), |(at, column)| rows[texts[at]][column]);
+    let training = plan.outside(fold);
+    let labels: Array1<usize> = training.iter().map(|&text| plan.labels[text]).collect();
+    // linfa settles a tie between classes by the order of a hash map. Slightly uneven weights leave it none.
+    let weights = labels.mapv(|label| 1.0 + label as f32 / 4096.0);
+    let tree = DecisionTree::params()
+        .max_depth(Some(TREE_DEPTH))
+        .min_weight_leaf((LEAF_SHARE * training.len() as f32).max(1.0))
+        .fit(&linfa::Dataset::new(table(&training), labels).with_weights(weights))
+        .map_err(|error| Error::Corpus(error.to_string()))?;
+    let classes: Array1<usize> = tree.predict(&table(&plan.inside(fold)));
+    Ok(classes.to_vec())
+}
+
+pub(super) fn neighbours(plan: &Plan, series: &[&Series], features: &Features, fold: FoldSet, seed: u64) -> Vec<usize> {
+    let mut references = plan.outside(fold);
+    fastrand::Rng::with_seed(seed).shuffle(&mut references);
+    references.truncate(REFERENCE_TEXTS);
+    let space = Space::between_texts(features, &references.iter().map(|&text| series[text]).collect::<Vec<_>>());
+    let course = |&text: &usize| outline(&space.apply(series[text]), OUTLINE_PARTS);
+    let index = Index::new(&references.par_iter().map(course).collect::<Vec<_>>(), BAND);
+    let vote = |text: &usize| {
+        let nearest = index.nearest(&course(text), NEIGHBOURS);
+        let labels: Vec<usize> = nearest.iter().map(|neighbour| plan.labels[references[neighbour.index]]).collect();
+        // The first of equals is the nearest.
+        let votes = labels.iter().map(|label| labels.iter().filter(|&other| other == label).count() as f32);
+        labels.get(argmax(votes)).copied().unwrap_or_default()
+    };
+    plan.inside(fold).par_iter().map(vote).collect()
+}

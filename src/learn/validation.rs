@@ -1,0 +1,78 @@
+//! The learner's chunks, groups, folds and linear models, for validating it from outside.
+
+use super::dense::Table;
+use super::examples::{self, Examples};
+use super::folds::{FoldSet, Plan};
+use super::progress::Listener;
+use super::svm::{Settings, WordModel};
+use super::terms::TermCorpus;
+use super::{Options, chunks, groups, unit_for};
+use crate::features::{Features, Measured};
+use crate::numeric::argmax;
+use crate::{Corpus, Document, Result, Unit};
+
+/// So large that every term is scaled alike, which leaves plain TF-IDF.
+const EVEN_SCALE: f32 = 1e4;
+
+/// A corpus cut, measured and grouped as training would, and split into folds.
+pub(crate) struct Folded<'a> {
+    pub unit: Unit,
+    pub plan: Plan,
+    /// The words in a chunk, where the texts were cut.
+    pub chunk_size: Option<usize>,
+    /// The texts that have no prose, and so are in no fold.
+    pub left_out: usize,
+    examples: Examples<'a>,
+}
+
+impl<'a> Folded<'a> {
+    pub fn new(
+        corpus: &'a Corpus,
+        options: &Options,
+        features: &Features,
+        folds: usize,
+        listener: Listener,
+    ) -> Result<Self> {
+        let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
+        let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
+        let examples = examples::measure(&pieces, features, unit, listener)?;
+        let labels = examples.all.iter().map(|example| corpus.class_of(example.piece.document)).collect();
+        let plan = Plan::new(corpus.classes().len(), labels, groups::find(&examples), folds, options.seed);
+        Ok(Self { unit, plan, chunk_size, left_out: pieces.len() - examples.all.len(), examples })
+    }
+
+    pub fn measured(&self) -> impl Iterator<Item = &Measured> {
+        self.examples.all.iter().map(|example| &example.measured)
+    }
+
+    /// Each text or chunk as a document of its own, with its group named. A chunk's id ends in its first line.
+    pub fn documents(&self) -> Vec<Document> {
+        let document = |(example, group): (&examples::Example, &usize)| {
+            let (piece, source) = (example.piece, example.piece.document);
+            let is_whole = piece.text.len() == source.text.len();
+            let id = if is_whole { source.id.clone() } else { format!("{}:{}", source.id, piece.lines_before + 1) };
+            let (label, group) = (source.label.clone(), Some(group.to_string()));
+            Document { markup: source.markup, label, group, ..Document::new(id, piece.text) }
+        };
+        self.examples.all.iter().zip(&self.plan.groups).map(document).collect()
+    }
+
+    /// Classifies the texts of a fold by a linear SVM over the TF-IDF of words and pairs, trained on the other folds.
+    pub fn word_classifier(&self) -> impl Fn(FoldSet) -> Vec<usize> + Sync {
+        let (plan, terms) = (&self.plan, TermCorpus::new(&self.examples, &self.plan));
+        let settings = Settings { cost: 1.0, even_scale: EVEN_SCALE, ..Settings::standard() };
+        move |fold| {
+            let model = WordModel::fit(&terms, plan, &plan.outside(fold), settings);
+            plan.inside(fold).into_iter().map(|text| argmax(model.scores(&terms.texts[text]))).collect()
+        }
+    }
+
+    /// The same by logistic regression, on a row of values for each text.
+    pub fn linear_classifier(&self, rows: &[Vec<f32>]) -> impl Fn(FoldSet) -> Vec<usize> + Sync + use<'_> {
+        let (plan, table) = (&self.plan, Table::new(rows, 1e-3, 30.0));
+        move |fold| {
+            let model = table.fit(plan, &plan.outside(fold));
+            plan.inside(fold).into_iter().map(|text| argmax(table.scores(&model, text))).collect()
+        }
+    }
+}
