@@ -46,6 +46,10 @@ fn advise(cause: &io::Error) -> String {
     match cause.kind() {
         io::ErrorKind::NotFound => "no such file or folder; check the path".into(),
         io::ErrorKind::PermissionDenied => "permission denied; check who may use it".into(),
+        io::ErrorKind::IsADirectory => "a folder, where a file is needed".into(),
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge => {
+            "no room to write it; free some space, or choose another disk".into()
+        }
         _ => cause.to_string(),
     }
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use tots::Document;
-use tots::corpus::{Entry, ReadOptions, entries};
+use tots::corpus::{Entry, ReadOptions, Remarks, entries_with_remarks};
 use tots::parallel::map_in_order;
 use tots::settings::{Setup, Workspace};
 
 use super::Status;
 use super::args::Format;
-use super::output::{print, print_data, report_error, warn};
+use super::output::{note, print, print_data, report_error, warn};
 
 /// What a command has to say of one text.
 #[derive(Default)]
@@ -66,9 +66,11 @@ pub fn for_each_entry(
         }
         if format == Format::Text { print(&out) } else { print_data(out.as_bytes()) }
     };
-    map_in_order(entries(inputs, options), bytes, |entry| render(entry?), write)?;
+    let remarks = Remarks::default();
+    map_in_order(entries_with_remarks(inputs, options, &remarks), bytes, |entry| render(entry?), write)?;
+    remarks.notes().iter().for_each(|text| note(text));
     if texts == 0 && inputs.iter().any(|input| input.is_dir()) {
-        bail!("found no texts; in a folder tots reads .txt and .md files, and a table has to be named itself");
+        bail!("found no texts; in a folder tots reads .txt, .md and .docx files, and a table has to be named itself");
     }
     Ok(status)
 }

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use tots::corpus::ReadOptions;
+use anyhow::Result;
 use tots::learn::{self, Recipe, Tests};
 use tots::phrases::{count, list};
 use tots::{Corpus, Model};
@@ -59,16 +58,7 @@ pub struct Learning {
 
 impl Learning {
     pub fn corpus(&self, shared: &Shared) -> Result<Corpus> {
-        let options: ReadOptions = self.reading.options(shared);
-        let mut documents = Corpus::read_documents(self.corpus.as_slice(), &options)?;
-        for (name, path) in &self.classes {
-            let of_class = Corpus::read_class(name, path, &options)?;
-            if of_class.is_empty() {
-                bail!("{}: no texts for the class {name:?}; put .txt or .md files there", path.display());
-            }
-            documents.extend(of_class);
-        }
-        let corpus = Corpus::new(documents)?;
+        let corpus = Corpus::gather(self.corpus.as_deref(), &self.classes, &self.reading.options(shared))?;
         Ok(if self.only.is_empty() { corpus } else { corpus.only(&self.only)? })
     }
 
@@ -110,7 +100,8 @@ fn summary(model: &Model, args: &Args) -> String {
         model.classes().iter().zip(&report.class_sizes).map(|(class, size)| format!("{class} ({size})")).collect();
     let learned =
         format!("Learned from {}, {} by {1}: {}.", count(report.texts(), "text"), model.unit(), list(&sizes, "and"));
-    let saved = format!("Saved {}. Try it: tots explain -m {0} FILE", args.output.display());
+    let path = args.output.to_string_lossy();
+    let saved = format!("Saved {path}. Try it: tots explain -m {} FILE", shlex::try_quote(&path).unwrap_or_default());
     format!(
         "{}\n{}\n{}{}",
         paragraph("", &learned, cells),

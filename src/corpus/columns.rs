@@ -1,13 +1,19 @@
 //! Which column of a table is which. Names match in any letter case, and with spaces around them.
 
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Document, ReadOptions};
 use crate::{Error, Result};
 
 pub(super) fn is_named(header: &str, name: &str) -> bool {
-    header.trim().eq_ignore_ascii_case(name.trim())
-        || (!name.is_ascii() && header.trim().to_lowercase() == name.to_lowercase())
+    // Files that were joined keep their byte-order marks.
+    let (header, name) = (header.trim_start_matches('\u{feff}').trim(), name.trim());
+    header.eq_ignore_ascii_case(name) || (!name.is_ascii() && folded(header) == folded(name))
+}
+
+pub(super) fn folded(name: &str) -> String {
+    name.nfkc().collect::<String>().to_lowercase()
 }
 
 /// The place of each known column among a row's cells.
@@ -21,10 +27,10 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) fn find(headers: &[&str], options: &ReadOptions, place: &str) -> Result<Self> {
+    pub(super) fn find(headers: &[String], options: &ReadOptions, place: &str) -> Result<Self> {
         let find = |role: &str, named: Option<&str>| {
             let name = named.unwrap_or(role);
-            let mut found = (0..headers.len()).filter(|&at| is_named(headers[at], name));
+            let mut found = (0..headers.len()).filter(|&at| is_named(&headers[at], name));
             let problem = match (found.next(), found.next()) {
                 (Some(_), Some(_)) => format!("two columns are called {name:?}; rename one"),
                 (None, _) if named.is_some() => {
@@ -50,6 +56,9 @@ impl Columns {
 
     /// `place` is the row's file and line, and the text's id where it has no other.
     pub(super) fn document(&self, mut cells: Vec<Value>, place: String) -> Result<Document> {
+        if self.label.and_then(|at| cells.get(at)).is_some_and(|label| label.is_array() || label.is_object()) {
+            return Err(Error::input(place, "the label must be one string or number"));
+        }
         let name = |column: Option<usize>| {
             let name = match cells.get(column?)? {
                 Value::String(name) => name.trim().to_owned(),

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
-use super::{Document, FileKind, InputFormat, ReadOptions, json_lines, table, walker};
+use super::{Document, FileKind, InputFormat, ReadOptions, Remarks, folder, json_lines, table};
 use crate::text::{Markup, decode, read_limited};
 use crate::{Error, Result, limits};
 
@@ -61,22 +61,38 @@ fn markup_of(format: InputFormat) -> Markup {
 
 /// The texts of all `inputs`, lazily and in order. `-` is standard input. An error spoils only its own item.
 pub fn entries(inputs: &[PathBuf], options: &ReadOptions) -> impl Iterator<Item = Result<Entry>> + Send + use<> {
-    let (inputs, options) = (inputs.to_vec(), options.clone());
-    inputs.into_iter().flat_map(move |input| open(&input, &options).unwrap_or_else(|error| Box::new(once(Err(error)))))
+    entries_with_remarks(inputs, options, &Remarks::default())
 }
 
-fn open(input: &Path, options: &ReadOptions) -> Result<Entries> {
+/// The same, while `remarks` collects what was passed over or had to be guessed.
+pub fn entries_with_remarks(
+    inputs: &[PathBuf],
+    options: &ReadOptions,
+    remarks: &Remarks,
+) -> impl Iterator<Item = Result<Entry>> + Send + use<> {
+    let (inputs, options, remarks) = (inputs.to_vec(), options.clone(), remarks.clone());
+    let failed = |error| -> Entries { Box::new(once(Err(error))) };
+    inputs.into_iter().flat_map(move |input| open(&input, &options, &remarks).unwrap_or_else(failed))
+}
+
+fn open(input: &Path, options: &ReadOptions, remarks: &Remarks) -> Result<Entries> {
     if input == Path::new("-") {
-        return read_stream(Box::new(io::stdin()), "stdin", options.format.unwrap_or(InputFormat::Text), options);
+        return read_stream(
+            Box::new(io::stdin()),
+            "stdin",
+            options.format.unwrap_or(InputFormat::Text),
+            options,
+            remarks,
+        );
     }
     if input.metadata().map_err(|cause| Error::io(input, cause))?.is_dir() {
-        return Ok(Box::new(walk(input)));
+        return Ok(Box::new(folder::texts(input, options.encoding, remarks.clone())));
     }
     match (options.format, FileKind::of(input)) {
         (Some(format @ (InputFormat::Csv | InputFormat::Tsv | InputFormat::Jsonl)), _)
         | (None, FileKind::Table(format)) => {
             let file = File::open(input).map_err(|cause| Error::io(input, cause))?;
-            read_stream(Box::new(file), &input.display().to_string(), format, options)
+            read_stream(Box::new(file), &input.display().to_string(), format, options, remarks)
         }
         _ => Ok(Box::new(once(Ok(Entry::File { path: input.into(), folders: Vec::new(), named: true })))),
     }
@@ -87,6 +103,7 @@ fn read_stream(
     place: &str,
     format: InputFormat,
     options: &ReadOptions,
+    remarks: &Remarks,
 ) -> Result<Entries> {
     if let InputFormat::Text | InputFormat::Markdown = format {
         let text = decode(&read_limited(source, limits::TEXT_BYTES, place)?, options.encoding, place)?;
@@ -104,22 +121,7 @@ fn read_stream(
         .build(source);
     let entry = |row: Result<Document>| row.map(Entry::Read);
     Ok(match format {
-        InputFormat::Jsonl => Box::new(json_lines::rows(utf8, place.into(), options.clone()).map(entry)),
-        _ => Box::new(table::rows(utf8, place.into(), format, options.clone())?.map(entry)),
-    })
-}
-
-fn walk(folder: &Path) -> impl Iterator<Item = Result<Entry>> + Send + use<> {
-    let root = folder.to_path_buf();
-    walker(folder).build().filter_map(move |found| {
-        let found = match found {
-            Ok(found) => found,
-            Err(error) => return Some(Err(Error::input(root.display(), error))),
-        };
-        let is_text = found.file_type()?.is_file() && FileKind::of(found.path()) == FileKind::Text;
-        let inside = found.path().strip_prefix(&root).ok()?.parent()?;
-        let folders = inside.iter().map(|folder| folder.to_string_lossy().into_owned()).collect();
-        let path = found.path().strip_prefix(".").unwrap_or(found.path()).into();
-        is_text.then_some(Ok(Entry::File { path, folders, named: false }))
+        InputFormat::Jsonl => Box::new(json_lines::rows(utf8, place.into(), options.clone())?.map(entry)),
+        _ => Box::new(table::rows(utf8, place.into(), format, options.clone(), remarks.clone())?.map(entry)),
     })
 }

@@ -1,12 +1,11 @@
 //! A labelled corpus, tidied for learning.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Document, ReadOptions, entries};
+use super::Document;
+use super::columns::folded;
 use crate::phrases::{count, list};
 use crate::{Error, Result, limits};
 
@@ -21,28 +20,6 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// Reads a folder with a subfolder a class, or a table with a label column.
-    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::new(Self::read_documents(&[path.into()], options)?)
-    }
-
-    /// Reads every text of `inputs`, and fails if any cannot be read.
-    pub fn read_documents(inputs: &[PathBuf], options: &ReadOptions) -> Result<Vec<Document>> {
-        let entries: Vec<_> = entries(inputs, options).collect::<Result<_>>()?;
-        let loaded: Vec<_> = entries.into_par_iter().map(|entry| entry.load(options)).collect();
-        loaded.into_iter().collect()
-    }
-
-    /// Reads the texts at `path` as one class. A folder inside it is a group.
-    pub fn read_class(name: &str, path: &Path, options: &ReadOptions) -> Result<Vec<Document>> {
-        let of_class = |document: Document| {
-            let subfolder =
-                document.label.as_ref().filter(|_| document.path.is_some()).map(|folder| format!("{name}/{folder}"));
-            Document { group: subfolder.or(document.group), label: Some(name.into()), ..document }
-        };
-        Ok(Self::read_documents(&[path.into()], options)?.into_iter().map(of_class).collect())
-    }
-
     pub fn new(mut documents: Vec<Document>) -> Result<Self> {
         let mut notes = Vec::new();
         if documents.is_empty() {
@@ -90,8 +67,7 @@ impl Corpus {
     }
 }
 
-const LAYOUT: &str =
-    "give a folder with a subfolder of .txt or .md files for each class, or a table with a text and a label column";
+const LAYOUT: &str = "give a folder with a subfolder of .txt, .md or .docx files for each class, or a table with a text and a label column";
 
 fn leave_out(documents: &mut Vec<Document>, notes: &mut Vec<String>, why: &str, unusable: impl Fn(&Document) -> bool) {
     let left_out: Vec<_> = documents.extract_if(.., |document| unusable(document)).collect();
@@ -102,8 +78,9 @@ fn leave_out(documents: &mut Vec<Document>, notes: &mut Vec<String>, why: &str, 
 
 /// What labels that mean the same have in common. Spreadsheets turn the label 1 into 1.0.
 fn key(label: &str) -> String {
-    let label = label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    label.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(&label).to_owned()
+    let label = folded(&label.split_whitespace().collect::<Vec<_>>().join(" "));
+    let is_whole = |(whole, fraction): &(&str, &str)| whole.parse::<i64>().is_ok() && matches!(*fraction, "0" | "00");
+    label.split_once(['.', ',']).filter(is_whole).map_or(&*label, |(whole, _)| whole).to_owned()
 }
 
 /// Gives labels that differ only in case or spaces their most common spelling.
@@ -112,12 +89,15 @@ fn unify_labels(documents: &mut [Document], notes: &mut Vec<String>) {
     for label in documents.iter().filter_map(|document| document.label.as_ref()) {
         *spellings.entry(key(label)).or_default().entry(label.clone()).or_default() += 1;
     }
+    let mut renamed = BTreeMap::new();
     for uses in spellings.values().filter(|uses| uses.len() > 1) {
         let Some((common, _)) = uses.iter().max_by_key(|&(_, uses)| uses) else { continue };
         let quoted: Vec<_> = uses.keys().map(|spelling| format!("{spelling:?}")).collect();
         notes.push(format!("read the labels {} as one class, {common:?}", list(&quoted, "and")));
-        let labels = documents.iter_mut().filter_map(|document| document.label.as_mut());
-        labels.filter(|label| uses.contains_key(*label)).for_each(|label| label.clone_from(common));
+        renamed.extend(uses.keys().map(|spelling| (spelling, common)));
+    }
+    for label in documents.iter_mut().filter_map(|document| document.label.as_mut()) {
+        renamed.get(label).inspect(|common| label.clone_from(common));
     }
 }
 

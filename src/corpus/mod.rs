@@ -2,19 +2,27 @@
 
 mod columns;
 mod folder;
+mod gather;
+mod header;
 mod inputs;
 mod json_lines;
+mod kind;
 mod labelled;
+mod records;
+mod remarks;
 mod table;
+mod word;
 
 use std::path::{Path, PathBuf};
 
-pub use folder::{FileKind, walker};
-pub use inputs::{Entry, entries};
+pub use folder::walker;
+pub use inputs::{Entry, entries, entries_with_remarks};
+pub use kind::FileKind;
 pub use labelled::Corpus;
+pub use remarks::Remarks;
 
-use crate::Result;
-use crate::text::{Encoding, Markup, read_text};
+use crate::text::{Encoding, Markup, decode, extension, read_bytes};
+use crate::{Result, limits};
 
 /// One text, with what is known of it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -44,8 +52,14 @@ impl Document {
     /// Reads a file that holds one text.
     pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Self> {
         FileKind::of(path).expect_readable(path)?;
-        let document = Self::new(path.display().to_string(), read_text(path, encoding)?);
-        Ok(Self { markup: Markup::of_path(path), path: Some(path.into()), ..document })
+        Self::from_bytes(path, &read_bytes(path, limits::TEXT_BYTES)?, encoding)
+    }
+
+    /// The text that a file at `path` would hold, were these its bytes.
+    pub fn from_bytes(path: &Path, bytes: &[u8], encoding: &'static Encoding) -> Result<Self> {
+        let id = path.display().to_string();
+        let text = if extension(path) == "docx" { word::text(bytes, &id)? } else { decode(bytes, encoding, &id)? };
+        Ok(Self { markup: Markup::of_path(path), path: Some(path.into()), ..Self::new(id, text) })
     }
 }
 

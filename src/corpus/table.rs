@@ -1,69 +1,124 @@
-//! CSV and TSV, as spreadsheets save them.
+//! CSV and TSV, as spreadsheets and scripts save them.
 
-use std::io::{Cursor, Read};
-
-use csv::{ByteRecord, ReaderBuilder};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use super::columns::{Columns, is_named};
-use super::{Document, InputFormat, ReadOptions};
-use crate::text::not_valid;
+use super::header::{HEAD_ROWS, Header, declared_separator};
+use super::records::{Record, Records};
+use super::remarks::Remark;
+use super::{Document, InputFormat, ReadOptions, Remarks};
+use crate::text::{BINARY, not_valid};
 use crate::{Error, Result};
 
-/// The header is looked for in this many bytes and rows, below any title.
-const HEAD_BYTES: u64 = 1 << 16;
-const HEAD_ROWS: usize = 20;
+/// The header is looked for in this many bytes.
+const HEAD_BYTES: u64 = 1 << 20;
 
-fn reader<R: Read>(source: R, separator: u8) -> csv::Reader<R> {
-    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(source)
+struct Table<R> {
+    records: Records<R>,
+    separator: Option<u8>,
+    header: Vec<String>,
+    columns: Columns,
+    file: String,
+    options: ReadOptions,
+    remarks: Remarks,
 }
 
 pub(super) fn rows<R: Read>(
-    mut source: R,
+    source: R,
     file: String,
     format: InputFormat,
     options: ReadOptions,
+    remarks: Remarks,
 ) -> Result<impl Iterator<Item = Result<Document>> + use<R>> {
-    let mut head = Vec::new();
-    source
-        .by_ref()
-        .take(HEAD_BYTES)
-        .read_to_end(&mut head)
-        .map_err(|cause| Error::Io { place: file.clone(), cause })?;
-    let (separator, header_row) = find_header(&head, format, options.text_name());
-    let mut records = reader(Cursor::new(head).chain(source), separator).into_byte_records().skip(header_row);
-    let header =
-        records.next().ok_or_else(|| Error::input(&file, "the table is empty; it needs a header and a row a text"))?;
-    let header = cells(header.map_err(|error| Error::input(&file, error))?, &file, &options)?;
-    let columns = Columns::find(&header.iter().map(String::as_str).collect::<Vec<_>>(), &options, &file)?;
-    let is_blank = |record: &ByteRecord| record.as_slice().trim_ascii().is_empty();
-    Ok(records.filter(move |record| !record.as_ref().is_ok_and(is_blank)).map(move |record| {
-        let record = record.map_err(|error| Error::input(&file, error))?;
-        let place = format!("{file}:{}", record.position().map_or(0, csv::Position::line));
-        let cells = cells(record, &place, &options)?;
-        if cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
-            let problem =
-                format!("more cells than the header has; put quotes around a text with a {:?}", char::from(separator));
+    let failed = |cause| Error::Io { place: file.clone(), cause };
+    let mut source = BufReader::new(source);
+    let head = read_head(&mut source).map_err(failed)?;
+    let empty = || Error::input(&file, "the table is empty; it needs a header, and a row for each text");
+    let Header { separator, row } = Header::find(&head, format, &options).ok_or_else(empty)?;
+    let declarations = declared_separator(&head).iter().count();
+    let mut records = Records::new(Cursor::new(head).chain(source), separator);
+    for title in records.by_ref().take(row).skip(declarations).flatten().filter(|title| !title.is_blank()) {
+        remarks.add(Remark::Title, format!("{file}:{}", title.line));
+    }
+    let header = cells(records.next().ok_or_else(empty)?.map_err(failed)?, &file, &options)?;
+    let columns = Columns::find(&header, &options, &file)?;
+    Ok(Table { records, separator, header, columns, file, options, remarks })
+}
+
+/// No more than it takes, since a pipe may be slow to give the rest.
+fn read_head(source: impl BufRead) -> io::Result<Vec<u8>> {
+    let (mut source, mut head) = (source.take(HEAD_BYTES), Vec::new());
+    for _ in 0..HEAD_ROWS {
+        if source.read_until(b'\n', &mut head)? == 0 {
+            break;
+        }
+    }
+    Ok(head)
+}
+
+impl<R: Read> Iterator for Table<R> {
+    type Item = Result<Document>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let place = format!("{}:{}", self.file, self.records.line());
+            let document = match self.records.next()? {
+                Ok(record) if record.is_blank() => continue,
+                Ok(record) => self.document(record, place),
+                Err(cause) => Err(Error::Io { place, cause }),
+            };
+            if let Some(document) = document.transpose() {
+                return Some(document);
+            }
+        }
+    }
+}
+
+impl<R> Table<R> {
+    /// Nothing for the header again, as where tables were joined.
+    fn document(&mut self, record: Record, place: String) -> Result<Option<Document>> {
+        let (stray_quote, width) = (record.stray_quote, self.header.len());
+        let cells = cells(record, &place, &self.options)?;
+        if self.is_header(&cells) {
+            self.columns = Columns::find(&cells, &self.options, &place)?;
+            return Ok(None);
+        }
+        let too_many = cells.iter().skip(width).any(|cell| !cell.trim().is_empty());
+        if stray_quote && (too_many || cells.len() < width) {
+            let advice = "close it at the end of its cell, and double each quote inside the cell";
+            return Err(Error::input(place, format!("a quote is not closed properly; {advice}")));
+        }
+        if let Some(separator) = self.separator.map(char::from).filter(|_| too_many) {
+            let problem = format!("more cells than the header has; put quotes around a text with a {separator:?}");
             return Err(Error::input(place, problem));
         }
-        columns.document(cells.into_iter().map(Into::into).collect(), place)
-    }))
+        if stray_quote {
+            self.remarks.add(Remark::StrayQuote, &place);
+        } else if cells.iter().any(|cell| self.holds_rows(cell)) {
+            self.remarks.add(Remark::JoinedRows, &place);
+        }
+        self.columns.document(cells.into_iter().map(Into::into).collect(), place).map(Some)
+    }
+
+    fn is_header(&self, cells: &[String]) -> bool {
+        let names = |name: &str| cells.iter().any(|cell| is_named(cell, name));
+        names(self.options.text_name()) && self.header.iter().all(|name| name.is_empty() || names(name))
+    }
+
+    /// Whether a quoted cell looks like rows between two stray quotes that happen to pair up.
+    fn holds_rows(&self, cell: &str) -> bool {
+        let Some(separator) = self.separator.map(char::from).filter(|_| cell.contains('\n')) else { return false };
+        // In prose a space or a line end follows a comma.
+        let starts_cell = |after: &&str| after.starts_with(|c: char| !c.is_whitespace());
+        let separators = cell.split(separator).skip(1).filter(starts_cell).count();
+        separators == cell.matches('\n').count() * (self.header.len() - 1)
+    }
 }
 
-/// The separator and the row with which a cell names the text column; of several, the one with most cells.
-fn find_header(head: &[u8], format: InputFormat, text_name: &str) -> (u8, usize) {
-    let usual = if format == InputFormat::Tsv { b'\t' } else { b',' };
-    let names_text =
-        |record: &ByteRecord| record.iter().any(|cell| is_named(&String::from_utf8_lossy(cell), text_name));
-    let headers = [b'|', b';', b'\t', b',', usual].into_iter().filter_map(|separator| {
-        let records = reader(head, separator).into_byte_records().take(HEAD_ROWS).flatten();
-        let (row, header) = records.enumerate().find(|(_, record)| names_text(record))?;
-        Some((header.len(), separator, row))
-    });
-    headers.max_by_key(|&(cells, ..)| cells).map_or((usual, 0), |(_, separator, row)| (separator, row))
-}
-
-fn cells(record: ByteRecord, place: &str, options: &ReadOptions) -> Result<Vec<String>> {
-    let cell =
-        |bytes| str::from_utf8(bytes).map(String::from).map_err(|_| Error::input(place, not_valid(options.encoding)));
-    record.iter().map(cell).collect()
+fn cells(record: Record, place: &str, options: &ReadOptions) -> Result<Vec<String>> {
+    let cell = |bytes: Vec<u8>| match bytes.contains(&0) {
+        true => Err(Error::input(place, BINARY)),
+        false => String::from_utf8(bytes).map_err(|_| Error::input(place, not_valid(options.encoding))),
+    };
+    record.cells.into_iter().map(cell).collect()
 }

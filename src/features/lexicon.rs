@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Channel, Glossary, WordId};
-use crate::text::{Encoding, read_text, tokens};
+use crate::text::{Encoding, LineIndex, read_text, tokens};
 use crate::{Error, Result};
 
 /// Weights beyond this would swamp the sums that they enter.
@@ -27,27 +27,28 @@ impl Lexicon {
 
     /// Reads a word or phrase a line, each with an optional weight after a tab, semicolon, comma or space.
     pub fn parse(name: &str, list: &str, place: &str) -> Result<Self> {
-        let rows = list.split(['\n', '\r']).map(|row| row.trim().trim_end_matches([',', ';']));
-        let rows: Vec<_> = rows.filter(|row| !row.is_empty() && !row.starts_with('#')).map(split_weight).collect();
+        let lines = LineIndex::new(list);
+        let rows = (1..=lines.count()).map(|line| (line, list[lines.span(list, line)].trim_matches(is_padding)));
+        let rows: Vec<_> = rows.filter(|(_, row)| !row.is_empty() && !row.starts_with('#')).collect();
+        let weighted = rows.iter().filter(|(_, row)| split_weight(row, true).1.is_some()).count() * 2 > rows.len();
+        let rows = rows.into_iter().map(|(line, row)| (line, split_weight(row, weighted)));
+        let mut entries = BTreeMap::<_, BTreeMap<Vec<String>, f32>>::new();
         // Above weighted rows, rows without a weight are a title or a header.
-        let weighted = rows.iter().filter(|(_, weight)| weight.is_some()).count() * 2 > rows.len();
-        let mut entries = BTreeMap::<_, Vec<(Vec<String>, f32)>>::new();
-        for &(phrase, weight) in rows.iter().skip_while(|(_, weight)| weighted && weight.is_none()) {
+        for (line, (phrase, weight)) in rows.skip_while(|(_, (_, weight))| weighted && weight.is_none()) {
             let weight = weight.unwrap_or(1.0);
             if weight.abs() > HEAVIEST || phrase.contains(['\t', ';', ',']) {
                 let advice = "put one word or phrase on each line, with at most one weight below a million after it";
-                return Err(Error::input(place, format!("cannot read the entry {phrase:?}; {advice}")));
+                return Err(Error::input(format!("{place}:{line}"), format!("cannot read this entry; {advice}")));
             }
             let mut words = tokens::spans(phrase).map(|span| tokens::fold(&phrase[span]));
             if let Some(first) = words.next() {
-                let (rest, listed) = (words.collect(), entries.entry(first).or_default());
-                listed.retain(|(other, _)| *other != rest);
-                listed.push((rest, weight));
+                entries.entry(first).or_default().insert(words.collect(), weight);
             }
         }
         if entries.is_empty() {
             return Err(Error::input(place, "holds no words; list one word or phrase a line"));
         }
+        let entries = entries.into_iter().map(|(first, phrases)| (first, Vec::from_iter(phrases))).collect();
         Ok(Self { name: name.into(), entries })
     }
 
@@ -70,10 +71,18 @@ impl Lexicon {
     }
 }
 
-fn split_weight(row: &str) -> (&str, Option<f32>) {
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || c == ',' || c == ';'
+}
+
+/// A space sets off a weight only in a `weighted` list, so that "catch 22" can be a phrase.
+fn split_weight(row: &str, weighted: bool) -> (&str, Option<f32>) {
     let unquoted = |cell| str::trim(cell).trim_matches('"');
-    let number = |cell| unquoted(cell).replace(',', ".").parse::<f32>().ok().filter(|number| number.is_finite());
-    let cells = [row.split_once('\t'), row.split_once(';'), row.split_once(','), row.rsplit_once(' ')];
+    let number = |cell| {
+        unquoted(cell).replace(',', ".").replace('−', "-").parse::<f32>().ok().filter(|number| number.is_finite())
+    };
+    let cells =
+        [row.split_once('\t'), row.split_once(';'), row.split_once(','), row.rsplit_once(' ').filter(|_| weighted)];
     let weighted =
         cells.into_iter().flatten().find_map(|(phrase, weight)| Some((unquoted(phrase), Some(number(weight)?))));
     weighted.unwrap_or((unquoted(row), None))

@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+/// The last byte of each line end.
+pub(crate) fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"))
+}
+
 /// Where each line of a text starts.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct LineIndex {
@@ -11,8 +16,7 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let ends = line_ends(text.as_bytes());
         Self { starts: std::iter::once(0).chain(ends.map(|at| at + 1)).collect(), length: text.len() }
     }
 

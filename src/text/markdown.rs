@@ -1,9 +1,11 @@
 //! Masks all of a Markdown text that is not prose, byte for byte, so that offsets stay true.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::line_ends;
 use super::tokens::{CODE, SKIPPED};
 
 /// The masked text, and the span of each paragraph or list item in it.
@@ -18,7 +20,7 @@ pub(super) fn mask(source: &str) -> (String, Vec<Range<usize>>) {
     let mut mask = Mask { bytes: vec![SKIPPED as u8; source.len()], blocks: Vec::new(), in_block: false };
     let mut hidden_depth = 0_usize;
     let mut switched_on = true;
-    for (event, span) in Parser::new_ext(source, options).into_offset_iter() {
+    for (event, span) in Parser::new_ext(&without_bare_returns(source), options).into_offset_iter() {
         let shown = switched_on && hidden_depth == 0;
         match event {
             Event::Html(html) | Event::InlineHtml(html) => {
@@ -49,6 +51,15 @@ pub(super) fn mask(source: &str) -> (String, Vec<Range<usize>>) {
         }
     }
     (String::from_utf8(mask.bytes).unwrap_or_default(), mask.blocks)
+}
+
+/// The parser finds no front matter or code fence among lines that end in CR alone.
+fn without_bare_returns(source: &str) -> Cow<'_, str> {
+    let mut text = Cow::Borrowed(source);
+    for at in line_ends(source.as_bytes()).filter(|&at| source.as_bytes()[at] == b'\r') {
+        text.to_mut().replace_range(at..=at, "\n");
+    }
+    text
 }
 
 struct Mask {

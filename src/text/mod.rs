@@ -13,9 +13,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use decode::not_valid;
+pub(crate) use decode::{BINARY, not_valid, read_bytes};
 pub use decode::{Encoding, decode, read_limited, read_text};
 pub use lines::LineIndex;
+pub(crate) use lines::line_ends;
 pub use steps::{Prose, Step};
 
 /// What one step of a series is.

@@ -1,0 +1,53 @@
+//! Where a table's header is, below any title, and what separates its cells.
+
+use std::cmp::Reverse;
+
+use super::columns::is_named;
+use super::records::{Record, Records};
+use super::{InputFormat, ReadOptions};
+
+/// The header is looked for in this many rows.
+pub(super) const HEAD_ROWS: usize = 20;
+
+pub(super) struct Header {
+    /// None for a table of one column.
+    pub separator: Option<u8>,
+    /// The rows above it.
+    pub row: usize,
+}
+
+/// Excel's way to name the separator, on a first line such as `sep=;`.
+pub(super) fn declared_separator(head: &[u8]) -> Option<u8> {
+    match head.strip_prefix(b"\"").unwrap_or(head) {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] => Some(*separator),
+        _ => None,
+    }
+}
+
+impl Header {
+    /// The first of the rows in `head` that look most like a header.
+    pub fn find(head: &[u8], format: InputFormat, options: &ReadOptions) -> Option<Self> {
+        let (usual, declared) = (if format == InputFormat::Tsv { b'\t' } else { b',' }, declared_separator(head));
+        let separators = declared.map_or(vec![b'|', b';', b'\t', b',', usual], |separator| vec![separator]);
+        let rows = separators.into_iter().flat_map(|separator| {
+            let rows = Records::new(head, Some(separator)).take(HEAD_ROWS).flatten().enumerate();
+            rows.skip(declared.iter().count()).map(move |(row, record)| (separator, row, record))
+        });
+        let (separator, row, record) = rows
+            .filter(|(.., record)| !record.is_blank())
+            .max_by_key(|(_, row, record)| (likeness(record, options), Reverse(*row), record.cells.len()))?;
+        Some(Self { separator: Some(separator).filter(|_| record.cells.len() > 1), row })
+    }
+}
+
+/// Whether a row names the text column, how many other known columns it names, and whether it is more than a title.
+fn likeness(record: &Record, options: &ReadOptions) -> (bool, usize, bool) {
+    let cells: Vec<_> = record.cells.iter().map(|cell| String::from_utf8_lossy(cell)).collect();
+    let names = |name: &str| cells.iter().any(|cell| is_named(cell, name));
+    let others =
+        [options.label_column.as_deref().unwrap_or("label"), options.group_column.as_deref().unwrap_or("group")];
+    let known = others.into_iter().chain(["id"]).filter(|name| names(name)).count();
+    // A space after a comma is a sign of prose.
+    let filled = cells.iter().filter(|cell| cell.starts_with(|c: char| !c.is_whitespace())).count();
+    (names(options.text_name()), known, filled > 1)
+}

@@ -1,0 +1,80 @@
+use std::io::{Cursor, Write};
+use std::path::Path;
+
+use docx_rs::{Docx, Paragraph, Run};
+use tots::Document;
+use zip::write::SimpleFileOptions;
+
+use crate::assert_says;
+use crate::common::{EASY, Scratch};
+
+fn package(document: &str) -> Vec<u8> {
+    let styles = r#"<w:styles><w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>
+        <w:style w:styleId="Kapitel"><w:name w:val="Kapitel"/><w:basedOn w:val="berschrift1"/></w:style></w:styles>"#;
+    let links = r#"<Relationships><Relationship Type="x/officeDocument" Target="/word/main.xml"/></Relationships>"#;
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in [("word/main.xml", document), ("_rels/.rels", links), ("word/styles.xml", styles)] {
+        archive.start_file(name, SimpleFileOptions::default()).unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn read(bytes: &[u8]) -> Result<String, String> {
+    let document = Document::from_bytes(Path::new("a.docx"), bytes, encoding_rs::UTF_8);
+    document.map(|document| document.text).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_word_file_gives_the_series_of_its_text() {
+    let scratch = Scratch::new();
+    scratch.write("d/a.txt", EASY);
+    let paragraphs = EASY.lines().map(|line| Paragraph::new().add_run(Run::new().add_text(line)));
+    let file = std::fs::File::create(scratch.path("d/b.DOCX")).unwrap();
+    paragraphs.fold(Docx::new(), Docx::add_paragraph).build().pack(file).unwrap();
+    let rows = scratch.rows("series d");
+    assert_eq!(rows[0]["values"], rows[1]["values"]);
+}
+
+#[test]
+fn only_the_prose_as_it_now_stands_is_read() {
+    let document = r#"<w:document><w:body>
+        <w:p><w:pPr><w:pStyle w:val="berschrift1"/></w:pPr><w:r><w:t>Heading</w:t></w:r></w:p>
+        <w:p><w:pPr><w:pStyle w:val="Kapitel"/></w:pPr><w:r><w:t>Chapter</w:t></w:r></w:p>
+        <w:p><w:pPr><w:tabs><w:tab/></w:tabs><w:pPrChange><w:pStyle w:val="Title"/></w:pPrChange></w:pPr>
+            <w:r><w:t>Sa</w:t></w:r><w:r><w:t>lt &amp;</w:t><w:t> </w:t></w:r>
+            <w:del><w:r><w:delText>sugar</w:delText><w:br/></w:r></w:del><w:ins><w:r><w:t>pepper</w:t></w:r></w:ins>
+            <w:moveFrom><w:r><w:t>moved</w:t></w:r></w:moveFrom><w:r><w:instrText>PAGE</w:instrText><w:br/></w:r>
+            <w:r><w:drawing><w:p><w:r><w:t>Box</w:t></w:r></w:p></w:drawing></w:r>
+            <w:hyperlink><w:r><w:t>well</w:t><w:noBreakHyphen/><w:t>known</w:t></w:r></w:hyperlink></w:p>
+        <w:p/><w:tbl><w:tr><w:tc><w:p><w:r><w:t>Cell</w:t></w:r></w:p></w:tc></w:tr></w:tbl>
+        <w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr><w:r><w:t>Two</w:t><w:tab/></w:r></w:p>
+        <w:sdt><w:p><w:r><w:t>joined.</w:t></w:r></w:p></w:sdt>
+    </w:body></w:document>"#;
+    assert_eq!(read(&package(document)).unwrap(), "Salt & pepper\nwell-known\n\nTwo joined.\n");
+}
+
+#[test]
+fn a_damaged_word_file_is_refused() {
+    let whole = package("<w:p><w:t>Some words.</w:t></w:p>");
+    for bytes in [&b"Plain text."[..], &whole[..whole.len() / 2], &package("<w:p><w:r><w:t>Cut")] {
+        assert_says(&read(bytes).unwrap_err(), &["a.docx", "save it again"]);
+    }
+    for at in 0..whole.len() {
+        let mut bytes = whole.clone();
+        bytes[at] ^= 0x55;
+        assert!(read(&bytes).ok().is_none_or(|text| text == "Some words.\n"), "byte {at}");
+    }
+}
+
+#[test]
+fn a_word_file_is_never_unpacked_past_the_limit_or_its_stated_size() {
+    let stating = |size: u32| {
+        let mut bytes = package("<w:p><w:t>Some words.</w:t></w:p>");
+        let entry = bytes.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+        bytes[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        read(&bytes).unwrap_err()
+    };
+    assert_says(&stating(1 << 30), &["limit of 250 MB"]);
+    assert_says(&stating(5), &["save it again"]);
+}
