@@ -1,18 +1,19 @@
 //! The model file: a line `tots model <format> <CRC-32>`, then the model as MessagePack with named fields.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::{Model, bundled};
 use crate::limits::{self, megabytes};
 use crate::phrases::list;
-use crate::text::read_limited;
+use crate::text::read_bytes;
 use crate::{Error, Result};
 
 const MAGIC: &str = "tots model ";
 /// Raise it when an older tots would misread a new file, and keep reading every earlier format.
 const FORMAT: u32 = 1;
+const NOT_A_MODEL: &str = "not a tots model; make one with `tots train`";
 
 impl Model {
     /// Opens a bundled model by its name, or else a model file.
@@ -22,21 +23,27 @@ impl Model {
         if let Some(bundled) = bundled::named(path) {
             return Self::from_bytes(bundled.bytes, &place);
         }
-        let file = File::open(path).map_err(|cause| match cause.kind() {
+        let file = path.metadata().map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => {
                 let names = list(&bundled::ALL.map(|bundled| bundled.name), "or");
                 Error::input(&place, format!("no such model; give the path of a file from `tots train`, or {names}"))
             }
             _ => Error::io(path, cause),
         })?;
-        Self::from_bytes(&read_limited(file, limits::MODEL_BYTES, &place)?, &place)
+        // A project's settings may name any path, and reading a pipe or a device could wait for ever.
+        if !file.is_file() || file.len() == 0 {
+            return Err(Error::input(place, NOT_A_MODEL));
+        }
+        if file.len() > limits::MODEL_BYTES as u64 {
+            let limit = megabytes(limits::MODEL_BYTES);
+            return Err(Error::input(place, format!("larger than the limit of {limit}, so {NOT_A_MODEL}")));
+        }
+        Self::from_bytes(&read_bytes(path, limits::MODEL_BYTES)?, &place)
     }
 
     /// `place` names the bytes in an error.
     pub fn from_bytes(bytes: &[u8], place: &str) -> Result<Self> {
-        let rest = bytes
-            .strip_prefix(MAGIC.as_bytes())
-            .ok_or_else(|| Error::input(place, "not a tots model; make one with `tots train`"))?;
+        let rest = bytes.strip_prefix(MAGIC.as_bytes()).ok_or_else(|| Error::input(place, NOT_A_MODEL))?;
         let damaged = || Error::input(place, "the model is damaged; copy it afresh, or train it again");
         let (header, body) = rest.split_at(memchr::memchr(b'\n', rest).ok_or_else(damaged)? + 1);
         let mut fields = str::from_utf8(header).map_err(|_| damaged())?.split_whitespace();
@@ -66,19 +73,21 @@ impl Model {
 
     /// Refuses a path at which saving would fail or would destroy something that is not a model.
     pub fn check_destination(path: &Path) -> Result<()> {
-        let mut start = Vec::new();
-        match File::open(path)
-            .and_then(|file| io::Read::read_to_end(&mut io::Read::take(file, MAGIC.len() as u64), &mut start))
-        {
-            Ok(_) if !path.is_file() || !MAGIC.as_bytes().starts_with(&start) => Err(Error::input(
-                path.display(),
-                "exists and is not a tots model; choose another path, or remove it first",
-            )),
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound || !folder_of(path).is_dir() => {
-                Err(Error::io(path, cause))
-            }
-            _ => Ok(()),
-        }
+        let is_replaceable = || -> io::Result<bool> {
+            let mut start = Vec::new();
+            File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+            Ok(MAGIC.as_bytes().starts_with(&start))
+        };
+        let problem = if !folder_of(path).is_dir() {
+            "its folder does not exist; make it first"
+        } else if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            "names a folder; name the model's file, as in mine.tots"
+        } else if path.exists() && !(path.is_file() && is_replaceable().map_err(|cause| Error::io(path, cause))?) {
+            "exists and is not a tots model; choose another path, or remove it first"
+        } else {
+            return Ok(());
+        };
+        Err(Error::input(path.display(), problem))
     }
 
     /// Writes the model whole, or leaves what was at `path` untouched.

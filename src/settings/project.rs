@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::Choices;
 use crate::model::bundled;
-use crate::text::{LineIndex, read_text};
-use crate::{Error, Result};
+use crate::text::{LineIndex, decode, read_bytes};
+use crate::{Error, Result, limits};
 
 pub const FILE_NAME: &str = "tots.toml";
 
@@ -34,6 +34,7 @@ struct ProjectFile {
     model: Option<PathBuf>,
     want: Option<Names>,
     channels: Option<Names>,
+    #[serde(alias = "easy-words")]
     easy_words: Option<Names>,
     exclude: Option<Names>,
     #[serde(default)]
@@ -59,7 +60,8 @@ pub(super) struct Project {
 impl Project {
     /// `path` is absolute.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path, encoding_rs::UTF_8)?;
+        let text = decode(&read_bytes(path, limits::SETTINGS_BYTES)?, encoding_rs::UTF_8, &path.display().to_string())
+            .map_err(|_| Error::input(path.display(), "not UTF-8 text; save it as UTF-8"))?;
         let file: ProjectFile = toml::from_str(&text).map_err(|error| {
             let line = LineIndex::new(&text).line_of(error.span().map_or(0, |span| span.start));
             Error::input(format!("{}:{line}", path.display()), error.message())
@@ -67,7 +69,7 @@ impl Project {
         let folder = path.parent().unwrap_or(path);
         let locate = |model: PathBuf| if bundled::named(&model).is_some() { model } else { folder.join(model) };
         let matcher = |globs: Vec<String>| {
-            let mut builder = GitignoreBuilder::new(folder);
+            let mut builder = GitignoreBuilder::new(".");
             let added = globs.iter().try_for_each(|glob| {
                 builder
                     .add_line(None, glob.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(glob))
@@ -93,6 +95,7 @@ impl Project {
 
     /// What applies to a file in the project's folder, or to a text with no file. Nothing for a file left out.
     pub fn choices_for(&self, file: Option<&Path>) -> Option<Choices> {
+        let file = file.and_then(|file| file.strip_prefix(self.path.parent()?).ok());
         let matches =
             |globs: &Gitignore| file.is_some_and(|file| globs.matched_path_or_any_parents(file, false).is_ignore());
         let mut choices = self.general.clone();

@@ -45,7 +45,8 @@ fn cached<T>(result: Result<T>) -> Cached<T> {
 
 impl Workspace {
     pub fn new(own: Choices, home: &Path) -> Self {
-        Self { own, home: std::path::absolute(home).unwrap_or_else(|_| home.into()), cache: Mutex::default() }
+        let home = without_dots(&std::path::absolute(home).unwrap_or_else(|_| home.into()));
+        Self { own, home, cache: Mutex::default() }
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
@@ -69,9 +70,10 @@ impl Workspace {
             return Ok(None);
         };
         let either = |own: &Vec<String>, theirs| if own.is_empty() { theirs } else { own.clone() };
+        let their_want = self.fitting(theirs.want, theirs.model.as_deref(), &mut cache);
         let choices = Choices {
             model: self.own.model.clone().or(theirs.model),
-            want: either(&self.own.want, theirs.want),
+            want: either(&self.own.want, their_want),
             channels: either(&self.own.channels, theirs.channels),
             easy_words: [&self.own.easy_words[..], &theirs.easy_words].concat(),
         };
@@ -82,22 +84,36 @@ impl Workspace {
         cache.setups[&choices].clone().map(Some).map_err(Error::Options)
     }
 
+    /// Where the user has put another model in place of the project's, only the wanted classes that it has too.
+    fn fitting(&self, mut want: Vec<String>, their_model: Option<&Path>, cache: &mut Cache) -> Vec<String> {
+        let locate = |model: &Path| without_dots(&self.home.join(model));
+        if let Some(own) = self.own.model.as_deref().filter(|_| !want.is_empty())
+            && locate(own) != locate(their_model.unwrap_or(Path::new(bundled::DEFAULT)))
+            && let Ok(model) = cache.model(own, &self.home)
+        {
+            want.retain(|name| model.class_named(name).is_ok());
+        }
+        want
+    }
+
     fn resolve(&self, choices: &Choices, project: Option<&Project>, cache: &mut Cache) -> Result<Setup> {
         let model_path = choices.model.clone().unwrap_or_else(|| bundled::DEFAULT.into());
-        let model = cache.model(&model_path, &self.home).map_err(Error::Options)?;
-        let wanted = choices.want.iter().map(|name| model.class_named(name));
-        let wanted = match project.filter(|_| self.own.want.is_empty()) {
-            // The user has put another model in place of the one that the project's classes belong to.
-            Some(_) if self.own.model.is_some() => wanted.flatten().collect(),
-            Some(project) => {
-                wanted.collect::<Result<_>>().map_err(|error| error.at(&project.path.display().to_string()))?
-            }
-            None => wanted.collect::<Result<_>>()?,
+        // A fault in what the user did not choose is the project's.
+        let blame = |error: Error, is_theirs: bool| match project.filter(|_| is_theirs) {
+            Some(project) => error.at(&project.path.display().to_string()),
+            None => error,
         };
+        let model = cache.model(&model_path, &self.home);
+        let model = model.map_err(|error| blame(Error::Options(error), self.own.model.is_none()))?;
+        let wanted = choices.want.iter().map(|name| model.class_named(name)).collect::<Result<_>>();
+        let unknown = choices.channels.iter().filter(|name| model.channel_named(name).is_none()).map(|name| {
+            let problem = format!("the model has no channel {name:?} to show; `tots channels` lists the names");
+            blame(Error::Options(problem), self.own.channels.is_empty()).to_string()
+        });
         Ok(Setup {
             model_path,
-            wanted,
-            warnings: model.warnings(),
+            wanted: wanted.map_err(|error| blame(error, self.own.want.is_empty()))?,
+            warnings: model.warnings().into_iter().chain(unknown).collect(),
             channels: choices.channels.iter().filter_map(|name| model.channel_named(name)).collect(),
             easy_words: choices.easy_words.clone(),
             analyzers: Default::default(),
