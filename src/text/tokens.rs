@@ -15,7 +15,8 @@ pub fn is_gap(c: char) -> bool {
 }
 
 pub fn starts_word(c: char) -> bool {
-    c.is_alphanumeric() || c == CODE
+    // Unicode calls this apostrophe a letter.
+    (c.is_alphanumeric() && c != 'ʼ') || c == CODE
 }
 
 fn is_invisible(c: char) -> bool {
@@ -63,7 +64,7 @@ fn word_end(text: &str, start: usize) -> usize {
         let after = || char_at(text, at + c.len_utf8());
         let joins = match c {
             ' ' => false,
-            '\'' | '’' => after().is_some_and(char::is_alphabetic),
+            '\'' | '’' | 'ʼ' => after().is_some_and(char::is_alphabetic),
             '.' | ',' => bytes[at - 1].is_ascii_digit() && after().is_some_and(|c| c.is_ascii_digit()),
             ':' if text[at..].starts_with("://") => {
                 let address = text[at..].split(char::is_whitespace).next().unwrap_or_default();
