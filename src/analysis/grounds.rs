@@ -21,6 +21,8 @@ const NEGLIGIBLE: f32 = 0.1;
 pub struct Grounds {
     pub words: Vec<String>,
     pub channels: Vec<ChannelGround>,
+    /// Whether the words named give more than the channels named.
+    pub words_lead: bool,
     /// Whether the embedding gives more than the largest word or channel.
     pub meaning: bool,
 }
@@ -83,11 +85,13 @@ impl<'a> Sources<'a> {
         let (mut words, mut channels) = (self.words(steps, class, rival), self.channels(analysis, steps, class, rival));
         let top = words.iter().map(|word| word.1).chain(channels.iter().map(|channel| channel.1)).fold(0.0, f32::max);
         // Single words are small beside a channel, yet together they may be most of the lead.
-        let words_matter = words.iter().map(|word| word.1).sum::<f32>() >= NEGLIGIBLE * top;
+        let from_words: f32 = words.iter().map(|word| word.1).sum();
+        let words_matter = from_words >= NEGLIGIBLE * top;
         let top_word = words.first().map_or(0.0, |word| word.1);
         words.retain(|word| words_matter && word.1 >= NEGLIGIBLE * top_word);
         channels.retain(|channel| channel.1 >= NEGLIGIBLE * top);
         Grounds {
+            words_lead: from_words > channels.iter().map(|channel| channel.1).sum(),
             words: words.into_iter().map(|(word, _)| word).collect(),
             channels: channels.into_iter().map(|(ground, _)| ground).collect(),
             meaning: self.meaning(steps, class, rival) > top,
@@ -131,7 +135,8 @@ impl<'a> Sources<'a> {
         };
         let leads = self.model.evidence.iter().flat_map(|evidence| &evidence.curves).map(lead);
         let mut named: Vec<(ChannelGround, f32)> = Vec::new();
-        for (channel, lead) in largest(leads.collect(), usize::MAX) {
+        let leads = largest(leads.collect(), usize::MAX);
+        for &(channel, lead) in &leads {
             let ground = self.channel_ground(analysis, steps, channel, rival);
             // A channel may count only to offset a related one. That is no reason that a reader could use.
             let tells_apart =
@@ -146,6 +151,9 @@ impl<'a> Sources<'a> {
                 break;
             }
         }
+        // Where nothing stands out, the largest part is still a reason.
+        let fallback = leads.first().filter(|_| named.is_empty());
+        named.extend(fallback.map(|&(channel, lead)| (self.channel_ground(analysis, steps, channel, rival), lead)));
         named
     }
 

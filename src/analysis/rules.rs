@@ -1,13 +1,16 @@
 //! A model's tree and shapelets in words.
 
-use super::wording::quoted_words;
+use super::wording::beside_words;
 use crate::Model;
 use crate::features::Channel;
-use crate::model::{Leaf, Node, Pattern, Shapelet, Source, Split, Track};
+use crate::model::{Curve, Leaf, Node, Pattern, Shapelet, Source, Split, Track};
 use crate::numeric::mean;
-use crate::phrases::{list, percent};
+use crate::phrases::{count, percent};
 use crate::series::distance::Matching;
+use crate::series::scale::height_at;
 
+/// Words or channels that give less than this share of the evidence are not what it is made of.
+const MINOR: f32 = 0.2;
 const TYPICAL_WORDS: usize = 6;
 const TYPICAL_CHANNELS: usize = 3;
 
@@ -130,8 +133,10 @@ pub struct Sketch {
     pub shapelet: usize,
     pub supports: usize,
     pub text: String,
-    /// Each channel's name and heights, from 0 to 1. For evidence these are the channels that most make it up, each
-    /// at its usual height in the other classes and then in this one.
+    /// How to read the tracks.
+    pub caption: String,
+    /// Each channel's name and heights, from 0 to 1. For evidence these are the channels that most make it up, and
+    /// the heights are the evidence that each gives as its value rises.
     pub tracks: Vec<(String, Vec<f32>)>,
     pub source: Option<Source>,
 }
@@ -142,11 +147,7 @@ pub fn sketches(model: &Model) -> Vec<Sketch> {
         let name = |channel| model.channel(channel).noun(model.unit);
         let (text, tracks) = match &split.pattern {
             Pattern::Evidence { class } => {
-                let heights =
-                    |channel| vec![usual_elsewhere(model, channel, *class), model.usual(channel, *class).percentile];
-                let tracks =
-                    typical_channels(model, *class).into_iter().map(|channel| (name(channel), heights(channel)));
-                (format!("{}: {}", evidence_name(model, *class), typical(model, *class)), tracks.collect())
+                (format!("{}: {}", evidence_name(model, *class), typical(model, *class)), curve_tracks(model, *class))
             }
             Pattern::Nearest(shapelet) | Pattern::Share { shapelet, .. } => {
                 let radius = if let Pattern::Share { radius, .. } = split.pattern { radius } else { split.threshold };
@@ -156,15 +157,38 @@ pub fn sketches(model: &Model) -> Vec<Sketch> {
                 )
             }
         };
-        Sketch {
-            shapelet: number,
-            supports,
-            text,
-            tracks,
-            source: split.pattern.shapelet().and_then(|shapelet| shapelet.source.clone()),
-        }
+        let source = split.pattern.shapelet().and_then(|shapelet| shapelet.source.clone());
+        let caption = match (&source, split.pattern.shapelet()) {
+            (Some(source), _) => format!("as in {}, line {}", source.id, source.first_line),
+            (None, Some(shapelet)) => count(shapelet.steps(), &model.unit.to_string()),
+            (None, None) => format!("{} as each channel rises", evidence_name(model, supports)),
+        };
+        Sketch { shapelet: number, supports, text, caption, tracks, source }
     };
     model.tree.splits().map(sketch).collect()
+}
+
+/// The curves of a class's typical channels, read at even steps of value and drawn to one scale.
+fn curve_tracks(model: &Model, class: usize) -> Vec<(String, Vec<f32>)> {
+    const POINTS: usize = 8;
+    let curve_of =
+        |channel| model.evidence.iter().flat_map(|evidence| &evidence.curves).find(|curve| curve.channel == channel);
+    let read = |curve: &Curve| {
+        let (channel, scale) = (model.channel(curve.channel), model.scale(curve.channel));
+        let (low, high) = (scale.knots()[0], scale.knots()[scale.knots().len() - 1]);
+        let values: [f32; POINTS] = std::array::from_fn(|at| low + (high - low) * at as f32 / (POINTS - 1) as f32);
+        let mut places = [0.0; POINTS];
+        scale.locate(&values, &mut places);
+        let heights = places.map(|place| height_at(&curve.heights[class], place));
+        let name = format!("{}, {} to {}", channel.noun(model.unit), channel.number(low), channel.number(high));
+        (name, heights.map(|height| height - mean(&heights)))
+    };
+    let tracks: Vec<_> = typical_channels(model, class).into_iter().filter_map(curve_of).map(read).collect();
+    let reach = tracks.iter().flat_map(|(_, heights)| heights).fold(1e-6_f32, |reach, height| reach.max(height.abs()));
+    tracks
+        .into_iter()
+        .map(|(name, heights)| (name, heights.map(|height| 0.5 + 0.5 * height / reach).to_vec()))
+        .collect()
 }
 
 /// What most makes up the evidence for a class, in general. Empty where the model has no evidence.
@@ -174,11 +198,13 @@ pub fn typical(model: &Model, class: usize) -> String {
     let phrases = typical_channels(model, class)
         .into_iter()
         .map(|channel| model.channel(channel).phrase(is_high(channel), model.unit));
-    let words =
-        evidence.words.as_ref().map(|words| words.scorer.typical_terms(class, TYPICAL_WORDS)).unwrap_or_default();
+    let word_share = evidence.words.as_ref().map_or(0.0, |words| words.share);
+    let words = evidence.words.as_ref().filter(|_| word_share > MINOR);
+    let words = words.map(|words| words.scorer.typical_terms(class, TYPICAL_WORDS)).unwrap_or_default();
     let meaning = (!evidence.embedding.is_empty()).then(|| format!("{}s of similar meaning", model.unit));
-    let parts: Vec<_> = phrases.chain(meaning).chain(quoted_words(&words)).collect();
-    if parts.is_empty() { "small differences in many channels".into() } else { list(&parts, "and") }
+    let phrases: Vec<_> = phrases.chain(meaning).collect();
+    let text = beside_words(&phrases, &words, word_share > 0.5);
+    if text.is_empty() { "small differences in many channels".into() } else { text }
 }
 
 fn usual_elsewhere(model: &Model, channel: usize, class: usize) -> f32 {
@@ -188,7 +214,7 @@ fn usual_elsewhere(model: &Model, channel: usize, class: usize) -> f32 {
 
 /// The channels whose curves give a class most where its texts differ from the others.
 fn typical_channels(model: &Model, class: usize) -> Vec<usize> {
-    let worth = |curve: &crate::model::Curve| {
+    let worth = |curve: &Curve| {
         let (heights, channel) = (&curve.heights[class], curve.channel);
         let (lower, upper) = heights.split_at(heights.len() / 2);
         (
@@ -197,8 +223,11 @@ fn typical_channels(model: &Model, class: usize) -> Vec<usize> {
                 * (model.usual(channel, class).percentile - usual_elsewhere(model, channel, class)),
         )
     };
-    let mut ranked: Vec<(usize, f32)> =
-        model.evidence.iter().flat_map(|evidence| &evidence.curves).map(worth).collect();
+    let evidence = model
+        .evidence
+        .as_ref()
+        .filter(|evidence| evidence.words.as_ref().is_none_or(|words| words.share < 1.0 - MINOR));
+    let mut ranked: Vec<(usize, f32)> = evidence.into_iter().flat_map(|evidence| &evidence.curves).map(worth).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut chosen: Vec<usize> = Vec::new();
     for &(channel, _) in ranked.iter().take_while(|&&(_, worth)| worth > 0.0 && worth >= 0.1 * ranked[0].1) {

@@ -3,7 +3,7 @@
 use super::rules::{describe, span};
 use super::{Analysis, Grounds, Region, Test};
 use crate::model::Pattern;
-use crate::phrases::{count, list, percent, sentence};
+use crate::phrases::{list, percent, sentence};
 
 impl Analysis {
     /// "advanced 82%", or "no label".
@@ -73,10 +73,12 @@ impl Analysis {
                 let needed =
                     leads.iter().take_while(|&lead| (left -= lead, left + lead > 0.0 && *lead > 0.0).1).count().max(1);
                 let loser = self.class_name(loser);
-                return Some(format!(
-                    "The lead over {loser} rests on its strongest {needed} of {}.",
-                    count(steps, &unit)
-                ));
+                let strongest =
+                    if needed == 1 { format!("strongest {unit}") } else { format!("{needed} strongest {unit}s") };
+                return Some(match leads.last() {
+                    Some(&weakest) if weakest >= 0.0 => format!("Not one {unit} leans to {loser} instead."),
+                    _ => format!("Without its {strongest}, out of {steps}, the evidence would tip to {loser}."),
+                });
             }
             (Pattern::Share { shapelet, .. }, _) => {
                 let windows = steps.saturating_sub(shapelet.steps()) + 1;
@@ -112,7 +114,10 @@ impl Analysis {
             let amount = channel.quantity(&channel.number(ground.value), unit);
             format!("{amount}{average}; {} is usually {}", self.class_name(region.against), span(&low, &high))
         });
-        channels.chain(self.other_grounds(&region.grounds)).collect()
+        let mut reasons: Vec<_> = channels.chain(meaning(&region.grounds)).collect();
+        let at = if region.grounds.words_lead { 0 } else { reasons.len() };
+        reasons.splice(at..at, quoted_words(&region.grounds.words));
+        reasons
     }
 
     /// The rule that a region matched, or that it matched none.
@@ -131,16 +136,26 @@ impl Analysis {
             .channels
             .iter()
             .map(|ground| self.model.channel(ground.channel).phrase(ground.high, self.model.unit()));
-        list(&phrases.chain(self.other_grounds(grounds)).collect::<Vec<_>>(), "and")
-    }
-
-    fn other_grounds(&self, grounds: &Grounds) -> impl Iterator<Item = String> {
-        grounds.meaning.then(|| "its overall meaning".into()).into_iter().chain(quoted_words(&grounds.words))
+        beside_words(&phrases.chain(meaning(grounds)).collect::<Vec<_>>(), &grounds.words, grounds.words_lead)
     }
 }
 
+fn meaning(grounds: &Grounds) -> Option<String> {
+    grounds.meaning.then(|| "its overall meaning".into())
+}
+
+/// Phrases for channels, and quoted words, the weightier first.
+pub(super) fn beside_words(phrases: &[String], words: &[String], words_lead: bool) -> String {
+    let mut parts: Vec<_> =
+        (!phrases.is_empty()).then(|| list(phrases, "and")).into_iter().chain(quoted_words(words)).collect();
+    if words_lead {
+        parts.reverse();
+    }
+    parts.join("; also ")
+}
+
 /// "the words “a”, “b”", or nothing.
-pub(super) fn quoted_words(words: &[String]) -> Option<String> {
+fn quoted_words(words: &[String]) -> Option<String> {
     let quoted: Vec<_> = words.iter().map(|word| format!("“{word}”")).collect();
     (!words.is_empty())
         .then(|| format!("the {} {}", if words.len() == 1 { "word" } else { "words" }, quoted.join(", ")))

@@ -38,6 +38,9 @@ pub struct Learning {
     /// What the rules may test
     #[arg(long, value_enum, default_value = "auto")]
     tests: Tests,
+    /// How a channel's value may turn into evidence
+    #[arg(long, value_enum, default_value = "free")]
+    curves: learn::Curves,
     /// Match shapelets by their shape alone, whatever their level
     #[arg(long, alias = "z-normalize")]
     z_normalise: bool,
@@ -69,6 +72,7 @@ impl Learning {
             aggregation: self.measuring.aggregate,
             recipe: self.recipe,
             tests: self.tests,
+            curves: self.curves,
             z_normalise: self.z_normalise,
             chunk: self.chunk.map(|words| words as usize),
             seed: self.seed,

@@ -184,7 +184,7 @@ builtin_channels! {
         RarestWord "rarest_word" "max" Score "rarest word" ["no unusual word", "an unusual word"]
             "Rarity of the rarest word: the mean of its two rarities";
         Commas "commas" "com" Count "commas" ["few commas", "many commas"] "Commas";
-        Asides "asides" "asd" Count "asides" ["no dashes, colons or brackets", "dashes, colons or brackets"]
+        Asides "asides" "asd" Count "asides" ["no dashes or colons", "dashes and colons"]
             "Dashes, colons, semicolons and opening brackets";
         Hyphens "hyphens" "hyph" Count "hyphens" ["no hyphenated words", "hyphenated words"] "Hyphens inside words";
         Questions "questions" "?" Count "question marks" ["no questions", "questions"] "Question marks";
@@ -213,6 +213,17 @@ builtin_channels! {
             ["no rhyme three {step}s back", "a rhyme three {step}s back"] "End rhyme with the step three back";
         Rhymed "rhymed" "rhym" Score "rhyme nearby" ["unrhymed endings", "rhymed endings"]
             "The best end rhyme within four steps, before or after";
+        RhymeFar "rhyme_far" "rfar" Score "rhyme with distant {step}s"
+            ["no rhyme with distant {step}s", "the same rhymes throughout"]
+            "Mean end rhyme with the steps 5 to 12 back: how much of a rhyme is chance";
+        Overlap2 "overlap_2" "ovl2" Share "words from two {step}s back"
+            ["few words from two {step}s back", "many words from two {step}s back"]
+            "Share of words that are in the step two back too";
+        OverlapFar "overlap_far" "ofar" Share "words from a distant {step}"
+            ["few words from distant {step}s", "the same words throughout"]
+            "Mean share of words that are in a step 5 to 12 back: how much of an overlap is chance";
+        SameLink "same_link" "link" Score "repeated transition" ["new transitions", "transitions that repeat"]
+            "1 if an earlier step opened with this one's first word after the same last word";
         Overlap "overlap" "ovlp" Share "words from the {step} before"
             ["few words from the {step} before", "many words from the {step} before"]
             "Share of words that are in the previous step too";
@@ -286,7 +297,8 @@ impl Builtin {
             Self::DaleChall => Self::HardWords,
             Self::SpokenRarity | Self::WrittenRarity | Self::RarestWord => Self::RareWords,
             Self::Polarity => Self::Sentiment,
-            Self::Echo => Self::Overlap,
+            Self::Echo | Self::Overlap2 => Self::Overlap,
+            Self::SameLink => Self::SameLead,
             other => other,
         }
     }

@@ -10,7 +10,9 @@ use super::step::StepFacts;
 use crate::text::Unit;
 
 const RHYME_REACH: usize = 4;
-const ECHO_REACH: u64 = 8;
+const ECHO_REACH: u32 = 8;
+/// Steps this far back show what neighbours would share by chance.
+const FAR: std::ops::Range<usize> = 5..13;
 /// Longer stanzas read alike, so that a text with no blank line does not give its own length away.
 const LONGEST_STANZA: usize = 24;
 
@@ -18,7 +20,8 @@ const LONGEST_STANZA: usize = 24;
 pub(super) struct Flow {
     endings: PerWord<Ending>,
     /// The serial number of the last step that held each word. Numbers run on from text to text.
-    seen_in: PerWord<u64>,
+    /// Beside it is a bit for that step and for each one before it, set where the word was in it.
+    seen_in: PerWord<(u64, u32)>,
     serial: u64,
     counts: PerWord<u32>,
 }
@@ -27,14 +30,14 @@ impl Flow {
     pub(super) fn measure(&mut self, wanted: &[B], text: &Measured, glossary: &Glossary, steps: &mut [StepFacts]) {
         let any = |channels: &[B]| B::any_of(channels, wanted);
         measure_places(text, steps);
-        if any(&[B::Rhyme1, B::Rhyme2, B::Rhyme3, B::Rhymed]) {
+        if any(&[B::Rhyme1, B::Rhyme2, B::Rhyme3, B::Rhymed, B::RhymeFar]) {
             self.measure_rhymes(glossary, steps);
         }
-        if any(&[B::Recurrence, B::LastSeen, B::SameLead, B::NewLead]) {
+        if any(&[B::Recurrence, B::LastSeen, B::SameLead, B::NewLead, B::SameLink]) {
             measure_repeats(steps);
         }
         let words_of = |step| text.tokens_of(step).iter().copied().filter(|&id| !glossary.word(id).is_mark());
-        if any(&[B::Overlap, B::Echo]) {
+        if any(&[B::Overlap, B::Overlap2, B::OverlapFar, B::Echo]) {
             self.measure_overlap(words_of, steps);
         }
         if any(&[B::WordRepeats, B::WordCounts]) {
@@ -46,6 +49,9 @@ impl Flow {
         let ending = |step: &StepFacts| *self.endings.get(step.last_word, || Ending::of(glossary.text(step.last_word)));
         let endings: Vec<_> = steps.iter().map(ending).collect();
         for at in 0..steps.len() {
+            let distant = &endings[at.saturating_sub(FAR.end - 1)..at.saturating_sub(FAR.start - 1)];
+            steps[at].row[B::RhymeFar] = distant.iter().fold(0.0, |sum, other| sum + endings[at].rhyme_with(other))
+                / distant.len().max(1) as f32;
             for back in 1..=RHYME_REACH.min(at) {
                 let rhyme = endings[at].rhyme_with(&endings[at - back]);
                 if let Some(&channel) = [B::Rhyme1, B::Rhyme2, B::Rhyme3].get(back - 1) {
@@ -59,15 +65,24 @@ impl Flow {
     }
 
     fn measure_overlap<I: Iterator<Item = WordId>>(&mut self, words_of: impl Fn(usize) -> I, steps: &mut [StepFacts]) {
-        self.serial += ECHO_REACH + 1;
+        self.serial += u64::from(u32::BITS);
+        let far_steps = (1_u32 << FAR.end) - (1 << FAR.start);
         for (at, step) in steps.iter_mut().enumerate() {
             self.serial += 1;
-            let gaps = words_of(at).map(|id| self.serial - *self.seen_in.get(id, || 0));
-            let (overlap, echo) =
-                gaps.fold((0, 0), |(a, b), gap| (a + u32::from(gap == 1), b + u32::from(gap <= ECHO_REACH)));
-            words_of(at).for_each(|id| *self.seen_in.get(id, || 0) = self.serial);
-            step.row[B::Overlap] = overlap as f32 / step.row[B::Words].max(1.0);
-            step.row[B::Echo] = echo as f32 / step.row[B::Words].max(1.0);
+            let mut counts = [0; 4];
+            for id in words_of(at) {
+                let (serial, steps) = self.seen_in.get(id, || (0, 0));
+                let held = *steps << (self.serial - *serial).min(u64::from(u32::BITS - 1));
+                (*serial, *steps) = (self.serial, held | 1);
+                let recent = held & ((2 << ECHO_REACH) - 2) != 0;
+                let found = [held >> 1 & 1, held >> 2 & 1, u32::from(recent), (held & far_steps).count_ones()];
+                counts = std::array::from_fn(|kind| counts[kind] + found[kind]);
+            }
+            let words = step.row[B::Words].max(1.0);
+            for (channel, count) in [B::Overlap, B::Overlap2, B::Echo, B::OverlapFar].into_iter().zip(counts) {
+                step.row[channel] = count as f32 / words;
+            }
+            step.row[B::OverlapFar] /= at.saturating_sub(FAR.start - 1).clamp(1, FAR.len()) as f32;
         }
     }
 
@@ -116,11 +131,13 @@ fn measure_repeats(steps: &mut [StepFacts]) {
     // For each distinct step: its number of copies, and where it last stood.
     let mut copies = FxHashMap::with_capacity_and_hasher(steps.len(), Default::default());
     let mut pairs = FxHashSet::with_capacity_and_hasher(steps.len(), Default::default());
-    let mut previous = 0;
+    let mut links = FxHashSet::with_capacity_and_hasher(steps.len(), Default::default());
+    let (mut previous, mut previous_word) = (0, None);
     for (at, step) in steps.iter_mut().enumerate() {
         let (count, last) = copies.entry(step.fingerprint).or_insert((0_u32, at));
         let same_lead = !pairs.insert((previous, step.fingerprint));
         step.row[B::LastSeen] = (at - *last) as f32;
+        step.row[B::SameLink] = f32::from(!links.insert((previous_word.replace(step.last_word), step.first_word)));
         step.row[B::SameLead] = f32::from(same_lead);
         step.row[B::NewLead] = f32::from(*count > 0 && !same_lead);
         (*count, *last, previous) = (*count + 1, at, step.fingerprint);

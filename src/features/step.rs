@@ -175,7 +175,10 @@ impl StepFacts {
         }
         let is_syntax = match mark {
             '{' | '}' | '=' | '<' | '>' | '[' | '\\' | '|' | '#' | '@' => !before.ends_with(mark),
-            '_' | '.' | '/' => joins_words && after.starts_with(char::is_lowercase),
+            '.' => joins_words && after.starts_with(char::is_lowercase),
+            '_' => joins_words,
+            '/' => !before.ends_with('/') && (before.ends_with('*') || after.starts_with(['*', '/'])),
+            ';' => before.ends_with(')') && !after.starts_with(' '),
             '(' => before.ends_with(|c: char| c.is_alphanumeric() || c == '!'),
             ':' | '&' => before.ends_with(mark),
             '$' => !after.starts_with(|c: char| c.is_ascii_digit() || c == ' '),

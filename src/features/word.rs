@@ -16,6 +16,12 @@ const RAREST: u8 = 15;
 /// One-syllable words this frequent in speech are the little words that verse leaves unstressed.
 const UNSTRESSED: u8 = 64;
 
+/// The dictionary has these, but in a text they are nearly always the little words of another language.
+const FOREIGN: [&str; 28] = [
+    "au", "ce", "con", "da", "das", "de", "del", "den", "der", "des", "di", "du", "el", "en", "est", "et", "il", "la",
+    "las", "le", "les", "ne", "par", "pas", "pour", "que", "se", "un",
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Word,
@@ -93,7 +99,9 @@ impl Word {
             syllables,
             stresses,
             is_hard: !easy && !is_familiar(text) && !head.is_some_and(is_familiar),
-            is_known: easy || found.is_some() || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
+            is_known: easy
+                || (found.is_some() && !FOREIGN.contains(&text))
+                || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
             spoken_rarity: rarity(|entry| entry.spoken, |entry| entry.written),
             written_rarity: rarity(|entry| entry.written, |entry| entry.spoken),
             person: person(head.unwrap_or(text)),

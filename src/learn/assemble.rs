@@ -1,15 +1,16 @@
 //! Folds the merger into the scorers, which leaves the one sum that a model stores as its evidence.
 
-use super::examples::Examples;
+use super::Curves;
 use super::merge::{Merger, Part};
-use super::scaled::Scaled;
+use super::prepare::Prepared;
 use super::scorers::Fitted;
 use crate::features::word_scorer::WordScorer;
 use crate::model::{Curve, Evidence, WordEvidence};
 use crate::numeric::{add_scaled, quantile};
 
 /// `fitted` has a scorer for each of the merger's parts.
-pub(super) fn evidence(merger: &Merger, fitted: &[Fitted], examples: &Examples, scaled: &Scaled) -> Evidence {
+pub(super) fn evidence(merger: &Merger, fitted: &[Fitted], data: &Prepared, curves: Curves, emphasis: f32) -> Evidence {
+    let Prepared { examples, scaled, .. } = data;
     let classes = merger.intercepts.len();
     let mut evidence =
         Evidence { intercepts: merger.intercepts.clone(), words: None, curves: Vec::new(), embedding: Vec::new() };
@@ -22,14 +23,18 @@ pub(super) fn evidence(merger: &Merger, fitted: &[Fitted], examples: &Examples, 
                     scorer: WordScorer::new(corpus.vocabulary.clone(), &model.importance, &weights, classes),
                     longest: 2 * quantile(&mut lengths, 0.95) as usize,
                     typical: quantile(&mut lengths, 0.75) as usize,
+                    emphasis,
+                    share: part.weight.abs() / merger.parts.iter().map(|part| part.weight.abs()).sum::<f32>().max(1e-6),
                 });
                 model.intercepts.clone()
             }
             Fitted::Style(channels, table, model) => {
-                let mut ramps = merged(part, table.raw_weights(model)).zip(table.means());
-                let curves =
-                    channels.iter().map(|&channel| curve(channel, ramps.by_ref().take(scaled.ramps(channel)), classes));
-                evidence.curves.extend(curves);
+                let mut columns = merged(part, table.raw_weights(model)).zip(table.means());
+                let of_channel = |&channel: &usize| match curves {
+                    Curves::Free => curve(channel, columns.by_ref().take(scaled.ramps(channel)), classes),
+                    Curves::Graded => line(channel, columns.next().unwrap_or_default(), scaled.scales[channel].knots()),
+                };
+                evidence.curves.extend(channels.iter().map(of_channel));
                 table.intercepts(model)
             }
             Fitted::Embedding(table, model) => {
@@ -60,4 +65,10 @@ fn curve(channel: usize, ramps: impl Iterator<Item = (Vec<f32>, f32)>, classes: 
         }
     }
     Curve { channel, heights }
+}
+
+/// A straight line, from each class's slope and the mean rise above the first knot, that averages zero in training.
+fn line(channel: usize, (slopes, mean): (Vec<f32>, f32), knots: &[f32]) -> Curve {
+    let heights = |slope: f32| knots.iter().map(|knot| slope * (knot - knots[0] - mean)).collect();
+    Curve { channel, heights: slopes.into_iter().map(heights).collect() }
 }

@@ -50,19 +50,51 @@ impl Table {
 
     pub fn fit(&self, plan: &Plan, training: &[usize]) -> DenseModel {
         let mut weights = vec![0.0; plan.classes * self.width];
-        minimise(
-            &mut weights,
-            super::knob("IT", 40.0) as usize,
-            f64::from(super::knob("TOL", 1e-3)),
-            |weights, gradient| {
-                let shrunk = weights
-                    .iter()
-                    .zip(&mut *gradient)
-                    .map(|(&weight, slope)| penalty(weight, 0.0, self.shrinkage, slope));
-                shrunk.sum::<f64>() + data_loss(self, plan, training, weights, gradient)
-            },
-        );
+        let strengths = self.strengths(plan, training);
+        minimise(&mut weights, 40, 1e-3, |weights, gradient| {
+            let shrunk = weights
+                .iter()
+                .zip(&mut *gradient)
+                .zip(strengths.iter().cycle())
+                .map(|((&weight, slope), &strength)| penalty(weight, 0.0, strength, slope));
+            shrunk.sum::<f64>() + data_loss(self, plan, training, weights, gradient)
+        });
         DenseModel(weights)
+    }
+
+    /// How strongly each column's weights are shrunk: less where the classes' means differ more.
+    fn strengths(&self, plan: &Plan, training: &[usize]) -> Vec<f32> {
+        let mut sums = vec![vec![0.0; self.width]; plan.classes];
+        training.iter().for_each(|&text| add_scaled(&mut sums[plan.labels[text]], 1.0, self.row(text)));
+        let sizes = plan.class_sizes(training.iter().copied());
+        let between = |column: usize| {
+            sums.iter().zip(&sizes).map(|(sums, &size)| sums[column].powi(2) / size.max(1) as f32).sum::<f32>()
+        };
+
+        let relevance: Vec<f32> =
+            (0..self.moments.len()).map(|column| (between(column) + plan.classes as f32).sqrt()).collect();
+        let usual = crate::numeric::mean(&relevance);
+        (0..self.width)
+            .map(|column| self.shrinkage * relevance.get(column).map_or(1.0, |relevance| usual / relevance))
+            .collect()
+    }
+
+    /// The nearest model in which every class reads the same sum of columns, each with a factor of its own.
+    pub fn along_one_scale(&self, model: &DenseModel) -> DenseModel {
+        let classes = || model.0.chunks(self.width).map(|weights| &weights[..self.moments.len()]);
+        // Power iteration finds the direction that the classes' weights most lie along.
+        let mut scale: Vec<f32> = classes().next().unwrap_or_default().iter().map(|weight| weight + 1e-3).collect();
+        for _ in 0..30 {
+            let mut next = vec![0.0; scale.len()];
+            classes().for_each(|weights| add_scaled(&mut next, dot(weights, &scale), weights));
+            let length = dot(&next, &next).sqrt().max(f32::MIN_POSITIVE);
+            scale = next.into_iter().map(|weight| weight / length).collect();
+        }
+        let mut graded = model.0.clone();
+        for (graded, weights) in graded.chunks_mut(self.width).zip(classes()) {
+            graded.iter_mut().zip(&scale).for_each(|(graded, along)| *graded = along * dot(weights, &scale));
+        }
+        DenseModel(graded)
     }
 
     /// A text's score for each class.

@@ -22,7 +22,7 @@ pub fn train(corpus: &Corpus) -> Result<Vec<u8>> {
     let labels = labels.ok_or_else(|| Error::Corpus(format!("every label must be one of {CLASSES:?}")))?;
     let plan = Plan::new(CLASSES.len(), labels, (0..examples.all.len()).collect(), 1, 0);
     let terms = TermCorpus::new(&examples, &plan);
-    let settings = Settings { cost: super::knob("EC", 0.2), even_scale: super::knob("EE", 1.0), balanced: true };
+    let settings = Settings { cost: 0.2, even_scale: 1.0, balanced: true };
     let model = WordModel::fit(&terms, &plan, &plan.outside(0), settings);
     let scorer = WordScorer::new(terms.vocabulary, &model.importance, &model.weights, CLASSES.len());
     rmp_serde::to_vec(&(scorer, model.intercepts)).map_err(|error| Error::input("the emotion scorer", error))

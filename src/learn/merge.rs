@@ -1,9 +1,11 @@
 //! Merges the scorers into one log-odds for each class, by logistic regression on their held-out scores.
 
-use super::knob;
 use super::minimise::{log_loss, minimise, penalty};
 use super::scorers::Scorer;
 use crate::numeric::{add_scaled, dot, mean};
+
+const INTERCEPT_SHRINKAGE: f32 = 1.0;
+const WEIGHT_SHRINKAGE: f32 = 2.0;
 
 /// For each scorer, a score for each class.
 pub(super) type Scores = Vec<Vec<f32>>;
@@ -19,7 +21,8 @@ pub(super) struct Part {
     pub scorer: usize,
     /// For each class, a weight for the scorer's score of each class.
     matrix: Vec<Vec<f32>>,
-    weight: f32,
+    /// For its standardised scores, so the parts can be compared by it.
+    pub weight: f32,
 }
 
 impl Part {
@@ -70,7 +73,7 @@ impl Merger {
             }
             let without = fit(&others);
             let misleads = best.parts.iter().any(|part| part.scorer == scorer && part.weight <= 0.0);
-            if misleads || without.loss - best.loss < kind.least_gain() * best.loss + f64::from(knob("AG", 0.0)) {
+            if misleads || without.loss - best.loss < kind.least_gain() * best.loss {
                 (kept, best) = (others, without);
             }
         }
@@ -89,11 +92,12 @@ impl Merger {
         let width = 1 + classes * classes;
         let mut point = vec![0.0; classes + kept.len() * width];
         kept.iter().enumerate().for_each(|(at, &scorer)| point[classes + at * width] = scorers[scorer].prior_weight());
-        let (prior, strengths) = (point.clone(), [knob("MI", 1.0), knob("MW", 2.0), knob("MC", 30.0)]);
+        let prior = point.clone();
         let strength = |at: usize| match at.checked_sub(classes) {
-            None => strengths[0],
-            Some(at) if at % width == 0 => strengths[1],
-            Some(_) => strengths[2],
+            None => INTERCEPT_SHRINKAGE,
+            Some(at) if at % width == 0 => WEIGHT_SHRINKAGE,
+            // The more corrections there are, the less the texts say of each.
+            Some(_) => (classes * classes) as f32,
         };
         let loss = minimise(&mut point, 60, 1e-4, |point, gradient| {
             let mut loss: f64 =

@@ -7,6 +7,7 @@ mod chunks;
 mod dense;
 mod descent;
 pub mod emotions;
+mod emphasis;
 mod examples;
 pub(crate) mod folds;
 mod groups;
@@ -25,17 +26,7 @@ mod terms;
 mod training;
 pub(crate) mod validation;
 
-pub use options::{Options, Recipe, Tests};
+pub use options::{Curves, Options, Recipe, Tests};
 pub use prepare::unit_for;
 pub use progress::Progress;
 pub use training::{Trained, train};
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
-pub(crate) fn lap(name: &str) {
-    static START: std::sync::LazyLock<std::time::Instant> = std::sync::LazyLock::new(std::time::Instant::now);
-    if std::env::var("LAP").is_ok() {
-        eprintln!("{:6.3} {name}", START.elapsed().as_secs_f32());
-    }
-}

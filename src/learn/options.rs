@@ -27,6 +27,16 @@ pub enum Tests {
     Evidence,
 }
 
+/// How a channel's value may turn into evidence.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Curves {
+    /// Any shape: the most accurate on texts like the corpus
+    #[default]
+    Free,
+    /// Straight lines that add up to one scale, with the classes as grades on it: safer on unfamiliar texts
+    Graded,
+}
+
 /// The defaults suit most corpora.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -38,6 +48,7 @@ pub struct Options {
     pub aggregation: Option<Aggregation>,
     pub recipe: Recipe,
     pub tests: Tests,
+    pub curves: Curves,
     /// Match shapelets by shape alone. The tree then tests only named channels.
     pub z_normalise: bool,
     /// Cut texts into chunks of about this many words. By default only a few long texts are cut.

@@ -9,7 +9,7 @@ use super::folds::Plan;
 use super::progress::Listener;
 use super::scaled::{self, Scaled};
 use super::terms::TermCorpus;
-use super::{Options, chunks, groups, lap};
+use super::{Options, chunks, groups};
 use crate::corpus::Corpus;
 use crate::features::{Builtin, Features};
 use crate::phrases::{count, list};
@@ -45,12 +45,10 @@ pub fn unit_for(corpus: &Corpus, options: &Options) -> Unit {
 
 impl<'a> Prepared<'a> {
     pub fn new(corpus: &'a Corpus, options: &Options, listener: Listener) -> Result<Self> {
-        lap("start");
         let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
         let mut features = options.features.clone().unwrap_or_else(|| options.recipe.features());
         let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
         let mut examples = examples::measure(&pieces, &features, unit, listener)?;
-        lap("measured");
         let mut notes = Vec::new();
         if let Some(words) = chunk_size {
             notes.push(format!(
@@ -63,7 +61,6 @@ impl<'a> Prepared<'a> {
             notes.push(format!("left out {} with no prose", count(pieces.len() - examples.all.len(), "text")));
         }
         let (plan, can_hold_out) = plan(corpus, &examples, options.seed, &mut notes)?;
-        lap("planned");
         let terms = (features.words || features.has(Builtin::Surprisal)).then(|| TermCorpus::new(&examples, &plan));
         if let Some((terms, column)) =
             terms.as_ref().zip(features.builtin.iter().position(|&channel| channel == Builtin::Surprisal))
@@ -71,7 +68,6 @@ impl<'a> Prepared<'a> {
             measure_surprisal(&mut examples, terms, &plan, column);
             features.markov = Some(terms.markov(&examples, &plan, &plan.outside(0)));
         }
-        lap("terms");
 
         let scales = scaled::scales(&examples.all.iter().map(|example| &example.measured.series).collect::<Vec<_>>());
         let varying: Vec<usize> = (0..scales.len()).filter(|&channel| scales[channel].is_some()).collect();
@@ -92,7 +88,6 @@ impl<'a> Prepared<'a> {
             scales.push(scaled::scale(&series, scales.len()).ok_or_else(nothing_varies)?);
         }
         let scaled = Scaled::new(&series, scales, &plan);
-        lap("scaled");
         Ok(Self { unit, features: Arc::new(features), aggregator, examples, plan, terms, scaled, can_hold_out, notes })
     }
 

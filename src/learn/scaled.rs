@@ -77,6 +77,16 @@ impl Scaled {
         self.scales[channel].knots().len() - 1
     }
 
+    /// The width of each ramp, in the channel's own units.
+    pub fn widths(&self, channel: usize) -> impl Iterator<Item = f32> {
+        self.scales[channel].knots().windows(2).map(|pair| pair[1] - pair[0])
+    }
+
+    /// How far above the first knot a text's values are on average, each cut off at the last knot.
+    pub fn mean_of(&self, channel: usize, text: usize) -> f32 {
+        self.widths(channel).zip(self.ramp_means_of(channel, text)).map(|(width, mean)| width * mean).sum()
+    }
+
     pub fn ramp_means_of(&self, channel: usize, text: usize) -> &[f32] {
         &self.ramp_means[channel][text * self.ramps(channel)..][..self.ramps(channel)]
     }

@@ -1,14 +1,16 @@
 //! The scorers that evidence is merged from. Each is linear in something that every step has.
 
 use super::dense::{DenseModel, Table};
-use super::examples::Examples;
+
+use super::Curves;
 use super::folds::Plan;
-use super::knob;
-use super::scaled::Scaled;
+use super::prepare::Prepared;
 use super::svm::{Settings, WordModel};
 use super::terms::TermCorpus;
-use crate::features::{Builtin, Features};
+use crate::features::Builtin;
 use crate::numeric::mean;
+
+const SHRINKAGE: f32 = 30.0;
 
 pub(super) enum Scorer<'a> {
     Words(&'a TermCorpus),
@@ -17,6 +19,7 @@ pub(super) enum Scorer<'a> {
         channels: Vec<usize>,
         table: Table,
         is_costly: bool,
+        curves: Curves,
     },
     Embedding(Table),
 }
@@ -30,58 +33,73 @@ pub(super) enum Fitted<'a> {
 
 impl<'a> Scorer<'a> {
     /// The scorers for `features`, the one that is first to be dropped first.
-    pub fn all(
-        features: &Features,
-        readable: &[usize],
-        examples: &Examples,
-        scaled: &Scaled,
-        terms: Option<&'a TermCorpus>,
-    ) -> Vec<Self> {
+    pub fn all(data: &'a Prepared, curves: Curves) -> Vec<Self> {
+        let Prepared { features, examples, scaled, terms, .. } = data;
         let is_costly = |&channel: &usize| features.builtin.get(channel).copied().is_some_and(Builtin::is_costly);
-        let (costly, cheap): (Vec<usize>, Vec<usize>) = readable.iter().partition(|channel| is_costly(channel));
+        let (costly, cheap): (Vec<usize>, Vec<usize>) = data.readable_channels().into_iter().partition(is_costly);
         let style = |channels: Vec<usize>, is_costly| {
-            let row =
-                |text| channels.iter().flat_map(|&channel| scaled.ramp_means_of(channel, text)).copied().collect();
-            let table =
-                Table::new(&(0..examples.all.len()).map(row).collect::<Vec<_>>(), knob("LS", 0.03), knob("SH", 30.0));
-            (!channels.is_empty()).then_some(Self::Style { channels, table, is_costly })
+            let row = |text| match curves {
+                Curves::Free => {
+                    channels.iter().flat_map(|&channel| scaled.ramp_means_of(channel, text)).copied().collect()
+                }
+                Curves::Graded => channels.iter().map(|&channel| scaled.mean_of(channel, text)).collect(),
+            };
+            let (least_spread, shrinkage) = match curves {
+                Curves::Free => (0.03, SHRINKAGE),
+                // Strong shrinkage keeps related channels from being set against each other.
+                Curves::Graded => (1e-6, 0.3 * examples.all.len() as f32),
+            };
+            let table = Table::new(&(0..examples.all.len()).map(row).collect::<Vec<_>>(), least_spread, shrinkage);
+            (!channels.is_empty()).then_some(Self::Style { channels, table, is_costly, curves })
         };
         let embeddings =
             examples.all.iter().map(|example| Some(example.measured.embedding.as_ref()?.columns().map(mean).collect()));
         let embedding =
-            embeddings.collect::<Option<Vec<_>>>().map(|rows| Self::Embedding(Table::new(&rows, 1e-3, 30.0)));
+            embeddings.collect::<Option<Vec<_>>>().map(|rows| Self::Embedding(Table::new(&rows, 1e-3, SHRINKAGE)));
         let (costly, cheap) = rayon::join(|| style(costly, true), || style(cheap, false));
-        [costly, cheap, embedding, terms.filter(|_| features.words).map(Self::Words)].into_iter().flatten().collect()
+        [costly, cheap, embedding, terms.as_ref().filter(|_| features.words).map(Self::Words)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The share by which it must lower the loss to be kept: more for one that slows every use of the model.
     pub fn least_gain(&self) -> f64 {
-        if let Self::Style { is_costly: true, .. } = self {
-            f64::from(knob("CG", 0.04))
-        } else {
-            f64::from(knob("LG", 0.005))
-        }
+        if let Self::Style { is_costly: true, .. } = self { 0.04 } else { 0.005 }
     }
 
     /// Its weight in the merger before any text is seen. With few texts, words are the safest bet.
     pub fn prior_weight(&self) -> f32 {
-        if let Self::Style { .. } = self { knob("PS", 0.3) } else { knob("PW", 1.2) }
+        if let Self::Style { .. } = self { 0.3 } else { 1.2 }
     }
 
     pub fn fit(&self, plan: &Plan, training: &[usize]) -> Fitted<'_> {
         match self {
-            Self::Words(corpus) => Fitted::Words(corpus, WordModel::fit(corpus, plan, training, Settings::standard())),
-            Self::Style { channels, table, .. } => Fitted::Style(channels, table, table.fit(plan, training)),
+            Self::Words(corpus) => Fitted::Words(
+                corpus,
+                WordModel::fit(corpus, plan, training, Settings::standard(training.len() / plan.classes)),
+            ),
+            Self::Style { channels, table, curves, .. } => {
+                let model = table.fit(plan, training);
+                Fitted::Style(
+                    channels,
+                    table,
+                    if *curves == Curves::Graded { table.along_one_scale(&model) } else { model },
+                )
+            }
             Self::Embedding(table) => Fitted::Embedding(table, table.fit(plan, training)),
         }
     }
 }
 
 impl Fitted<'_> {
-    /// A text's score for each class.
+    /// A text's score for each class; from words, what [`emphasis::apply`](super::emphasis::apply) takes.
     pub fn scores(&self, text: usize) -> Vec<f32> {
         match self {
-            Self::Words(corpus, model) => model.scores(&corpus.texts[text]),
+            Self::Words(corpus, model) => {
+                [model.scores(&corpus.texts[text]), model.late_scores(&corpus.texts[text], &corpus.lateness[text])]
+                    .concat()
+            }
             Self::Style(_, table, model) | Self::Embedding(table, model) => table.scores(model, text),
         }
     }

@@ -107,7 +107,9 @@ pub(super) fn choose(answers: Answers, held_out: FoldSet, tests: Tests) -> Choic
     {
         let leaves = named.best_size(classes..=most_leaves);
         let (wins, losses) = named.against(leaves, &list);
-        if clearly_more(wins, losses) || (wins >= losses && training.len() >= TEXTS_FOR_A_TIE) {
+        // The size was chosen on these same texts, so each further leaf has to win a little more.
+        let ties = wins >= losses + 2 * (leaves - classes) && training.len() >= TEXTS_FOR_A_TIE;
+        if ties || clearly_more(wins, losses) {
             let tree = grow(Start::Root, held_out, leaves);
             let nodes = tree.finish(answers.pool, leaves).nodes;
             if (0..classes)

@@ -6,7 +6,6 @@
 use multiversion::multiversion;
 
 use super::folds::Plan;
-use super::knob;
 use super::terms::TermCorpus;
 
 const LANES: usize = 8;
@@ -16,6 +15,8 @@ type Lanes = [f32; LANES];
 const PAIR_IMPORTANCE: f32 = 0.7;
 /// The square of the constant feature that carries the intercept.
 const INTERCEPT: f32 = 0.25;
+/// Added to both sides of a ratio, in texts.
+const SMOOTHING: f32 = 6.0;
 const MOST_EPOCHS: usize = 12;
 const TOLERANCE: f32 = 0.05;
 
@@ -31,8 +32,9 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub fn standard() -> Self {
-        Self { cost: knob("C", 1.5), even_scale: knob("EV", 0.3), balanced: false }
+    /// With few texts in a class the ratios are mostly noise, so they count for less.
+    pub fn standard(texts_per_class: usize) -> Self {
+        Self { cost: 1.5, even_scale: 0.3 + 10.0 / texts_per_class.max(1) as f32, balanced: false }
     }
 }
 
@@ -79,9 +81,9 @@ impl WordModel {
         }
         let totals: Vec<f32> = holders.chunks(classes).map(|holders| holders.iter().sum()).collect();
         let usable = corpus.usable_terms(plan, training);
-        let pi = knob("PI", PAIR_IMPORTANCE);
+
         let importance_of = |term: usize| {
-            let kind = if term < corpus.vocabulary.word_count() { 1.0 } else { pi };
+            let kind = if term < corpus.vocabulary.word_count() { 1.0 } else { PAIR_IMPORTANCE };
             f32::from(usable[term]) * kind * (1.0 + ((1.0 + training.len() as f32) / (1.0 + totals[term])).ln())
         };
         let importance: Vec<f32> = (0..terms).map(importance_of).collect();
@@ -129,12 +131,30 @@ impl WordModel {
         model
     }
 
+    /// What [`WordModel::scores`] would be if each term's value were multiplied by its lateness.
+    pub fn late_scores(&self, terms: &[(u32, f32)], lateness: &[f32]) -> Vec<f32> {
+        // Lateness averages a third, and the intercept is not to move with the emphasis.
+        self.add_scores(
+            self.intercepts.iter().map(|intercept| intercept / 3.0).collect(),
+            terms,
+            lateness.iter().copied(),
+        )
+    }
+
     /// A text's score for each class.
     pub fn scores(&self, terms: &[(u32, f32)]) -> Vec<f32> {
-        let (mut scores, inverse_norm) = (self.intercepts.clone(), inverse_norm(terms, &self.importance));
-        for &(term, count) in terms {
+        self.add_scores(self.intercepts.clone(), terms, std::iter::repeat(1.0))
+    }
+
+    fn add_scores(&self, mut scores: Vec<f32>, terms: &[(u32, f32)], factors: impl Iterator<Item = f32>) -> Vec<f32> {
+        let inverse_norm = inverse_norm(terms, &self.importance);
+        for (&(term, count), factor) in terms.iter().zip(factors) {
             let weights = &self.weights[term as usize * scores.len()..];
-            crate::numeric::add_scaled(&mut scores, count * self.importance[term as usize] * inverse_norm, weights);
+            crate::numeric::add_scaled(
+                &mut scores,
+                factor * count * self.importance[term as usize] * inverse_norm,
+                weights,
+            );
         }
         scores
     }
@@ -142,11 +162,10 @@ impl WordModel {
 
 /// For each term, the size of the smoothed log ratio between its rate in a class and in the rest.
 fn unevenness(in_class: impl Iterator<Item = f32> + Clone, totals: &[f32]) -> impl Iterator<Item = f32> {
-    let smoothing = knob("SM", 6.0);
     let sum = |values: &mut dyn Iterator<Item = f32>| values.map(f64::from).sum::<f64>() + 1.0;
     let share = (sum(&mut in_class.clone()) / (sum(&mut totals.iter().copied()) + 1.0)) as f32;
     in_class.zip(totals).map(move |(inside, total)| {
-        ((inside / share + smoothing) / ((total - inside) / (1.0 - share) + smoothing)).ln().abs()
+        ((inside / share + SMOOTHING) / ((total - inside) / (1.0 - share) + SMOOTHING)).ln().abs()
     })
 }
 
@@ -164,7 +183,7 @@ fn descend(texts: &mut [Text], table: &mut [Term]) -> Lanes {
     }
     let mut intercepts = [0.0; LANES];
     let mut random = fastrand::Rng::with_seed(0);
-    for _ in 0..knob("EP", MOST_EPOCHS as f32) as usize {
+    for _ in 0..MOST_EPOCHS {
         random.shuffle(texts);
         let mut largest_step = 0.0_f32;
         for text in texts.iter_mut() {

@@ -10,10 +10,12 @@ use super::folds::Plan;
 use crate::features::Markov;
 use crate::features::vocabulary::{Terms, UNKNOWN, Vocabulary};
 use crate::features::word_scorer::{TermCounter, sublinear};
+use crate::model::lateness;
 
 /// The most words and the most pairs kept, the commonest first.
 const MOST_TERMS: usize = 250_000;
-/// A corpus of fewer groups than this is small.
+/// In a corpus of more tokens and groups than these, terms from only two groups double the model and add nothing.
+const MANY_TOKENS: usize = 600_000;
 const MANY_GROUPS: usize = 100;
 
 /// The groups that have a term, counted over texts in group order.
@@ -37,6 +39,8 @@ pub(super) struct TermCorpus {
     pub vocabulary: Vocabulary,
     /// For each text, its distinct terms with their sublinear counts.
     pub texts: Vec<Vec<(u32, f32)>>,
+    /// For each of those, the mean lateness of its uses.
+    pub lateness: Vec<Vec<f32>>,
     /// A term must be in this many groups, so that no one text's wording is learned or stored.
     pub least_groups: u32,
     /// The term of each of the examples' words.
@@ -51,8 +55,9 @@ pub(super) fn in_group_order(plan: &Plan, texts: &[usize]) -> Vec<usize> {
 
 impl TermCorpus {
     pub fn new(examples: &Examples, plan: &Plan) -> Self {
-        let least_groups =
-            if plan.groups.iter().all(|&group| group < super::knob("MG", MANY_GROUPS as f32) as usize) { 2 } else { 3 };
+        let tokens: usize = examples.all.iter().map(|example| example.words.len()).sum();
+        let is_large = tokens > MANY_TOKENS && plan.groups.iter().any(|&group| group >= MANY_GROUPS);
+        let least_groups = if is_large { 3 } else { 2 };
         let ordered = in_group_order(plan, &plan.outside(0));
         let mut spreads = vec![Spread::NONE; examples.spellings.len()];
         for &text in &ordered {
@@ -79,13 +84,33 @@ impl TermCorpus {
         let pairs = commonest((0..threads).into_par_iter().flat_map_iter(count_pairs).collect(), least_groups);
 
         let vocabulary = Vocabulary::new(words.into_iter().map(|(spelling, _)| spelling.clone()).collect(), pairs);
-        let mut corpus = Self { vocabulary, texts: Vec::new(), least_groups, word_terms };
-        let count_terms = |counter: &mut TermCounter, example| {
-            counter.count(&corpus.terms_of(example), &corpus.vocabulary);
-            counter.counted().map(|(term, count)| (term, sublinear(count))).collect()
-        };
-        corpus.texts = examples.all.par_iter().with_min_len(32).map_init(TermCounter::default, count_terms).collect();
+        let mut corpus = Self { vocabulary, texts: Vec::new(), lateness: Vec::new(), least_groups, word_terms };
+        let scratch = || (TermCounter::default(), vec![0.0; corpus.vocabulary.count()]);
+        let counted = examples
+            .all
+            .par_iter()
+            .with_min_len(32)
+            .map_init(scratch, |(counter, sums), example| corpus.count(example, counter, sums));
+        (corpus.texts, corpus.lateness) = counted.unzip();
         corpus
+    }
+
+    /// `sums` has a zero for every term, before and after.
+    fn count(&self, example: &Example, counter: &mut TermCounter, sums: &mut [f32]) -> (Vec<(u32, f32)>, Vec<f32>) {
+        let terms = self.terms_of(example);
+        counter.count(&terms, &self.vocabulary);
+        for span in example.measured.token_starts.windows(2).map(|span| span[0]..span[1]) {
+            let lateness = lateness(span.clone(), 0..terms.len());
+            terms[span]
+                .as_flattened()
+                .iter()
+                .filter(|&&term| term != UNKNOWN)
+                .for_each(|&term| sums[term as usize] += lateness);
+        }
+        let entry = |(term, count): (u32, u32)| {
+            ((term, sublinear(count)), std::mem::take(&mut sums[term as usize]) / count as f32)
+        };
+        counter.counted().map(entry).unzip()
     }
 
     pub fn terms_of(&self, example: &Example) -> Vec<Terms> {

@@ -10,7 +10,7 @@ use super::progress::{Listener, Progress, run_stage};
 use super::scorers::Scorer;
 use super::select::{self, Choice};
 use super::split::Answers;
-use super::{Options, Recipe, Tests, assemble, descent, knob, lap};
+use super::{Options, Recipe, Tests, assemble, descent, emphasis};
 use crate::Result;
 use crate::corpus::Corpus;
 use crate::model::{Domain, HeldOut, Model, Probe, Report};
@@ -36,7 +36,6 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
     let learner = Learner::new(&data, options, &tested, listener)?;
     let runs: Vec<FoldSet> = [0].into_iter().chain(tested.iter().copied()).collect();
     let mut heads = run_stage("Growing the tree", &runs, listener, |&held_out| learner.head(held_out));
-    lap("heads");
     let held_out = held_out_accuracy(&learner, &tested, &heads[1..]);
     let head = heads.swap_remove(0);
     let evidence = head.merger.as_ref().map(|merger| {
@@ -44,11 +43,11 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
         assemble::evidence(
             merger,
             &run_stage("Fitting to all texts", &merger.parts, listener, fit),
-            &data.examples,
-            &data.scaled,
+            &data,
+            options.curves,
+            head.emphasis,
         )
     });
-    lap("assembled");
     let class_sizes = data.plan.class_sizes(data.plan.outside(0)).into_iter().map(|size| size as usize).collect();
     let mut model = Model {
         classes: corpus.classes().to_vec(),
@@ -111,6 +110,7 @@ struct Learner<'a> {
 /// What one run learned from the labels.
 struct Head {
     merger: Option<Merger>,
+    emphasis: f32,
     /// Each text's mean evidence, from scorers that never saw it.
     evidence: Vec<Vec<f32>>,
     /// Shapelets learned in this run, in place of the shared pool.
@@ -123,12 +123,11 @@ impl<'a> Learner<'a> {
         let (plan, readable, tests) = (&data.plan, data.readable_channels(), options.effective_tests());
         let scorers = match tests {
             Tests::Channels => Vec::new(),
-            _ => Scorer::all(&data.features, &readable, &data.examples, &data.scaled, data.terms.as_ref()),
+            _ => Scorer::all(data, options.curves),
         };
         if readable.is_empty() && scorers.is_empty() {
             return Err(nothing_varies());
         }
-        lap("tables");
         let fold_sets =
             [0].iter().chain(tested).flat_map(|&held_out| plan.other_folds(held_out).map(move |fold| held_out | fold));
         let mut jobs: Vec<_> =
@@ -141,17 +140,15 @@ impl<'a> Learner<'a> {
                 .map(|text| if plan.is_in(text, folds) { fitted.scores(text) } else { Vec::new() })
                 .collect()
         });
-        lap("crossfit");
         let draw = |windows| {
             candidates::draw(windows, &readable, options.matching(), &data.examples, &data.scaled, plan, options.seed)
         };
         let drawn = match (options.recipe, tests) {
             (Recipe::Paper, _) | (_, Tests::Evidence) => Vec::new(),
-            (_, Tests::Auto) => draw(knob("SW", SOME_WINDOWS as f32) as usize),
+            (_, Tests::Auto) => draw(SOME_WINDOWS),
             (_, Tests::Channels) => draw(MANY_WINDOWS),
         };
         let pool = Pool::new(drawn, true, &data.scaled, listener);
-        lap("pool");
         Ok(Self { data, options, tests, scorers, scores: jobs.into_iter().zip(scores).collect(), pool })
     }
 
@@ -163,16 +160,27 @@ impl<'a> Learner<'a> {
     fn head(&self, held_out: FoldSet) -> Head {
         let Prepared { plan, scaled, .. } = self.data;
         let training = plan.outside(held_out);
+        let held_out_scores = |scorer, text: usize| &self.scores[&(held_out | 1 << plan.folds[text], scorer)][text][..];
+        let words = self.scorers.iter().position(|scorer| matches!(scorer, Scorer::Words(_)));
+        let emphasis = words.map_or(0.0, |words| {
+            emphasis::choose(
+                &training.iter().map(|&text| (held_out_scores(words, text), plan.labels[text])).collect::<Vec<_>>(),
+            )
+        });
         let scores_of = |text: usize| -> Scores {
-            (0..self.scorers.len())
-                .map(|scorer| self.scores[&(held_out | 1 << plan.folds[text], scorer)][text].clone())
+            let scores = (0..self.scorers.len()).map(|scorer| (scorer, held_out_scores(scorer, text)));
+            scores
+                .map(
+                    |(scorer, scores)| {
+                        if Some(scorer) == words { emphasis::apply(scores, emphasis) } else { scores.to_vec() }
+                    },
+                )
                 .collect()
         };
         let merger = (!self.scorers.is_empty()).then(|| {
             let texts: Vec<_> = training.iter().map(|&text| (scores_of(text), plan.labels[text])).collect();
             Merger::fit(&self.scorers, &texts, plan.classes)
         });
-        lap("merged");
         let evidence: Vec<_> = merger
             .iter()
             .flat_map(|merger| (0..plan.labels.len()).map(|text| merger.apply(&scores_of(text))))
@@ -184,6 +192,6 @@ impl<'a> Learner<'a> {
         });
         let answers = Answers { plan, pool: learned.as_ref().unwrap_or(&self.pool), evidence: &evidence };
         let choice = select::choose(answers, held_out, self.tests);
-        Head { merger, evidence, learned, choice }
+        Head { merger, emphasis, evidence, learned, choice }
     }
 }

@@ -60,7 +60,7 @@ impl<'a> Folded<'a> {
     /// Classifies the texts of a fold by a linear SVM over the TF-IDF of words and pairs, trained on the other folds.
     pub fn word_classifier(&self) -> impl Fn(FoldSet) -> Vec<usize> + Sync {
         let (plan, terms) = (&self.plan, TermCorpus::new(&self.examples, &self.plan));
-        let settings = Settings { cost: 1.0, even_scale: EVEN_SCALE, ..Settings::standard() };
+        let settings = Settings { cost: 1.0, even_scale: EVEN_SCALE, ..Settings::standard(0) };
         move |fold| {
             let model = WordModel::fit(&terms, plan, &plan.outside(fold), settings);
             plan.inside(fold).into_iter().map(|text| argmax(model.scores(&terms.texts[text]))).collect()

@@ -12,7 +12,7 @@ use crate::phrases::count;
 const LEAST_WORDS: f32 = 20.0;
 /// English stays below these shares, even when it is technical, archaic or misspelled.
 const UNKNOWN_WORDS: f32 = 0.3;
-const CODE_MARKS: f32 = 0.15;
+const CODE_MARKS: f32 = 0.12;
 
 /// Why a text gets no label.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Domain {
         let at =
             |share, value: fn(&Texture) -> f32| quantile(&mut textures.iter().map(value).collect::<Vec<_>>(), share);
         Self {
-            least_words: (at(0.0, |texture| texture.words as f32) / 2.0).clamp(1.0, LEAST_WORDS) as u32,
+            least_words: (at(0.0, |texture| texture.words as f32) / 3.0).clamp(1.0, LEAST_WORDS) as u32,
             short_words: at(0.05, |texture| texture.words as f32),
             most_unknown_words: UNKNOWN_WORDS.max(1.2 * at(0.999, unknown_words)),
             most_code_marks: CODE_MARKS.max(1.2 * at(0.999, code_marks)),

@@ -31,6 +31,20 @@ pub struct WordEvidence {
     /// texts. TF-IDF scores grow with length otherwise, and a verdict would drift.
     pub longest: usize,
     pub typical: usize,
+    /// How much more a word counts at the end of a part than at its start; 0 for no more.
+    pub emphasis: f32,
+    /// How much of the evidence comes from words, from 0 to 1.
+    pub share: f32,
+}
+
+/// From 0 to 1: how near the end of `all` the middle of a step's tokens is.
+pub fn lateness(step: Range<usize>, all: Range<usize>) -> f32 {
+    (((step.start + step.end) as f32 / 2.0 - all.start as f32) / all.len().max(1) as f32).powi(2)
+}
+
+/// What a word's weight is multiplied by. It averages 1 over a text.
+pub fn emphasis_at(emphasis: f32, lateness: f32) -> f32 {
+    (1.0 + emphasis * lateness) / (1.0 + emphasis / 3.0)
 }
 
 /// How one channel's value turns into evidence.
@@ -68,7 +82,9 @@ impl Evidence {
         };
         self.intercepts.len() == classes
             && is_moderate(&self.intercepts)
-            && self.words.as_ref().is_none_or(|words| words.typical > 0 && words.scorer.is_sound(classes))
+            && self.words.as_ref().is_none_or(|words| {
+                words.typical > 0 && (0.0..1e3).contains(&words.emphasis) && words.scorer.is_sound(classes)
+            })
             && self.curves.iter().all(curve_fits)
             && (self.embedding.is_empty() || table_fits(&self.embedding, DIMENSIONS))
     }
@@ -129,21 +145,23 @@ impl WordEvidence {
         scored: &mut Scored,
         keep_shares: bool,
     ) {
-        let terms = &scored.terms[text.token_span(steps.clone())];
-        self.scorer.weigh(terms, counter);
-        // Times the number of steps, so that their mean is the part's score.
-        let count = steps.len() as f32;
-        if keep_shares {
-            scored.shares.extend(terms.iter().map(|terms| terms.map(|term| count * counter.share(term))));
-        }
+        let all = text.token_span(steps.clone());
+        self.scorer.weigh(&scored.terms[all.clone()], counter);
         let mut scores = vec![0.0; scored.evidence.channels()];
-        for step in steps {
+        for step in steps.clone() {
+            let tokens = text.token_span(step..step + 1);
+            let terms = &scored.terms[tokens.clone()];
+            // Times the number of steps, so that their mean is the part's score.
+            let factor = steps.len() as f32 * emphasis_at(self.emphasis, lateness(tokens, all.clone()));
+            if keep_shares {
+                scored.shares.extend(terms.iter().map(|terms| terms.map(|term| factor * counter.share(term))));
+            }
             scores.fill(0.0);
-            self.scorer.add_scores(&scored.terms[text.token_span(step..step + 1)], counter, &mut scores);
+            self.scorer.add_scores(terms, counter, &mut scores);
             scores
                 .iter()
                 .enumerate()
-                .for_each(|(class, score)| scored.evidence.column_mut(class)[step] = count * score);
+                .for_each(|(class, score)| scored.evidence.column_mut(class)[step] = factor * score);
         }
     }
 }

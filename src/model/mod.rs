@@ -13,7 +13,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use domain::{Domain, NoLabel};
-pub(crate) use evidence::{Curve, Evidence, Scored, WordEvidence, WordMemory};
+pub(crate) use evidence::{Curve, Evidence, Scored, WordEvidence, WordMemory, emphasis_at, lateness};
 pub(crate) use probe::Probe;
 pub use report::{Calibration, HeldOut, Report};
 pub use tree::{Leaf, Node, Pattern, Shapelet, Source, Split, Track, Tree};
