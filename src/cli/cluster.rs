@@ -163,7 +163,8 @@ impl Report<'_> {
         let mut out = paragraph("", &about, cells);
         out.extend(clusters.iter().enumerate().map(|(at, cluster)| self.card(at, cluster, cells)));
         if let Some(model) = &self.model {
-            out += &format!("\n{}\n{}", rules::text(model), paragraph("", &model.report().summary(), cells));
+            let summary = format!("How well do the rules give the groups? {}", model.report().summary());
+            out += &format!("\n{}\n{}", rules::text(model), paragraph("", &summary, cells));
         }
         out + &paragraph("", "For each text's group, add --format csv.", cells)
     }
@@ -185,13 +186,11 @@ impl Report<'_> {
         )
     }
 
-    /// The channel that moves most from the start of the group's texts to their end.
     fn course(&self, cluster: &Cluster) -> String {
-        let channel =
-            tots::numeric::argmax(cluster.course.columns().map(|values| tots::numeric::mean_and_spread(values).1));
+        let channel = self.clustering.distinctive_channel(cluster);
         let heights = collection::heights(cluster.course.column(channel), 1.0);
         let bars: String = heights.into_iter().flat_map(|height| [bar(height); 2]).collect();
-        format!("{bars} {}, which changes most from start to end", self.courses.names()[channel])
+        format!("{bars} {}, from start to end", self.courses.names()[channel])
     }
 
     /// The labels that the texts came with, commonest first. They play no part in grouping.

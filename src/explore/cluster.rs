@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::kmeans::{self, Judge};
 use super::outline;
-use crate::numeric::argmax;
+use crate::numeric::{add_scaled, argmax, mean_and_spread};
 use crate::phrases::count;
 use crate::series::Series;
 use crate::{Error, Result};
@@ -17,6 +17,8 @@ const MOST_TRIED: usize = 8;
 const FITTED_TEXTS: usize = 4000;
 const JUDGED_TEXTS: usize = 800;
 const LEAST_TEXTS: usize = 4;
+/// Setting a few odd texts apart gives a fine silhouette and says little, so unaided no group should hold more than this.
+const LARGEST_SHARE: f32 = 0.9;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Clustering {
@@ -75,6 +77,19 @@ impl Clustering {
         Ok(Self { clusters, silhouette })
     }
 
+    /// The channel in which a cluster's way from start to end is least like the other clusters', whatever its level.
+    pub fn distinctive_channel(&self, cluster: &Cluster) -> usize {
+        let difference = |channel: usize| {
+            let from = |other: &Cluster| {
+                let mut gaps = cluster.course.column(channel).to_vec();
+                add_scaled(&mut gaps, -1.0, other.course.column(channel));
+                mean_and_spread(&gaps).1 * other.members.len() as f32
+            };
+            self.clusters.iter().map(from).sum()
+        };
+        argmax((0..cluster.course.channels()).map(difference))
+    }
+
     /// Each grouped text with its cluster, in the order of the texts.
     pub fn assignments(&self) -> Vec<(Member, usize)> {
         let numbered = self.clusters.iter().enumerate();
@@ -97,5 +112,8 @@ fn best_centres(courses: &[Vec<f32>], groups: Option<usize>, seed: u64) -> (Vec<
     };
     let tried = groups.map_or(2..=MOST_TRIED.min(courses.len() / 2), |groups| groups..=groups);
     let mut attempts: Vec<_> = tried.map(attempt).collect();
-    attempts.swap_remove(argmax(attempts.iter().map(|&(_, silhouette)| silhouette)))
+    let worth = |(centres, silhouette): &(Vec<Vec<f32>>, f32)| {
+        silhouette - 2.0 * f32::from(judge.largest_share(centres) > LARGEST_SHARE)
+    };
+    attempts.swap_remove(argmax(attempts.iter().map(worth)))
 }

@@ -21,22 +21,22 @@ pub fn typical_words(clustering: &Clustering, documents: &[Document], count: usi
     let users: Vec<_> = clustering.clusters.par_iter().map(|cluster| word_users(&sample(cluster, documents))).collect();
     let mut everywhere = FxHashMap::<&str, f32>::default();
     users.iter().flatten().for_each(|(word, texts)| *everywhere.entry(word).or_default() += texts);
-    // Rates are per distinct word and not per text, or every word would be typical of the longest texts.
-    let total = |users: &FxHashMap<String, f32>| users.values().copied().map(f64::from).sum::<f64>() as f32;
-    let grand_total: f32 = users.iter().map(total).sum();
-    let of_cluster = |users: &FxHashMap<String, f32>| {
-        let (inside, outside) = (total(users), grand_total - total(users));
-        let worth = |word: &str, texts: f32| {
-            let expected = (everywhere[word] - texts + 0.5) * inside / outside.max(1.0);
-            texts.sqrt() * (texts / expected).ln()
-        };
+    let words_in = |users: &FxHashMap<String, f32>| users.values().copied().map(f64::from).sum::<f64>() as f32;
+    let texts_in = |cluster: &Cluster| sample(cluster, documents).len() as f32;
+    let all_words: f32 = users.iter().map(words_in).sum();
+    let all_texts: f32 = clustering.clusters.iter().map(texts_in).sum();
+    let of_cluster = |(cluster, users): (&Cluster, &FxHashMap<String, f32>)| {
+        // Counted by texts alone every word is typical of long texts, and by words alone "the" is typical of short ones.
+        let against_rest = |own: f32, all: f32| own / (all - own).max(1.0);
+        let size = against_rest(words_in(users), all_words).max(against_rest(texts_in(cluster), all_texts));
+        let worth = |word: &str, texts: f32| texts.sqrt() * (texts / ((everywhere[word] - texts + 0.5) * size)).ln();
         let shared = users.iter().filter(|(_, texts)| **texts > 1.0);
         let mut words: Vec<_> = shared.map(|(word, &texts)| (word, worth(word, texts))).collect();
         words.retain(|&(_, worth)| worth > 0.0);
         words.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
         words.into_iter().take(count).map(|(word, _)| word.clone()).collect()
     };
-    users.iter().map(of_cluster).collect()
+    clustering.clusters.iter().zip(&users).map(of_cluster).collect()
 }
 
 /// How many of the documents use each word.

@@ -87,9 +87,19 @@ impl<'a> Judge<'a> {
         Self { distances: points.par_iter().map(row).collect(), points }
     }
 
+    fn groups(&self, centres: &[Vec<f32>]) -> Vec<usize> {
+        self.points.iter().map(|point| nearest_centre(point, centres).0).collect()
+    }
+
+    /// The share of the points in the largest group.
+    pub fn largest_share(&self, centres: &[Vec<f32>]) -> f32 {
+        sizes(&self.groups(centres), centres.len()).into_iter().max().unwrap_or_default() as f32
+            / self.points.len() as f32
+    }
+
     /// The mean silhouette, from −1 to 1: how much nearer a point is to its own group than to the next.
     pub fn silhouette(&self, centres: &[Vec<f32>]) -> f32 {
-        let groups: Vec<usize> = self.points.iter().map(|point| nearest_centre(point, centres).0).collect();
+        let groups = self.groups(centres);
         let sizes = sizes(&groups, centres.len());
         let of_point = |(distances, &own): (&Vec<f32>, &usize)| {
             let mut sums = vec![0.0; sizes.len()];

@@ -45,12 +45,14 @@ impl<'a> Folded<'a> {
         self.examples.all.iter().map(|example| &example.measured)
     }
 
-    /// Each text or chunk as a document of its own, with its group named. A chunk's id ends in its first line.
+    /// Each text or chunk as a document of its own, with its group named. A chunk's id ends in its number, from 1.
     pub fn documents(&self) -> Vec<Document> {
+        let mut numbers = vec![0; self.examples.all.last().map_or(0, |last| last.piece.source + 1)];
         let document = |(example, group): (&examples::Example, &usize)| {
             let (piece, source) = (example.piece, example.piece.document);
+            numbers[piece.source] += 1;
             let is_whole = piece.text.len() == source.text.len();
-            let id = if is_whole { source.id.clone() } else { format!("{}:{}", source.id, piece.lines_before + 1) };
+            let id = if is_whole { source.id.clone() } else { format!("{}#{}", source.id, numbers[piece.source]) };
             let (label, group) = (source.label.clone(), Some(group.to_string()));
             Document { markup: source.markup, label, group, ..Document::new(id, piece.text) }
         };

@@ -48,7 +48,11 @@ impl Scratch {
     /// `tots`, in this folder, with the arguments in `line`, which holds no quoting.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tots"));
-        command.current_dir(self.root()).args(line.split_whitespace()).env("COLUMNS", "100").env_remove("CLICOLOR_FORCE");
+        command
+            .current_dir(self.root())
+            .args(line.split_whitespace())
+            .env("COLUMNS", "100")
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
