@@ -20,6 +20,17 @@ impl LineIndex {
         Self { starts: std::iter::once(0).chain(ends.map(|at| at + 1)).collect(), length: text.len() }
     }
 
+    /// Follows an edit that put `inserted` bytes in place of `replaced`, and so made `text`.
+    pub fn edit(&mut self, text: &str, replaced: Range<usize>, inserted: usize) {
+        // The byte before the edit is read again, since it may be half of a CRLF.
+        let first = replaced.start.saturating_sub(1);
+        let stale = self.line_of(first)..self.line_of(replaced.end);
+        self.starts[stale.end..].iter_mut().for_each(|start| *start = *start - replaced.len() + inserted);
+        let starts = line_ends(&text.as_bytes()[first..]).map(|at| first + at + 1);
+        self.starts.splice(stale, starts.take_while(|&start| start <= replaced.start + inserted));
+        self.length = text.len();
+    }
+
     /// The number of lines, counting the empty one after a final line end.
     pub fn count(&self) -> usize {
         self.starts.len()
@@ -44,6 +55,20 @@ impl LineIndex {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_edited_index_equals_a_new_one() {
+        let (mut random, mut text) = (fastrand::Rng::with_seed(1), String::new());
+        let mut lines = LineIndex::new(&text);
+        for _ in 0..5000 {
+            let start = random.usize(..=text.len());
+            let replaced = start..random.usize(start..=text.len().min(start + 4));
+            let inserted: String = (0..random.usize(..4)).map(|_| ['a', '\r', '\n'][random.usize(..3)]).collect();
+            text.replace_range(replaced.clone(), &inserted);
+            lines.edit(&text, replaced, inserted.len());
+            assert_eq!(lines, LineIndex::new(&text), "{text:?}");
+        }
+    }
 
     #[test]
     fn every_kind_of_line_end_counts_once() {

@@ -1,7 +1,13 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, ShowMessageNotification, State } from "vscode-languageclient/node";
+import {
+  LanguageClient,
+  MessageType,
+  RevealOutputChannelOn,
+  ShowMessageNotification,
+  State,
+} from "vscode-languageclient/node";
 import { messageOf, withoutLinks } from "./plainText";
 import type { Annotations, Choices, LineRange } from "./protocol";
 import { isEnabled, programPath, serverSettings } from "./settings";
@@ -95,8 +101,9 @@ export class Server {
     );
     client.onNotification("tots/refresh", () => this.changed.fire());
     // The server's errors quote a project's files.
-    client.onNotification(ShowMessageNotification.type, ({ message }) => {
-      void vscode.window.showErrorMessage(withoutLinks(message));
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+      if (type === MessageType.Error) void vscode.window.showErrorMessage(withoutLinks(message));
+      else void vscode.window.showWarningMessage(withoutLinks(message));
     });
     client.onDidChangeState(() => this.changed.fire());
     return client;

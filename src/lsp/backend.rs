@@ -1,0 +1,133 @@
+//! Turns the protocol's methods into jobs for the worker.
+//!
+//! Every method hands its job over before it first waits, which is what keeps jobs in the client's order.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use tower_lsp_server::jsonrpc::{Error, Result};
+use tower_lsp_server::ls_types::*;
+use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService};
+
+use super::document::View;
+use super::outbox::Outbox;
+use super::protocol::{Annotations, AnnotationsParams, Choices, ChoicesParams};
+use super::session::Session;
+use super::settings::{Settings, Terms};
+use super::worker::Worker;
+use super::{annotations, hover, inbox, standard};
+
+pub struct Backend {
+    client: Client,
+    /// From the command line.
+    model: Option<PathBuf>,
+    worker: OnceLock<Worker>,
+}
+
+pub fn service(model: Option<PathBuf>) -> (LspService<Backend>, ClientSocket) {
+    LspService::build(|client| Backend { client, model, worker: OnceLock::new() })
+        .custom_method("tots/annotations", Backend::annotations)
+        .custom_method("tots/choices", Backend::choices)
+        .custom_method(inbox::REFUSE, Backend::refuse)
+        .finish()
+}
+
+impl Backend {
+    fn worker(&self) -> &Worker {
+        self.worker.get().expect("tower-lsp-server calls no method before `initialize`")
+    }
+
+    /// A list about one document; empty where the client has turned it off.
+    async fn list<T: Send + 'static>(
+        &self,
+        uri: Uri,
+        is_on: fn(&Settings) -> bool,
+        draw: impl FnOnce(&View) -> Vec<T> + Send + 'static,
+    ) -> Result<Option<Vec<T>>> {
+        let answer = self.worker().ask(Some(uri.clone()), move |session| {
+            is_on(&session.settings).then(|| session.show(&uri, draw)).flatten().unwrap_or_default()
+        });
+        answer.await.map(Some)
+    }
+
+    async fn annotations(&self, params: AnnotationsParams) -> Result<Option<Annotations>> {
+        let AnnotationsParams { text_document: TextDocumentIdentifier { uri }, line_ranges } = params;
+        let draw = |view: &View| annotations::annotations(view, line_ranges);
+        self.worker().ask(Some(uri.clone()), move |session| session.show(&uri, draw)).await
+    }
+
+    async fn choices(&self, params: ChoicesParams) -> Result<Choices> {
+        let uri = params.text_document.map(|document| document.uri);
+        let setup = move |session: &Session| session.setup_for(uri.as_ref()).ok().flatten();
+        self.worker().ask(None, move |session| annotations::choices(setup(session).as_deref())).await
+    }
+
+    async fn refuse(&self, error: Error) -> Result<()> {
+        Err(error)
+    }
+}
+
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let terms = Terms::new(&params, self.model.clone());
+        let sync = TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::INCREMENTAL),
+            ..Default::default()
+        };
+        let capabilities = ServerCapabilities {
+            position_encoding: Some(terms.encoding.kind()),
+            text_document_sync: Some(sync.into()),
+            hover_provider: Some(true.into()),
+            inlay_hint_provider: Some(OneOf::Left(true)),
+            code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+            ..Default::default()
+        };
+        let outbox = Outbox::new(self.client.clone(), &params.capabilities);
+        let options = params.initialization_options.unwrap_or_default();
+        self.worker.get_or_init(|| Worker::start(|worker| Session::new(terms, options, outbox, worker)));
+        let server = ServerInfo { name: "tots".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+        Ok(InitializeResult { capabilities, server_info: Some(server), ..Default::default() })
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        Ok(())
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.worker().tell(|session| session.open(params.text_document));
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.worker().edit(params);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.worker().tell(|session| session.close(params.text_document.uri));
+    }
+
+    async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
+        if let Some(sent) = params.settings.get("tots").cloned() {
+            self.worker().tell(|session| session.configure(sent));
+        }
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        let draw = move |view: &View| standard::inlay_hints(view, params.range);
+        self.list(params.text_document.uri, |settings| settings.inlay_hints, draw).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.list(params.text_document.uri, |settings| settings.code_lens, |view| vec![standard::code_lens(view)]).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let TextDocumentPositionParams { text_document: TextDocumentIdentifier { uri }, position } =
+            params.text_document_position_params;
+        let answer = self.worker().ask(Some(uri.clone()), move |session| {
+            let kind = session.terms.hover_kind.clone();
+            session.show(&uri, |view| hover::hover(view, position, kind)).flatten()
+        });
+        answer.await
+    }
+}
