@@ -86,7 +86,10 @@ fn resident_memory(client: &Client) -> String {
 }
 
 fn latency(prose: &str) {
-    println!("{:>8} {:7} {:>6} {:>9} {:>9} {:>9} {:>9}  memory", "words", "markup", "edits", "open", "p50", "p99", "most");
+    println!(
+        "{:>8} {:7} {:>6} {:>9} {:>9} {:>9} {:>9}  memory",
+        "words", "markup", "edits", "open", "p50", "p99", "most"
+    );
     for (words, keystrokes) in [(5_000, 2000), (40_000, 1000), (500_000, 300)] {
         for extension in ["txt", "md"] {
             let (text, uri) = (excerpt(prose, 0, words), format!("untitled:draft.{extension}"));
@@ -98,7 +101,9 @@ fn latency(prose: &str) {
             times.sort();
             let [p50, p99, most] = [50, 99, 100].map(|percent| times[(keystrokes * percent).div_ceil(100) - 1]);
             let memory = resident_memory(&client);
-            println!("{words:>8} {extension:7} {keystrokes:>6} {opening:>9.1?} {p50:>9.1?} {p99:>9.1?} {most:>9.1?}  {memory}");
+            println!(
+                "{words:>8} {extension:7} {keystrokes:>6} {opening:>9.1?} {p50:>9.1?} {p99:>9.1?} {most:>9.1?}  {memory}"
+            );
         }
     }
 }
@@ -118,7 +123,8 @@ fn memory(prose: &str) {
 }
 
 fn main() {
-    let prose = env::var_os("TOTS_TEXT").map_or_else(|| made_up_prose(500_000), |path| fs::read_to_string(path).unwrap());
+    let prose =
+        env::var_os("TOTS_TEXT").map_or_else(|| made_up_prose(500_000), |path| fs::read_to_string(path).unwrap());
     latency(&prose);
     memory(&prose);
 }

@@ -38,7 +38,9 @@ impl Encoding {
             return end;
         }
         let mut counted = 0;
-        line.char_indices().find(|(_, c)| (counted += c.len_utf16(), counted > units).1).map_or(line.len(), |(at, _)| at)
+        line.char_indices()
+            .find(|(_, c)| (counted += c.len_utf16(), counted > units).1)
+            .map_or(line.len(), |(at, _)| at)
     }
 }
 

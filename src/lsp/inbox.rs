@@ -143,7 +143,8 @@ fn escape_uris(value: &mut Value) {
 
 fn escaped_uri(uri: &str) -> String {
     let bytes = uri.as_bytes();
-    let starts_escape = |at: usize| bytes.get(at + 1..at + 3).is_some_and(|pair| pair.iter().all(u8::is_ascii_hexdigit));
+    let starts_escape =
+        |at: usize| bytes.get(at + 1..at + 3).is_some_and(|pair| pair.iter().all(u8::is_ascii_hexdigit));
     let escape = |(at, &byte): (usize, &u8)| {
         let is_allowed = byte.is_ascii_alphanumeric() || b"-._~:/?#@!$&'()*+,;=".contains(&byte);
         if is_allowed || (byte == b'%' && starts_escape(at)) { char::from(byte).into() } else { format!("%{byte:02X}") }

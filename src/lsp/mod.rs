@@ -42,5 +42,9 @@ pub fn run(_: &Args, shared: &Shared) -> Result<Status> {
     runtime.block_on(server.concurrency_level(WAITING_REQUESTS).serve(service));
     runtime.shutdown_background();
     // The protocol asks for status 1 after an `exit` that no `shutdown` came before.
-    Ok(if reader.join().is_ok_and(|ending| ending == inbox::Ending::Orderly) { Status::Success } else { Status::Unwanted })
+    Ok(if reader.join().is_ok_and(|ending| ending == inbox::Ending::Orderly) {
+        Status::Success
+    } else {
+        Status::Unwanted
+    })
 }

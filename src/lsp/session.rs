@@ -155,7 +155,8 @@ impl Session {
         document.is_published = true;
         let (uri, version) = (uri.clone(), document.version);
         let diagnostics = self.settings.diagnostics.then(|| self.show(&uri, standard::diagnostics)).flatten();
-        let was_marked = if diagnostics.is_some() { !self.marked.insert(uri.clone()) } else { self.marked.remove(&uri) };
+        let was_marked =
+            if diagnostics.is_some() { !self.marked.insert(uri.clone()) } else { self.marked.remove(&uri) };
         if diagnostics.is_some() || was_marked {
             let params = PublishDiagnosticsParams::new(uri, diagnostics.unwrap_or_default(), Some(version));
             self.outbox.send(Notice::Diagnostics(params));

@@ -26,7 +26,8 @@ pub fn inlay_hints(view: &View, range: Range) -> Vec<InlayHint> {
 
 pub fn code_lens(view: &View) -> CodeLens {
     let verdict = verdict(view);
-    let title = if verdict.label.is_some() { format!("{} · {}", verdict.text, model_name(view)) } else { verdict.detail };
+    let title =
+        if verdict.label.is_some() { format!("{} · {}", verdict.text, model_name(view)) } else { verdict.detail };
     CodeLens { range: Range::default(), command: Some(Command::new(title, String::new(), None)), data: None }
 }
 

@@ -42,7 +42,9 @@ impl Client {
         let mut server = program.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, mut output) = (server.stdin.take(), BufReader::new(server.stdout.take().unwrap()));
         let (sender, messages) = channel();
-        std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut output)).try_for_each(|one| sender.send(one)));
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_message(&mut output)).try_for_each(|one| sender.send(one))
+        });
         Self { server, input, messages, unread: VecDeque::new(), last_id: 0, version: 0 }
     }
 

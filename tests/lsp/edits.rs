@@ -11,8 +11,28 @@ use crate::common::{EASY, HARD};
 use crate::{NOTE, start, start_with, with_encoding};
 
 const PIECES: &[&str] = &[
-    "", " ", "\n", "\n\n", "\r\n", "\r", ". ", "😀", "é", "日本", "\"", "`", "**", "- ", "# ", "```\n", "Dr. ", "not ",
-    "good", "<!-- tots: off -->\n", "The cat sat by the door. ", "Ubiquitous heterogeneity notwithstanding, ",
+    "",
+    " ",
+    "\n",
+    "\n\n",
+    "\r\n",
+    "\r",
+    ". ",
+    "😀",
+    "é",
+    "日本",
+    "\"",
+    "`",
+    "**",
+    "- ",
+    "# ",
+    "```\n",
+    "Dr. ",
+    "not ",
+    "good",
+    "<!-- tots: off -->\n",
+    "The cat sat by the door. ",
+    "Ubiquitous heterogeneity notwithstanding, ",
 ];
 
 /// Worked out apart from the server's own line index.
@@ -48,7 +68,11 @@ fn any_edits_give_the_same_analysis_as_opening_the_final_text() {
     let edit = (any::<prop::sample::Index>(), 0..40_usize, prop::sample::select(PIECES));
     // Each inner list is one notification, after which the document may be analysed.
     let history = prop::collection::vec((prop::collection::vec(edit, 1..4), any::<bool>()), 1..12);
-    let scenes = [("utf-16", "untitled:a.txt", "reading-level"), ("utf-8", "untitled:a.md", "tone"), ("utf-16", "untitled:a.md", "verse")];
+    let scenes = [
+        ("utf-16", "untitled:a.txt", "reading-level"),
+        ("utf-8", "untitled:a.md", "tone"),
+        ("utf-16", "untitled:a.md", "verse"),
+    ];
     for (encoding, uri, model) in scenes {
         let (mut client, _scratch) = start_with(with_encoding(encoding));
         client.configure(json!({"model": model, "maxRegions": 40, "diagnostics": false}));
@@ -61,7 +85,8 @@ fn any_edits_give_the_same_analysis_as_opening_the_final_text() {
                 let change = |(start, length, piece): (prop::sample::Index, usize, &str)| {
                     let start = boundary(&text, start.index(text.len() + 1));
                     let end = boundary(&text, start + length.saturating_sub(15));
-                    let range = json!({"start": position_of(&text, start, encoding), "end": position_of(&text, end, encoding)});
+                    let range =
+                        json!({"start": position_of(&text, start, encoding), "end": position_of(&text, end, encoding)});
                     text.replace_range(start..end, piece);
                     json!({"range": range, "text": piece})
                 };

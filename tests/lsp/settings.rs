@@ -30,7 +30,8 @@ fn messages(client: &mut Client) -> Vec<String> {
 #[test]
 fn each_document_takes_its_own_settings_from_the_nearest_project() {
     let (mut client, scratch) = start();
-    let project = "channels = 'length'\nexclude = 'private/'\nwant = 'advanced'\n[[files]]\nglob = '*.md'\nmodel = 'tone'";
+    let project =
+        "channels = 'length'\nexclude = 'private/'\nwant = 'advanced'\n[[files]]\nglob = '*.md'\nmodel = 'tone'";
     scratch.write("tots.toml", project);
     scratch.write("poems/tots.toml", "model = 'verse'");
     let mut annotations = |name: &str| {

@@ -21,7 +21,8 @@ fn exit_stops_the_server_while_stdin_is_open() {
 
 #[test]
 fn closing_stdin_stops_the_server_even_with_its_own_request_unanswered() {
-    let (mut client, _scratch) = start_with(json!({"capabilities": {"workspace": {"inlayHint": {"refreshSupport": true}}}}));
+    let (mut client, _scratch) =
+        start_with(json!({"capabilities": {"workspace": {"inlayHint": {"refreshSupport": true}}}}));
     client.open(NOTE, EASY);
     client.notice("workspace/inlayHint/refresh");
     client.send_raw(b"Content-Length: 50\r\n\r\n{");
@@ -76,7 +77,9 @@ fn a_message_past_the_limit_is_refused_before_its_body_arrives() {
 
 #[test]
 fn stray_bytes_and_half_surrogates_keep_their_width() {
-    for (encoding, written, width) in [("utf-8", &b"caf\xe9 \xff\xfe"[..], 7), ("utf-16", br"a \ud83d \ud83d\ude00 \\ud83d", 13)] {
+    for (encoding, written, width) in
+        [("utf-8", &b"caf\xe9 \xff\xfe"[..], 7), ("utf-16", br"a \ud83d \ud83d\ude00 \\ud83d", 13)]
+    {
         let (mut client, _scratch) = start_with(with_encoding(encoding));
         client.open(NOTE, "");
         let head = format!(
