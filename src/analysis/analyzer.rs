@@ -1,5 +1,7 @@
 //! Applies a model to one text after another.
 
+mod shown;
+
 use std::sync::Arc;
 
 use super::grounds::Sources;

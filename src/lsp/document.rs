@@ -154,7 +154,8 @@ fn analyse(setup: &Setup, kept: &mut Option<Analyzer>, text: &str, markup: Marku
         return Err(format!("larger than the limit of {}; split the text up", megabytes(limits::TEXT_BYTES)));
     }
     // Taken out, so that a panic leaves no half-updated analyzer behind.
-    let mut analyzer = kept.take().unwrap_or_else(|| setup.analyzer(Detail::Full).for_editing());
+    let fresh = || setup.analyzer(Detail::Full).showing(&setup.shown_channels(DEFAULT_CHANNELS)).for_editing();
+    let mut analyzer = kept.take().unwrap_or_else(fresh);
     let analysis = analyzer.analyse(text, markup);
     *kept = Some(analyzer);
     analysis.map_err(|error| error.to_string())

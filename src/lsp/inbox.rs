@@ -89,7 +89,8 @@ fn well_formed(mut body: Vec<u8>) -> Value {
     };
     let id = Id::deserialize(&message["id"]);
     let is_call = message["method"].is_string() && message["jsonrpc"] == "2.0" && id.is_ok();
-    if !is_call && !(message.is_object() && Response::deserialize(&message).is_ok()) {
+    let is_reply = || message.is_object() && Response::deserialize(&message).is_ok();
+    if !is_call && !is_reply() {
         return refusal(id.unwrap_or_default(), Error::invalid_request(), "not a JSON-RPC 2.0 message");
     }
     escape_uris(&mut message);

@@ -10,10 +10,12 @@ use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, Uri};
 
 use super::session::Session;
 
+/// It is given no session where its answer would be stale.
+type Request = Box<dyn FnOnce(Option<&mut Session>) + Send>;
+
 enum Job {
     Edit(DidChangeTextDocumentParams),
-    /// A request about a document. It is given no session where its answer would be stale.
-    Ask(Option<Uri>, Box<dyn FnOnce(Option<&mut Session>) + Send>),
+    Ask(Option<Uri>, Request),
     Tell(Box<dyn FnOnce(&mut Session) + Send>),
 }
 

@@ -3,12 +3,12 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, launch, writeFile } from "./workbench.mts";
 
-const SAMPLES = { verse: "verse.txt", prose: "hard.txt" };
+const SAMPLES = { verse: "verse.txt", prose: "draft.txt" };
+const PROJECT = 'want = "elementary"\n[[files]]\nglob = "verse.txt"\nmodel = "verse"\n';
 const SETTLE_MS = 1500;
 
 const code = await launch({
-  prepare: (workspace) =>
-    writeFile(path.join(workspace, "tots.toml"), '[[files]]\nglob = "verse.txt"\nmodel = "verse"\n'),
+  prepare: (workspace) => writeFile(path.join(workspace, "tots.toml"), PROJECT),
   settings: {
     "breadcrumbs.enabled": false,
     "editor.fontFamily": "DejaVu Sans Mono",
@@ -39,6 +39,11 @@ try {
     await page.screenshot({ path: `screenshots/vscode-${name}` });
   });
 
+  await code.run("tots: Go to Next Region");
+  await page.locator(".monaco-hover", { hasText: "This passage" }).waitFor();
+  await sleep(SETTLE_MS);
+  await page.screenshot({ path: "screenshots/vscode-hover.png" });
+
   await code.run("Terminal: Create New Terminal in Editor Area");
   const terminal = page.locator(".xterm-screen");
   await terminal.getByText(/[#$]/).first().waitFor();
@@ -49,6 +54,11 @@ try {
     await sleep(SETTLE_MS);
     await terminal.screenshot({ path: `screenshots/neovim-${name}` });
   });
+  await page.keyboard.type(":Tots next\n");
+  await sleep(SETTLE_MS);
+  await page.keyboard.type("K");
+  await terminal.getByText("This passage").first().waitFor();
+  await terminal.screenshot({ path: "screenshots/neovim-hover.png" });
 } finally {
   await code.close();
 }
