@@ -42,12 +42,10 @@ pub fn hover(view: &View, position: Position, kind: MarkupKind) -> Option<Hover>
 }
 
 fn region_blocks(analysis: &Analysis, region: &Region) -> Vec<Block> {
-    let rows = analysis.compare(region).into_iter().flat_map(|compared| {
-        let pattern = " ".repeat(compared.offset) + &sparkline(&compared.pattern, CELLS);
-        [
-            [compared.name, sparkline(&compared.passage, CELLS), "this passage".into()],
-            [String::new(), pattern, compared.pattern_name],
-        ]
+    // One row each, since VS Code shows only about a dozen rows of a hover.
+    let rows = analysis.compare(region).into_iter().map(|compared| {
+        let [passage, pattern] = [compared.passage, compared.pattern].map(|heights| sparkline(&heights, CELLS));
+        [compared.name, format!("{passage} here"), format!("{pattern} {}", compared.pattern_name)]
     });
     let reasons = analysis.region_reasons(region);
     let title = Block::Title(format!("This passage leans {}", analysis.class_name(region.supports)));

@@ -57,7 +57,7 @@ try {
   await page.keyboard.type(":Tots next\n");
   await sleep(SETTLE_MS);
   await page.keyboard.type("K");
-  await terminal.getByText("This passage").first().waitFor();
+  await sleep(SETTLE_MS);
   await terminal.screenshot({ path: "screenshots/neovim-hover.png" });
 } finally {
   await code.close();

@@ -59,7 +59,8 @@ function M.next_region()
     vim.fn.cursor(stop[1], stop[2] + 1)
     -- A message wider than the screen would ask for a key press.
     vim.cmd.redraw()
-    vim.notify(vim.fn.strcharpart(stop.message, 0, vim.v.echospace))
+    local fits = vim.fn.strchars(stop.message) <= vim.v.echospace
+    vim.notify(fits and stop.message or vim.fn.strcharpart(stop.message, 0, vim.v.echospace - 1) .. "…")
   end)
 end
 
