@@ -106,6 +106,22 @@ fn ignored_and_hidden_trees_are_never_watched() {
     assert!(!["build", "build/deep", ".git"].iter().any(|name| tracker.subscriptions.holds(&root.join(name))));
 }
 
+#[test]
+fn the_texts_are_those_of_reading_the_folder_once() {
+    for ignored_above in ["*.md", "*"] {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = scratch.path().join("docs");
+        write(&scratch.path().join(".gitignore"), ignored_above);
+        for (name, text) in [("a.txt", "a"), ("b.md", "b"), ("deep/NOTES", "c"), ("program", "\0"), ("d.pdf", "d")] {
+            write(&folder.join(name), text);
+        }
+        let entries = crate::corpus::entries(std::slice::from_ref(&folder), &Default::default());
+        let read_once: Vec<_> = entries.map(|entry| entry.unwrap().path().unwrap().to_owned()).collect();
+        assert_eq!(read_once.len(), if ignored_above == "*" { 3 } else { 2 });
+        assert_eq!(deaf_tracker(&folder).take_changes().saved, read_once);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_watch_limit_is_named_and_polling_takes_over() {

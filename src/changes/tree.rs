@@ -1,17 +1,16 @@
 //! The texts of one watched folder, as they were last seen.
 
 use std::collections::BTreeMap;
-use std::io;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use ignore::IncrementalIgnore;
+use ignore::{IncrementalIgnore, WalkBuilder};
 
 use super::Changes;
 use super::pending::Pending;
 use super::stamp::{Stamp, within};
 use super::subscriptions::Subscriptions;
-use crate::Error;
-use crate::corpus::{FileKind, walker};
+use crate::corpus::{FileKind, Remarks, fault, is_binary, walker};
 
 pub struct Tree {
     /// The folder as the user named it.
@@ -23,12 +22,21 @@ pub struct Tree {
     pub links: BTreeMap<PathBuf, PathBuf>,
     /// The ignore files, read when first needed.
     ignored: Option<IncrementalIgnore>,
+    /// Those above the root count unless they leave no text at all, as when a folder is read once.
+    heeds_parents: bool,
 }
 
 impl Tree {
     pub fn new(name: &Path) -> Self {
         let root = name.canonicalize().or_else(|_| std::path::absolute(name)).unwrap_or_else(|_| name.into());
-        Self { name: name.into(), root, texts: BTreeMap::new(), links: BTreeMap::new(), ignored: None }
+        Self {
+            name: name.into(),
+            root,
+            texts: BTreeMap::new(),
+            links: BTreeMap::new(),
+            ignored: None,
+            heeds_parents: true,
+        }
     }
 
     /// Whether something that happens to `path` may change which texts there are, or one of them.
@@ -41,9 +49,13 @@ impl Tree {
         shown.strip_prefix(".").unwrap_or(&shown).into()
     }
 
+    fn walker(&self) -> WalkBuilder {
+        walker(&self.root).parents(self.heeds_parents).clone()
+    }
+
     fn is_ignored(&mut self, path: &Path, is_folder: bool) -> bool {
         if self.ignored.is_none() {
-            self.ignored = walker(&self.root).build_matchers().pop();
+            self.ignored = self.walker().build_matchers().pop();
         }
         let inside = path.strip_prefix(&self.root).unwrap_or(path);
         self.ignored.as_mut().is_some_and(|ignored| ignored.matched(inside, is_folder).is_ignore())
@@ -58,7 +70,7 @@ impl Tree {
         subscriptions: &mut Subscriptions,
         changes: &mut Changes,
     ) {
-        let top = if self.root.starts_with(path) { self.root.clone() } else { path.into() };
+        let top = if self.root.starts_with(path) || self.texts.is_empty() { self.root.clone() } else { path.into() };
         let is_folder = top.is_dir();
         if is_folder {
             // It may have come with ignore files of its own.
@@ -66,6 +78,8 @@ impl Tree {
         }
         if top == self.root {
             subscriptions.add_above(&top);
+            self.heeds_parents =
+                walker(&top).build().flatten().any(|found| found.path().is_file() && is_text(found.path()));
         }
         let found = match (self.is_ignored(&top, is_folder), is_folder) {
             (true, _) => Vec::new(),
@@ -75,12 +89,13 @@ impl Tree {
         let mut gone: BTreeMap<_, _> =
             within(&self.texts, &top).map(|(text, old)| (text.clone(), old.clone())).collect();
         self.links.retain(|link, _| !link.starts_with(&top));
-        for (text, is_link) in found.into_iter().filter(|(file, _)| FileKind::of(file) == FileKind::Text) {
+        for (text, is_link) in found.into_iter().filter(|(file, _)| is_text(file)) {
             if is_link && let Ok(target) = text.canonicalize() {
                 subscriptions.add_above(&target);
                 self.links.insert(text.clone(), target);
             }
-            let Some(stamp) = Stamp::of(&text) else { continue };
+            let is_readable = |_: &Stamp| text.extension().is_some() || !is_binary(&text, encoding_rs::UTF_8);
+            let Some(stamp) = Stamp::of(&text).filter(is_readable) else { continue };
             let is_same = gone.remove(&text).is_some_and(|old| old == stamp) && !(written && text == path);
             if !is_same && !pending.holds(&text) {
                 changes.saved.push(self.shown(&text));
@@ -95,16 +110,20 @@ impl Tree {
 
     /// The files in `top` that are not ignored, each with whether it is a link.
     fn walk(&self, top: &Path, subscriptions: &mut Subscriptions, changes: &mut Changes) -> Vec<(PathBuf, bool)> {
+        // From the root, so that the same ignore files count wherever `top` is.
+        let (mut walker, goal) = (self.walker(), top.to_path_buf());
+        walker.filter_entry(move |found| found.path().starts_with(&goal) || goal.starts_with(found.path()));
         loop {
             let (mut files, mut has_new_folder) = (Vec::new(), false);
-            for found in walker(top).build() {
+            for found in walker.build() {
                 match found {
                     Ok(found) if found.file_type().is_some_and(|kind| kind.is_dir()) => {
                         has_new_folder |= subscriptions.add_in_tree(found.path());
                     }
                     Ok(found) => files.push((found.path().into(), found.path_is_symlink())),
-                    Err(error) if error.io_error().is_some_and(|cause| cause.kind() == io::ErrorKind::NotFound) => {}
-                    Err(error) => changes.problems.push(Error::input(self.name.display(), error)),
+                    // What went while it was being walked has an event of its own.
+                    Err(error) if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}
+                    Err(error) => changes.problems.extend(fault(top, error, &Remarks::default())),
                 }
             }
             // A folder is listed before it is watched, so a file made in between shows only in another walk.
@@ -113,4 +132,8 @@ impl Tree {
             }
         }
     }
+}
+
+fn is_text(file: &Path) -> bool {
+    FileKind::of(file) == FileKind::Text
 }

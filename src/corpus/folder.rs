@@ -69,14 +69,14 @@ fn why_passed_over(path: &Path, encoding: &'static Encoding) -> Option<Remark> {
 }
 
 /// A file that cannot be read is not called binary: loading it will say what is wrong.
-fn is_binary(path: &Path, encoding: &'static Encoding) -> bool {
+pub(crate) fn is_binary(path: &Path, encoding: &'static Encoding) -> bool {
     let mut start = Vec::new();
     let read = File::open(path).and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut start));
     read.is_ok() && encoding.decode(&start).0.contains('\0')
 }
 
 /// Nothing for what costs the user no text: a link in a loop or to nowhere, or a bad line in an ignore file.
-fn fault(path: &Path, error: ignore::Error, remarks: &Remarks) -> Option<Error> {
+pub(crate) fn fault(path: &Path, error: ignore::Error, remarks: &Remarks) -> Option<Error> {
     match error {
         ignore::Error::WithPath { path, err } => fault(&path, *err, remarks),
         ignore::Error::WithDepth { err, .. } => fault(path, *err, remarks),

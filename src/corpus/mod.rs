@@ -16,6 +16,7 @@ mod word;
 use std::path::{Path, PathBuf};
 
 pub use folder::walker;
+pub(crate) use folder::{fault, is_binary};
 pub use inputs::{Entry, entries, entries_with_remarks};
 pub use kind::FileKind;
 pub use labelled::Corpus;
