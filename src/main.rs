@@ -2,6 +2,7 @@
 
 mod cli;
 mod lsp;
+mod report;
 mod tui;
 mod watch;
 

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-/// A stream holds at most about three batches of this many items, or of this many bytes, at once.
+/// A stream holds at most about three batches at once. A batch has this many items, or this many bytes for each thread.
 const BATCH_ITEMS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
 
@@ -40,13 +40,15 @@ pub fn map_in_order<T: Send + 'static, R: Send, E>(
 ) -> Result<(), E> {
     let (sender, receiver) = sync_channel(BATCH_ITEMS);
     let (drained, wait_for_drain) = sync_channel(1);
+    let budget = BATCH_BYTES * rayon::current_num_threads();
     // Not scoped: when `sink` fails, the reader may be blocked on standard input for ever.
     std::thread::spawn(move || {
         let mut queued = 0;
         for item in items {
-            queued += bytes(&item);
+            // However long the items are, a batch has one for each thread.
+            queued += bytes(&item).min(BATCH_BYTES);
             let closed = sender.send(item).is_err();
-            if closed || (queued > BATCH_BYTES && wait_for_drain.recv().map(|()| queued = 0).is_err()) {
+            if closed || (queued >= budget && wait_for_drain.recv().map(|()| queued = 0).is_err()) {
                 break;
             }
         }

@@ -115,7 +115,7 @@ fn describe_track(model: &Model, track: &Track, matching: Matching, reach: Optio
 }
 
 /// "9–17", "5–20%" or "-1 to 2".
-pub(super) fn span(low: &str, high: &str) -> String {
+pub fn span(low: &str, high: &str) -> String {
     match low {
         _ if low == high => low.into(),
         _ if low.starts_with('-') => format!("{low} to {high}"),

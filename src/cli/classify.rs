@@ -10,57 +10,74 @@ use tots::settings::Choices;
 
 use super::Status;
 use super::args::{Format, Inputs, Shared};
-use super::batch::{self, Printed};
-use super::output::{DIM, class_style, csv_row, json_line, print_data, styled};
+use super::batch::{Printed, Stream};
+use super::expect::{Expecting, Gate, findings};
+use super::kept::Keeping;
+use super::output::{DIM, class_style, csv_row, print_data, styled};
+
+pub const CSV_COLUMNS: [&str; 4] = ["id", "label", "confidence", "reason"];
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Exit with 1 when a text is of none of these classes
-    #[arg(long, value_delimiter = ',', value_name = "LABEL")]
-    expect: Vec<String>,
+    #[command(flatten)]
+    expecting: Expecting,
+    #[command(flatten)]
+    keeping: Keeping,
     #[command(flatten)]
     inputs: Inputs,
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
-    let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
+    let workspace = shared.workspace(Choices { want: args.expecting.expect.clone(), ..Choices::default() })?;
+    let options = args.keeping.options(&args.inputs, shared);
+    let (mut stream, gate) = (Stream::open(&args.inputs.paths, &options), Gate::new(&args.expecting));
+    let own = [&CSV_COLUMNS[..], if format == Format::Jsonl { &["regions"] } else { &[] }].concat();
+    let columns = args.keeping.columns(&own, format, &mut stream)?;
     if format == Format::Csv {
-        print_data(csv_row(["id", "label", "confidence", "reason"]).as_bytes())?;
+        print_data(columns.csv_header().as_bytes())?;
     }
-    batch::for_each_text(
-        &args.inputs.paths,
-        &args.inputs.reading.options(shared),
-        format,
-        &workspace,
-        |document, setup| {
-            let analysis = setup.analyse(document, Detail::Verdict)?;
-            let text = match format {
-                Format::Jsonl => json_line(&Classified::new(&document.id, &analysis)),
-                Format::Csv => csv(&document.id, &analysis),
-                _ => line(&document.id, &analysis),
-            };
-            Ok(Printed {
-                status: if analysis.is_unwanted() { Status::Unwanted } else { Status::Success },
-                ..text.into()
-            })
-        },
-    )
+    let status = stream.print_texts(&options, format, &workspace, |document, setup| {
+        let analysis = setup.analyse(document, Detail::Verdict)?;
+        let text = match format {
+            Format::Jsonl => columns.json_line(Classified::new(&document.id, &analysis), document),
+            Format::Csv => {
+                csv_row(csv_cells(&document.id, &analysis)).trim_end_matches('\n').to_owned()
+                    + &columns.csv_ending(document)
+            }
+            _ => line(&document.id, &analysis) + "\n",
+        };
+        let status = gate.judge(&analysis);
+        // Only a text that fails pays for its reasons.
+        let remarks = if status == Status::Unwanted {
+            findings(document, &setup.analyse(document, Detail::Full)?)
+        } else {
+            Vec::new()
+        };
+        Ok(Printed { text, warnings: columns.warnings(document), remarks, status })
+    })?;
+    gate.report();
+    Ok(status)
 }
 
-fn csv(id: &str, analysis: &Analysis) -> String {
+pub fn csv_cells(id: &str, analysis: &Analysis) -> [String; 4] {
     let confidence = analysis.verdict.map(|verdict| format!("{:.4}", verdict.confidence)).unwrap_or_default();
-    csv_row([id, analysis.label().unwrap_or_default(), &confidence, &analysis.reason().unwrap_or_default()])
+    [id.into(), analysis.label().unwrap_or_default().into(), confidence, analysis.reason().unwrap_or_default()]
 }
 
-fn line(id: &str, analysis: &Analysis) -> String {
-    let cells = analysis.model.classes().iter().map(|class| width(class)).fold("no label".len(), usize::max);
-    let id = printable(id);
+/// The cells of the column that holds a label.
+pub fn label_cells(analysis: &Analysis) -> usize {
+    analysis.model.classes().iter().map(|class| width(class)).fold("no label".len(), usize::max)
+}
+
+/// The verdict and the text's name, without the end of the line.
+pub fn line(id: &str, analysis: &Analysis) -> String {
+    let (cells, id) = (label_cells(analysis), printable(id));
     match analysis.verdict {
         Ok(verdict) => {
             let label = styled(class_style(verdict.class), &fit(analysis.class_name(verdict.class), cells));
-            format!("{label} {:>4}  {id}\n", percent(verdict.confidence))
+            format!("{label} {:>4}  {id}", percent(verdict.confidence))
         }
-        Err(reason) => format!("{}       {id}  {}\n", fit("no label", cells), styled(DIM, &format!("({reason})"))),
+        Err(reason) => format!("{}       {id}  {}", fit("no label", cells), styled(DIM, &format!("({reason})"))),
     }
 }

@@ -3,13 +3,16 @@
 pub mod args;
 mod batch;
 mod catalogue;
-mod classify;
+pub mod classify;
 mod cluster;
 mod collection;
 mod eval;
+pub mod expect;
 mod explain;
 mod grid;
+mod kept;
 mod manual;
+mod meter;
 mod motifs;
 pub mod output;
 mod progress;
@@ -17,6 +20,7 @@ mod rules;
 mod series;
 mod similar;
 mod train;
+mod ts;
 
 use std::io;
 use std::process::ExitCode;

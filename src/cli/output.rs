@@ -7,6 +7,8 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use serde::Serialize;
 use tots::present::{class_colour, printable, width, wrap};
 
+use super::args::Format;
+
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 /// Longer lines of prose are hard to read.
@@ -32,9 +34,23 @@ pub fn print_data(data: &[u8]) -> io::Result<()> {
     stdout.write_all(data).and_then(|()| stdout.flush())
 }
 
-fn report(kind: &str, style: Style, message: &dyn Display) {
+pub fn print_as(format: Format, text: &str) -> io::Result<()> {
+    if format == Format::Text { print(text) } else { print_data(text.as_bytes()) }
+}
+
+/// A line for standard error, in one write, so that nothing comes between its parts.
+fn tell(line: &str) {
     // There is nowhere left to report a failure to write this.
-    writeln!(anstream::stderr(), "{} {}", styled(style, kind), printable(&format!("{message:#}"))).ok();
+    anstream::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+}
+
+/// A line for standard error with nothing before it, such as `file:line: message`.
+pub fn remark(line: &str) {
+    tell(&printable(line));
+}
+
+fn report(kind: &str, style: Style, message: &dyn Display) {
+    tell(&format!("{} {}", styled(style, kind), printable(&format!("{message:#}"))));
 }
 
 pub fn report_error(error: &dyn Display) {
@@ -64,6 +80,11 @@ pub fn paragraph(lead: &str, text: &str, cells: usize) -> String {
     format!("{lead}{}\n", rows.join(&format!("\n{:indent$}", "")))
 }
 
+/// The same, faint, after an `indent` of spaces.
+pub fn aside(indent: &str, text: &str, cells: usize) -> String {
+    paragraph(indent, text, cells).lines().map(|row| styled(DIM, row) + "\n").collect()
+}
+
 /// One line of JSON.
 pub fn json_line(value: &impl Serialize) -> String {
     let line = serde_json::to_string(value).unwrap_or_default() + "\n";
@@ -78,8 +99,9 @@ pub fn json_line(value: &impl Serialize) -> String {
 /// One row of CSV. A cell that a spreadsheet would take for a formula gets an apostrophe before it.
 pub fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
     let as_text = |cell: T| {
-        let cell: String =
-            cell.as_ref().split('\n').map(|line| printable(line.trim_end_matches('\r'))).collect::<Vec<_>>().join("\n");
+        let with_tabs = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        let lines: Vec<_> = cell.as_ref().split('\n').map(|line| with_tabs(line.trim_end_matches('\r'))).collect();
+        let cell = lines.join("\n");
         let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell.parse().is_ok_and(f64::is_finite);
         if is_formula { format!("'{cell}") } else { cell }
     };

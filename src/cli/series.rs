@@ -1,107 +1,89 @@
 //! `tots series`: each text's channels, step by step.
 
-use std::sync::Arc;
+use std::fmt::Write;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 use tots::analysis::rules::loadings_text;
-use tots::features::{Builtin, Channel, Features, Measured, Measurer};
+use tots::corpus::{Entry, ReadOptions};
+use tots::features::{Channel, Measured};
 use tots::numeric::mean;
-use tots::parallel::Pool;
 use tots::phrases::count;
 use tots::present::{fit, sparkline, width};
 use tots::series::Series;
-use tots::series::aggregate::Aggregator;
-use tots::settings::Choices;
-use tots::{Corpus, Document, Unit};
+use tots::series::aggregate::{Aggregation, Aggregator};
+use tots::{Document, Unit};
 
-use super::Status;
 use super::args::{Format, Inputs, Measuring, Shared};
-use super::batch;
-use super::output::{BOLD, DIM, csv_row, json_line, note, page_width, print, print_data, styled};
+use super::batch::{Printed, Stream};
+use super::kept::{Columns, Keeping};
+pub use super::meter::Meter;
+use super::output::{BOLD, DIM, csv_row, note, page_width, print_as, print_data, styled};
+use super::{Status, ts};
+
+/// An aggregate is fitted to at most this many texts, so that the rest can be streamed.
+const FITTED_TEXTS: usize = 10_000;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    keeping: Keeping,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
     measuring: Measuring,
 }
 
-/// Measures texts on any thread.
-pub struct Meter {
-    pub features: Arc<Features>,
-    /// Chosen for each text where it is not set.
-    pub unit: Option<Unit>,
-    /// The model's.
-    pub aggregator: Option<Aggregator>,
-    measurers: Pool<Measurer>,
-}
-
-impl Meter {
-    /// The flags' features and unit, else those of the model named with `-m`, else the default groups.
-    pub fn new(measuring: &Measuring, shared: &Shared) -> Result<Self> {
-        let model = match shared.model {
-            Some(_) => Some(shared.workspace(Choices::default())?.general_setup()?.model.clone()),
-            None => None,
-        };
-        let mut features = measuring
-            .features(model.as_ref().map_or_else(Features::standard, |model| (**model.features()).clone()), shared)?;
-        features.markov = model.as_ref().and_then(|model| model.features().markov.clone());
-        if features.has(Builtin::Surprisal) && features.markov.is_none() {
-            bail!("surprisal is measured against a corpus; train a model with it, and name that model with -m");
-        }
-        if features.count() == 0 && !features.embedding {
-            bail!("these features have no channels; evidence from words is printed by `tots explain --format jsonl`");
-        }
-        let as_trained = measuring.features.is_empty() && measuring.lexicon.is_empty() && measuring.aggregate.is_none();
-        let aggregator = model.as_ref().and_then(|model| model.aggregator().cloned()).filter(|_| as_trained);
-        let unit = measuring.unit.or(model.map(|model| model.unit()));
-        Ok(Self { features: Arc::new(features), unit, aggregator, measurers: Pool::default() })
-    }
-
-    pub fn measure(&self, document: &Document) -> tots::Result<Measured> {
-        let unit = self.unit.unwrap_or_else(|| Unit::suited_to([(document.text.as_str(), document.markup)]));
-        let measure = |measurer: &mut Measurer| measurer.measure(&document.text, document.markup, unit);
-        self.measurers.with(|| Measurer::new(self.features.clone()), measure).map_err(|error| error.at(&document.id))
-    }
-}
-
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
-    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
-    let (meter, options) = (Meter::new(&args.measuring, shared)?, args.inputs.reading.options(shared));
-    let mut channels = meter.features.channels_with_embedding();
-    let Some(aggregation) = args.measuring.aggregate else {
-        channels.extend(meter.aggregator.iter().map(|aggregator| Channel::of_aggregate(aggregator.aggregation)));
-        let printer = Printer::start(channels, format)?;
-        return batch::for_each_entry(&args.inputs.paths, &options, format, |entry| {
-            let document = entry.load(&options)?;
-            let measured = meter.measure(&document)?;
-            let mut series = measured.full_series();
-            if let Some(aggregate) = meter.aggregator.as_ref().map(|aggregator| aggregator.apply(&series)) {
-                series.to_mut().push_column(&aggregate);
-            }
-            Ok(Some(printer.render(&document, &measured, &series).into()))
-        });
+    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv, Format::Ts])?;
+    let (meter, options) = (Meter::new(&args.measuring, shared)?, args.keeping.options(&args.inputs, shared));
+    let mut stream = Stream::open(&args.inputs.paths, &options);
+    let fitted = args.measuring.aggregate.map(|aggregation| fit_aggregate(aggregation, &meter, &mut stream, &options));
+    let mut channels = if fitted.is_some() { Vec::new() } else { meter.features.channels_with_embedding() };
+    let aggregator = fitted.as_ref().or(meter.aggregator.as_ref());
+    channels.extend(aggregator.map(|aggregator| Channel::of_aggregate(aggregator.aggregation)));
+    let printer = Printer::start(channels, format, &args.keeping, &mut stream)?;
+    let render = |entry: Entry| {
+        let document = entry.load(&options)?;
+        let measured = meter.measure(&document)?;
+        let mut series = measured.full_series();
+        match aggregator.map(|aggregator| aggregator.apply(&series)) {
+            Some(aggregate) if fitted.is_some() => *series.to_mut() = Series::from_columns(vec![aggregate]),
+            Some(aggregate) => series.to_mut().push_column(&aggregate),
+            None => {}
+        }
+        Ok(Some(printer.render(&document, &measured, &series)))
     };
-    // Channels are standardised over all the texts, so these cannot be streamed.
-    let documents = Corpus::read_documents(&args.inputs.paths, &options)?;
-    let measured = documents.par_iter().map(|document| meter.measure(document)).collect::<tots::Result<Vec<_>>>()?;
-    let series: Vec<_> = measured.iter().map(Measured::full_series).collect();
-    let aggregator = Aggregator::fit(aggregation, &series.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+    if format != Format::Ts {
+        return stream.run(render, |text| print_as(format, text));
+    }
+    let mut cases = ts::Cases::new()?;
+    let status = stream.run(render, |text| cases.add(text))?;
+    cases.print(&printer.names().collect::<Vec<_>>())?;
+    Ok(status)
+}
+
+/// A text that cannot be read is passed over here, and reported when its turn comes.
+fn fit_aggregate(aggregation: Aggregation, meter: &Meter, stream: &mut Stream, options: &ReadOptions) -> Aggregator {
+    let (first, has_more) = stream.peek(FITTED_TEXTS);
+    let measure =
+        |entry: &Entry| Some(meter.measure(&entry.clone().load(options).ok()?).ok()?.full_series().into_owned());
+    let series: Vec<_> = first.into_par_iter().filter_map(measure).collect();
+    let aggregator = Aggregator::fit(aggregation, &series.iter().collect::<Vec<_>>());
+    if has_more {
+        note(&format!("{} is fitted to the first {}", aggregation.name(), count(series.len(), "text")));
+    }
     if !aggregator.corpus_loadings().is_empty() {
+        let channels = meter.features.channels_with_embedding();
         note(&loadings_text(aggregation.name(), &channels, aggregator.corpus_loadings()));
     }
-    let printer = Printer::start(vec![Channel::of_aggregate(aggregation)], format)?;
-    for ((document, measured), series) in documents.iter().zip(&measured).zip(&series) {
-        print(&printer.render(document, measured, &Series::from_columns(vec![aggregator.apply(series)])))?;
-    }
-    Ok(Status::Success)
+    aggregator
 }
 
 struct Printer {
     channels: Vec<Channel>,
+    columns: Columns,
     format: Format,
     cells: usize,
 }
@@ -121,43 +103,49 @@ fn by_step<S: Serializer>(series: &Series, serializer: S) -> Result<S::Ok, S::Er
 
 impl Printer {
     /// Prints what comes before the first text.
-    fn start(channels: Vec<Channel>, format: Format) -> Result<Self> {
-        let printer = Self { channels, format, cells: page_width() };
+    fn start(channels: Vec<Channel>, format: Format, keeping: &Keeping, stream: &mut Stream) -> Result<Self> {
+        let names = channels.iter().map(|channel| &*channel.name);
+        let own: Vec<_> = match format {
+            Format::Csv => ["id", "step", "line", "start", "end"].into_iter().chain(names).collect(),
+            _ => vec!["id", "unit", "channels", "values"],
+        };
+        let columns = keeping.columns(&own, format, stream)?;
         if format == Format::Csv {
-            print_data(csv_row(["id", "step", "line", "start", "end"].into_iter().chain(printer.names())).as_bytes())?;
+            print_data(columns.csv_header().as_bytes())?;
         }
-        Ok(printer)
+        Ok(Self { channels, columns, format, cells: page_width() })
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
         self.channels.iter().map(|channel| &*channel.name)
     }
 
-    fn render(&self, document: &Document, measured: &Measured, series: &Series) -> String {
-        match self.format {
-            Format::Jsonl => json_line(&Record {
-                id: &document.id,
-                unit: measured.unit,
-                channels: self.names().collect(),
-                values: series,
-            }),
-            Format::Csv => {
-                let id = csv_row([&document.id]);
-                let row = |(at, step): (usize, &tots::text::Step)| {
-                    let values: String = series.row(at).map(|value| format!(",{value}")).collect();
-                    format!(
-                        "{},{},{},{},{}{values}\n",
-                        id.trim_end_matches('\n'),
-                        at + 1,
-                        step.line,
-                        step.start,
-                        step.end
-                    )
-                };
-                measured.steps.iter().enumerate().map(row).collect()
+    fn render(&self, document: &Document, measured: &Measured, series: &Series) -> Printed {
+        let text = match self.format {
+            Format::Jsonl => {
+                let record =
+                    Record { id: &document.id, unit: measured.unit, channels: self.names().collect(), values: series };
+                self.columns.json_line(record, document)
             }
+            Format::Csv => self.csv_rows(document, measured, series),
+            Format::Ts if series.steps() == 0 => {
+                let remark = format!("{}: left out, since a .ts file cannot hold a text of no steps", document.id);
+                return Printed { remarks: vec![remark], ..Printed::default() };
+            }
+            Format::Ts => ts::case(series, document.label.as_deref()),
             _ => self.sparklines(document, measured.unit, series),
+        };
+        Printed { warnings: self.columns.warnings(document), ..text.into() }
+    }
+
+    fn csv_rows(&self, document: &Document, measured: &Measured, series: &Series) -> String {
+        let (id, ending, mut out) = (csv_row([&document.id]), self.columns.csv_ending(document), String::new());
+        for (at, step) in measured.steps.iter().enumerate() {
+            write!(out, "{},{},{},{},{}", id.trim_end_matches('\n'), at + 1, step.line, step.start, step.end).ok();
+            series.row(at).try_for_each(|value| write!(out, ",{value}")).ok();
+            out += &ending;
         }
+        out
     }
 
     /// A row a channel, drawn from its least to its greatest value in this text.

@@ -1,6 +1,8 @@
 //! Runs the real binary in scratch folders, on texts that are made up here.
 #![allow(dead_code, reason = "each test program uses its own part of this")]
 
+pub mod project;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
