@@ -40,14 +40,13 @@ impl Header {
     }
 }
 
-/// Whether a row names the text column, how many other known columns it names, and whether it is more than a title.
-fn likeness(record: &Record, options: &ReadOptions) -> (bool, usize, bool) {
+/// How many known columns a row names, and whether it is more than a title.
+fn likeness(record: &Record, options: &ReadOptions) -> (usize, bool) {
     let cells: Vec<_> = record.cells.iter().map(|cell| String::from_utf8_lossy(cell)).collect();
-    let names = |name: &str| cells.iter().any(|cell| is_named(cell, name));
-    let others =
-        [options.label_column.as_deref().unwrap_or("label"), options.group_column.as_deref().unwrap_or("group")];
-    let known = others.into_iter().chain(["id"]).filter(|name| names(name)).count();
+    let (label, group) = (options.label_column.as_deref(), options.group_column.as_deref());
+    let names = [options.text_name(), label.unwrap_or("label"), group.unwrap_or("group"), "id"];
+    let known = names.iter().filter(|name| cells.iter().any(|cell| is_named(cell, name))).count();
     // A space after a comma is a sign of prose.
     let filled = cells.iter().filter(|cell| cell.starts_with(|c: char| !c.is_whitespace())).count();
-    (names(options.text_name()), known, filled > 1)
+    (known, filled > 1)
 }

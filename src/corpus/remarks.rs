@@ -54,7 +54,7 @@ impl Remark {
             Self::Title => format!("skipped {} above the header", some("row")),
             Self::StrayQuote => format!("kept an opening quote as part of the text in {}", some("row")),
             Self::JoinedRows => format!(
-                "found what looks like more rows within a quoted cell in {}; if they are, remove its opening quote",
+                "read a quoted cell over several lines in {}; if those lines are rows, remove its opening quote",
                 some("row")
             ),
         }

@@ -7,7 +7,7 @@ use super::header::{HEAD_ROWS, Header, declared_separator};
 use super::records::{Record, Records};
 use super::remarks::Remark;
 use super::{Document, InputFormat, ReadOptions, Remarks};
-use crate::text::{BINARY, not_valid};
+use crate::text::{BINARY, line_ends, not_valid};
 use crate::{Error, Result};
 
 /// The header is looked for in this many bytes.
@@ -105,13 +105,17 @@ impl<R> Table<R> {
         names(self.options.text_name()) && self.header.iter().all(|name| name.is_empty() || names(name))
     }
 
-    /// Whether a quoted cell looks like rows between two stray quotes that happen to pair up.
+    /// Whether a quoted cell could be rows, between two stray quotes that happen to pair up.
     fn holds_rows(&self, cell: &str) -> bool {
-        let Some(separator) = self.separator.map(char::from).filter(|_| cell.contains('\n')) else { return false };
-        // In prose a space or a line end follows a comma.
-        let starts_cell = |after: &&str| after.starts_with(|c: char| !c.is_whitespace());
-        let separators = cell.split(separator).skip(1).filter(starts_cell).count();
-        separators == cell.matches('\n').count() * (self.header.len() - 1)
+        let breaks = line_ends(cell.trim().as_bytes()).count();
+        let parts_cells = |around: &&[u8]| match **around {
+            [_, byte, _] if Some(byte) != self.separator => false,
+            [_, b'\t', _] => true,
+            // In prose a comma has a space after it, or stands inside a number.
+            [b'0'..=b'9', _, b'0'..=b'9'] => false,
+            _ => !around[2].is_ascii_whitespace(),
+        };
+        breaks > 0 && (self.separator.is_none() || cell.as_bytes().windows(3).filter(parts_cells).count() >= breaks)
     }
 }
 

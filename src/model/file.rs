@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Model, bundled};
 use crate::limits::{self, megabytes};
@@ -85,7 +85,9 @@ impl Model {
         } else if path.exists() && !(path.is_file() && is_replaceable().map_err(|cause| Error::io(path, cause))?) {
             "exists and is not a tots model; choose another path, or remove it first"
         } else {
-            return Ok(());
+            return tempfile::tempfile_in(folder_of(&target_of(path)))
+                .map(drop)
+                .map_err(|cause| Error::io(path, cause));
         };
         Err(Error::input(path.display(), problem))
     }
@@ -94,7 +96,7 @@ impl Model {
     pub fn save(&self, path: &Path) -> Result<()> {
         Self::check_destination(path)?;
         let bytes = self.to_bytes()?;
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let target = target_of(path);
         let write = || -> io::Result<()> {
             // `create_new` gives the permissions of any new file, where a temporary file's are private.
             let mut file =
@@ -109,6 +111,11 @@ impl Model {
         };
         write().map_err(|cause| Error::io(path, cause))
     }
+}
+
+/// Saving through a link replaces the file, and not the link.
+fn target_of(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -43,6 +43,9 @@ fn a_title_is_skipped_and_told_even_if_it_says_text() {
 #[test]
 fn a_row_that_says_text_is_not_the_header() {
     assert_eq!(read("t.csv", "text,label\nHi,image\nBye,text\n").0, ["Hi=image", "Bye=text"]);
+    for table in ["body,label\nHi,image\nBye,text\n", "Text\nbody,label\nHi,image\n"] {
+        assert_says(&read("t.csv", table).0[0], &["--text-column"]);
+    }
 }
 
 #[test]
@@ -63,9 +66,15 @@ fn a_stray_quote_stays_in_its_own_row() {
 
 #[test]
 fn stray_quotes_that_pair_up_are_told_and_true_quoting_is_not() {
-    let (_, notes) = read("t.tsv", "text\tlabel\n\"Open\ta\nPlain\tb\nA 5\"\ta\n");
-    assert_says(&notes, &["more rows", "t.tsv:2"]);
-    assert_eq!(read("t.csv", "text,label\n\"One, two,\nthree\",a\n"), (vec!["One, two,\nthree=a".into()], "".into()));
+    for table in [
+        "text\tlabel\n\"Open\t\nPlain\t\nA 5\"\t\n",
+        "id,text,label\n1,\"Open,\n2,Plain,\n3,A 5\",\n",
+        "text\n\"Hello.\nHow are you?\"\n",
+    ] {
+        assert_says(&read("t.csv", table).1, &["if those lines are rows", "t.csv:2"]);
+    }
+    let verse = "One, two,\n3,000";
+    assert_eq!(read("t.csv", format!("text,label\n\"{verse}\",a\n")), (vec![format!("{verse}=a")], String::new()));
 }
 
 #[test]
