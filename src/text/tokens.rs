@@ -15,8 +15,8 @@ pub fn is_gap(c: char) -> bool {
 }
 
 pub fn starts_word(c: char) -> bool {
-    // Unicode calls this apostrophe a letter.
-    (c.is_alphanumeric() && c != 'ʼ') || c == CODE
+    // Unicode calls this apostrophe, and some accents, letters.
+    (c.is_alphanumeric() && (c.is_ascii() || (c != 'ʼ' && !is_combining_mark(c)))) || c == CODE
 }
 
 fn is_invisible(c: char) -> bool {
@@ -98,6 +98,12 @@ pub fn fold(token: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_is_still_one_when_folded() {
+        let mut starts = ('\0'..=char::MAX).filter(|&c| starts_word(c));
+        assert_eq!(starts.find(|c| !fold(&format!("{c}\u{301}")).starts_with(starts_word)), None);
+    }
 
     #[test]
     fn words_keep_their_apostrophes_decimals_and_accents() {
