@@ -12,6 +12,7 @@ const code = await launch({
   settings: {
     "breadcrumbs.enabled": false,
     "editor.fontFamily": "DejaVu Sans Mono",
+    "editor.hover.above": false,
     "terminal.integrated.gpuAcceleration": "off",
     "terminal.integrated.lineHeight": 1.15,
     "terminal.integrated.minimumContrastRatio": 1,
@@ -39,10 +40,16 @@ try {
     await page.screenshot({ path: `screenshots/vscode-${name}` });
   });
 
-  await code.run("tots: Go to Next Region");
+  // This one is docs/editor.png. The second region's hover leaves the first in view.
+  await page.setViewportSize({ width: 1100, height: 510 });
+  for (const line of ["Ln 3", "Ln 5"]) {
+    await code.run("tots: Go to Next Region");
+    await eventually(code.cursor, (cursor) => cursor.includes(line));
+  }
   await page.locator(".monaco-hover", { hasText: "This passage" }).waitFor();
   await sleep(SETTLE_MS);
   await page.screenshot({ path: "screenshots/vscode-hover.png" });
+  await page.setViewportSize({ width: 1100, height: 620 });
 
   await code.run("Terminal: Create New Terminal in Editor Area");
   const terminal = page.locator(".xterm-screen");
@@ -54,9 +61,11 @@ try {
     await sleep(SETTLE_MS);
     await terminal.screenshot({ path: `screenshots/neovim-${name}` });
   });
-  await page.keyboard.type(":Tots next\n");
+  // Typed capitals reach Neovim in lower case.
+  for (const key of [":", "Shift+T"]) await page.keyboard.press(key);
+  await page.keyboard.type("ots next\n");
   await sleep(SETTLE_MS);
-  await page.keyboard.type("K");
+  await page.keyboard.press("Shift+K");
   await sleep(SETTLE_MS);
   await terminal.screenshot({ path: "screenshots/neovim-hover.png" });
 } finally {
