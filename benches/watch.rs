@@ -14,15 +14,14 @@ use serde_json::{Value, json};
 const FILES: usize = 10_000;
 const FOLDERS: usize = 500;
 const SAVES: usize = 200;
-const TEXTS: usize = 1_000_000;
 const IDLE: Duration = Duration::from_secs(3);
 const WORDS: &str = "the of and a to in we they was had saw found said went near with after before small old new good \
     day time place water people house morning considerable government particularly investigation nevertheless";
 
 fn main() -> Result<()> {
     watch()?;
-    stream("classify")?;
-    stream("series")
+    stream("classify", 1_000_000)?;
+    stream("series", 100_000)
 }
 
 fn start(arguments: &[&str], folder: &Path) -> Result<Child> {
@@ -98,21 +97,21 @@ fn watch() -> Result<()> {
     Ok(child.wait().map(drop)?)
 }
 
-fn stream(command: &str) -> Result<()> {
+fn stream(command: &str, texts: usize) -> Result<()> {
     let (mut rows, mut random) = (Vec::new(), fastrand::Rng::with_seed(2));
-    (0..TEXTS).try_for_each(|id| writeln!(rows, "{}", json!({"id": id, "text": text(&mut random, 2)})))?;
+    (0..texts).try_for_each(|id| writeln!(rows, "{}", json!({"id": id, "text": text(&mut random, 2)})))?;
     let (folder, started) = (tempfile::tempdir()?, Instant::now());
     let mut child = start(&[command, "-", "--input-format", "jsonl"], folder.path())?;
     let mut input = BufWriter::new(child.stdin.take().context("no input")?);
     // Its input stays open until its memory has been read.
     let feeder = std::thread::spawn(move || input.write_all(&rows).and_then(|()| input.flush()).map(|()| input));
-    let answers = BufReader::new(child.stdout.take().context("no output")?).split(b'\n').take(TEXTS).count();
+    let answers = BufReader::new(child.stdout.take().context("no output")?).split(b'\n').take(texts).count();
     println!(
         "{command}: {answers} texts of 30 words in {:.1?}, peak memory {}",
         started.elapsed(),
         peak_memory(&child)
     );
     drop(feeder.join());
-    ensure!(child.wait()?.success() && answers == TEXTS, "tots {command} failed");
+    ensure!(child.wait()?.success() && answers == texts, "tots {command} failed");
     Ok(())
 }

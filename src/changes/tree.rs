@@ -70,7 +70,9 @@ impl Tree {
         subscriptions: &mut Subscriptions,
         changes: &mut Changes,
     ) {
-        let top = if self.root.starts_with(path) || self.texts.is_empty() { self.root.clone() } else { path.into() };
+        // The first text to come decides whether the ignore files above count.
+        let may_be_first = self.texts.is_empty() && (path.is_dir() || is_text(path));
+        let top = if self.root.starts_with(path) || may_be_first { self.root.clone() } else { path.into() };
         let is_folder = top.is_dir();
         if is_folder {
             // It may have come with ignore files of its own.

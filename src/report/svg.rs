@@ -145,10 +145,12 @@ fn course_drawing(explanation: &Explanation) -> Drawing {
     }
     plots.height += if explanation.regions.is_empty() { 0.0 } else { 0.6 * CAPTION };
     let (first, last) = (analysis.steps[0].line, analysis.steps[steps - 1].last_line);
-    plots.text(WIDTH, plots.height + 0.7 * CAPTION, &right, &lines(last, last));
+    let [start, end] =
+        if first == last { ["start", "end"].map(String::from) } else { [first, last].map(|at| lines(at, at)) };
+    plots.text(WIDTH, plots.height + 0.7 * CAPTION, &right, &end);
     let middle = format!(r#"text-anchor="middle" {FAINT}"#);
     plots.text(WIDTH / 2.0, plots.height + 0.7 * CAPTION, &middle, &count(steps, &model.unit().to_string()));
-    plots.caption(FAINT, &lines(first, first));
+    plots.caption(FAINT, &start);
     plots
 }
 
