@@ -111,6 +111,11 @@ pub fn run() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
+/// The whole command line, as clap describes it.
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
 fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {
     shared.apply()?;
     match command.unwrap_or(Command::View(view)) {

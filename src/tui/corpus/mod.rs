@@ -1,0 +1,13 @@
+//! The texts being browsed: what is on disk, what is known of each, and which are listed in what order.
+
+mod item;
+mod library;
+mod list;
+mod query;
+mod summary;
+
+pub use item::{Class, Item, Outcome};
+pub use library::{Library, Row};
+pub use list::{List, Order};
+pub use query::{Hit, Query};
+pub use summary::Summary;

@@ -1,0 +1,46 @@
+//! How many texts have each verdict, and how verdicts compare with true labels.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Class, Row};
+
+#[derive(Default)]
+pub struct Summary {
+    pub verdicts: BTreeMap<Class, Tally>,
+    /// The true labels among the texts that have a verdict.
+    pub truths: BTreeSet<Class>,
+    pub without_verdict: usize,
+    pub unwanted: usize,
+    pub right: usize,
+    pub wrong: usize,
+}
+
+/// The texts of one verdict.
+#[derive(Default)]
+pub struct Tally {
+    pub texts: usize,
+    pub by_truth: BTreeMap<Class, usize>,
+}
+
+impl Summary {
+    pub fn of(rows: &[Row]) -> Self {
+        let (mut summary, mut pairs) = (Self::default(), BTreeMap::<_, usize>::new());
+        for outcome in rows.iter().filter_map(|row| row.outcome.as_ref()) {
+            summary.unwanted += usize::from(outcome.is_unwanted);
+            match outcome.class() {
+                Some(class) => *pairs.entry((class, outcome.truth.as_ref())).or_default() += 1,
+                None => summary.without_verdict += 1,
+            }
+        }
+        for ((class, truth), texts) in pairs {
+            let tally = summary.verdicts.entry(class.clone()).or_default();
+            tally.texts += texts;
+            if let Some(truth) = truth {
+                tally.by_truth.insert(truth.clone(), texts);
+                summary.truths.insert(truth.clone());
+                *if truth == class { &mut summary.right } else { &mut summary.wrong } += texts;
+            }
+        }
+        summary
+    }
+}

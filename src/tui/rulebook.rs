@@ -1,0 +1,126 @@
+//! A model's tree as a list to move through, with each shapelet's source quoted from the corpus.
+
+use std::sync::Arc;
+
+use tots::analysis::rules::{self, Sketch};
+use tots::model::{Node, Source};
+use tots::settings::Setup;
+use tots::text::LineIndex;
+use tots::{Document, Model};
+
+use super::corpus::{Item, Library};
+use super::scroll::Cursor;
+use super::tasks::{Task, Waker};
+
+const QUOTED_LINES: usize = 12;
+const QUOTED_BYTES: usize = 600;
+
+/// One node of the tree.
+pub struct Branch {
+    pub node: usize,
+    /// The lines that join it to its parent.
+    pub stem: String,
+    /// Its parent's shapelet, and whether that is present here.
+    pub answers: Option<(usize, bool)>,
+    /// A split's condition, or every condition on the way to a leaf.
+    pub text: String,
+}
+
+pub struct Rulebook {
+    pub setup: Arc<Setup>,
+    pub branches: Vec<Branch>,
+    /// In the order of their numbers, each with its source's lines if the corpus has them.
+    pub sketches: Vec<(Sketch, Vec<String>)>,
+    /// What makes up each class's evidence.
+    pub typical: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct RulesPane {
+    pub book: Option<Result<Rulebook, String>>,
+    pub cursor: Cursor,
+    writing: Task<Result<Rulebook, String>>,
+}
+
+impl RulesPane {
+    pub fn book(&self) -> Option<&Rulebook> {
+        self.book.as_ref()?.as_ref().ok()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.writing.is_running()
+    }
+
+    /// Shows the rules of an item's model, or else the folder's.
+    pub fn open(&mut self, item: Option<&Item>, library: &Library, waker: &Waker) {
+        let (setup, workspace) = (item.map(|item| item.setup.clone()), library.workspace.clone());
+        let items: Vec<_> = library.rows.iter().map(|row| row.item.clone()).collect();
+        self.writing = waker.compute(move || {
+            let setup = setup.unwrap_or_else(|| workspace.general_setup().map_err(|error| error.to_string()))?;
+            Ok(Rulebook::new(setup, &items))
+        });
+    }
+
+    pub fn catch_up(&mut self) {
+        self.book = self.writing.results().pop().or(self.book.take());
+    }
+}
+
+impl Rulebook {
+    fn new(setup: Arc<Setup>, items: &[Arc<Item>]) -> Self {
+        let model = &*setup.model;
+        let with_quote = |sketch: Sketch| {
+            let quote = sketch.source.as_ref().and_then(|source| quote(model, source, items));
+            (sketch, quote.unwrap_or_default())
+        };
+        Self {
+            branches: branches(model),
+            sketches: rules::sketches(model).into_iter().map(with_quote).collect(),
+            typical: (0..model.classes().len()).map(|class| rules::typical(model, class)).collect(),
+            setup,
+        }
+    }
+}
+
+/// Depth first, with the branch where a pattern is present first, as [`rules::rules`] has its leaves.
+fn branches(model: &Model) -> Vec<Branch> {
+    let (mut branches, mut leaves) = (Vec::new(), rules::rules(model).into_iter());
+    let mut waiting = vec![(0, String::new(), None)];
+    while let Some((node, indent, answers)) = waiting.pop() {
+        let (fork, below) = match answers {
+            None => ("", ""),
+            Some((_, true)) => ("├ yes ", "│ "),
+            Some((_, false)) => ("└ no  ", "  "),
+        };
+        let text = match &model.tree().nodes[node] {
+            Node::Leaf(_) => leaves.next().map(|rule| rule.text()).unwrap_or_default(),
+            Node::Split(split) => {
+                let child = |present| {
+                    (split.next(present), format!("{indent}{below}"), Some((model.tree().shapelet_at(node), present)))
+                };
+                waiting.extend([false, true].map(child));
+                rules::condition(model, split, true)
+            }
+        };
+        branches.push(Branch { node, stem: format!("{indent}{fork}"), answers, text });
+    }
+    branches
+}
+
+/// The corpus may have been named from another folder. A text that merely shares the name has no label of this model.
+fn quote(model: &Model, source: &Source, items: &[Arc<Item>]) -> Option<Vec<String>> {
+    let shared_parts = |item: &&Arc<Item>| {
+        let parts = item.id.rsplit(['/', '\\']).zip(source.id.rsplit(['/', '\\']));
+        parts.take_while(|(ours, theirs)| ours == theirs).count()
+    };
+    let item = items.iter().max_by_key(shared_parts).filter(|item| item.id == source.id || shared_parts(item) > 1)?;
+    let Document { text, label, .. } = item.load().ok()?;
+    model.class_named(&label?).ok()?;
+    let lines = LineIndex::new(&text);
+    let quoted = (source.first_line..=source.last_line).take(QUOTED_LINES).map(|line| {
+        let words = text[lines.span(&text, line)].trim();
+        let end = words.floor_char_boundary(QUOTED_BYTES);
+        format!("{}{}", &words[..end], if end < words.len() { "…" } else { "" })
+    });
+    (source.last_line <= lines.count()).then(|| quoted.collect())
+}
