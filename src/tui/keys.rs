@@ -55,13 +55,13 @@ const fn letter(letter: char) -> Key {
 }
 
 macro_rules! bindings {
-    ($($screens:expr, $shown:literal $help:literal $(($key:literal $hint:literal))? $keys:expr;)*) => {
+    ($($screens:expr, $shown:literal $help:literal $(($key:literal $hint:literal))? [$($keys:tt)*];)*) => {
         &[$(Binding {
             screens: &$screens,
             shown: $shown,
             help: $help,
             hint: [$(Some(($key, $hint)),)? None][0],
-            keys: &$keys,
+            keys: &[$($keys)*],
         },)*]
     };
 }

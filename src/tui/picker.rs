@@ -61,8 +61,11 @@ impl Picker {
 
     /// Those that are drawn come first, and then the rest that the model reads.
     pub fn channels(model: &Model, shown: &[usize]) -> Self {
-        let (read, mut channels) = (model.channels_read(), model.channels().into_iter().enumerate().collect::<Vec<_>>());
-        channels.sort_by_key(|(at, _)| (shown.iter().position(|shown| shown == at).unwrap_or(usize::MAX), !read.contains(at)));
+        let (read, mut channels) =
+            (model.channels_read(), model.channels().into_iter().enumerate().collect::<Vec<_>>());
+        channels.sort_by_key(|(at, _)| {
+            (shown.iter().position(|shown| shown == at).unwrap_or(usize::MAX), !read.contains(at))
+        });
         let entries = channels.into_iter().map(|(at, channel)| {
             let star = if read.contains(&at) { " *" } else { "" };
             entry(Choice::Channel(at), format!("{}{star}", channel.name), channel.description)

@@ -40,6 +40,7 @@ impl Cursor {
 
     pub fn fit(&mut self, items: usize, height: usize) {
         self.at = self.at.min(items.saturating_sub(1));
-        self.top = self.top.min(items.saturating_sub(height)).clamp((self.at + 1).saturating_sub(height.max(1)), self.at);
+        self.top =
+            self.top.min(items.saturating_sub(height)).clamp((self.at + 1).saturating_sub(height.max(1)), self.at);
     }
 }

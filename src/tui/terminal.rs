@@ -1,6 +1,6 @@
 //! Takes the terminal over, and gives it back however the process ends.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
@@ -47,9 +47,11 @@ impl Terminal {
         // The first poll starts listening for resizes, and one must not slip in after the first frame.
         event::poll(Duration::ZERO)?;
         // Waiting for each input to be handled leaves the keyboard to an editor that the input opens.
-        std::thread::spawn(move || {
-            while events.send(Event::Input(read())).is_ok() && wait_until_handled.recv().is_ok() {}
-        });
+        std::thread::spawn(
+            move || {
+                while events.send(Event::Input(read())).is_ok() && wait_until_handled.recv().is_ok() {}
+            },
+        );
         Ok(terminal)
     }
 
@@ -118,9 +120,8 @@ fn restore() {
     if TAKEN.swap(false, Ordering::SeqCst) {
         execute!(stdout, event::DisableBracketedPaste).ok();
         execute!(stdout, event::DisableMouseCapture).ok();
-        execute!(stdout, EndSynchronizedUpdate, terminal::LeaveAlternateScreen, cursor::Show).ok();
         terminal::disable_raw_mode().ok();
-        stdout.flush().ok();
+        execute!(stdout, terminal::LeaveAlternateScreen, cursor::Show, EndSynchronizedUpdate).ok();
     }
 }
 

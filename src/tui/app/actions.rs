@@ -35,9 +35,15 @@ impl App {
             Action::ToggleMisclassified => self.toggle_misclassified(),
             Action::Sort => self.pick(Picker::orders(self.list.order)),
             Action::Reverse => self.choose(Choice::Order(self.list.order)),
-            Action::PickChannels => self.pick(Picker::channels(&self.reader.findings()?.setup.model, &self.reader.channels)),
+            Action::PickChannels => {
+                self.pick(Picker::channels(&self.reader.findings()?.setup.model, &self.reader.channels))
+            }
             Action::PickModel => {
-                self.pick(Picker::models(&self.library.inputs, self.named_model.as_deref(), self.chosen_model.as_deref()));
+                self.pick(Picker::models(
+                    &self.library.inputs,
+                    self.named_model.as_deref(),
+                    self.chosen_model.as_deref(),
+                ));
             }
             Action::ToggleAllRegions => self.toggle_marking(Marking::AllRegions),
             Action::ToggleMotifs => self.toggle_marking(Marking::Motifs),
@@ -193,6 +199,9 @@ impl App {
             self.notice = Some(format!("{} has no file of its own to edit", item.id));
             return None;
         };
-        Some(Request::Edit { file: file.into(), line: if self.reader.shows(&item.id) { self.reader.line() } else { 1 } })
+        Some(Request::Edit {
+            file: file.into(),
+            line: if self.reader.shows(&item.id) { self.reader.line() } else { 1 },
+        })
     }
 }

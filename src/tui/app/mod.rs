@@ -168,7 +168,8 @@ impl App {
             Screen::Text | Screen::Why => self.reader.fit(self.areas.pane),
         }
         if self.details_top > 0 {
-            self.details_top = self.details_top.min(view::details(self).len().saturating_sub(self.areas.details.height.into()));
+            self.details_top =
+                self.details_top.min(view::details(self).len().saturating_sub(self.areas.details.height.into()));
         }
         let height = usize::from(self.areas.popup.height);
         match &mut self.overlay {
@@ -207,7 +208,10 @@ impl App {
     /// Narrows the list to the texts that answer a query. An open text marks what was asked for.
     fn ask(&mut self, query: Option<Query>) {
         self.reader.phrase = if let Some(Query::Phrase(phrase)) = &query { phrase.clone() } else { String::new() };
-        self.reader.mark(query.as_ref().and_then(Query::shapelet).map_or_else(Marking::default, Marking::Matches), &self.waker);
+        self.reader.mark(
+            query.as_ref().and_then(Query::shapelet).map_or_else(Marking::default, Marking::Matches),
+            &self.waker,
+        );
         if query.is_some() {
             self.list.rewind();
         }

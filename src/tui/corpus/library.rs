@@ -182,7 +182,9 @@ impl Library {
         let model = |item: &Item| item.setup.as_ref().ok().map(|setup| setup.model_path.clone());
         self.rows.extend(items.into_iter().map(|item| match old.remove(&item.id) {
             Some(row) if Arc::ptr_eq(&row.item, &item) => row,
-            Some(row) if model(&row.item) == model(&item) => Row { outcome: row.outcome, hit: row.hit, ..Row::new(item) },
+            Some(row) if model(&row.item) == model(&item) => {
+                Row { outcome: row.outcome, hit: row.hit, ..Row::new(item) }
+            }
             _ => Row::new(item),
         }));
     }

@@ -43,9 +43,12 @@ impl Query {
                 let document = item.load().ok()?;
                 let analysis = item.analyse(&document, Detail::Verdict).ok()?;
                 let (score, offset) = match self.shapelet() {
-                    Some(shapelet) => analysis.matches(shapelet).first().map(|best| (best.strength, best.span.start))?,
+                    Some(shapelet) => {
+                        analysis.matches(shapelet).first().map(|best| (best.strength, best.span.start))?
+                    }
                     None => {
-                        let next = |test: &tots::analysis::Test| Some(model.tree().split(test.shapelet)?.next(test.passed));
+                        let next =
+                            |test: &tots::analysis::Test| Some(model.tree().split(test.shapelet)?.next(test.passed));
                         let leaf = analysis.path.last().and_then(next).unwrap_or_default();
                         let verdict = analysis.verdict.ok().filter(|_| leaf == *node)?;
                         (verdict.confidence, analysis.regions.first().map_or(0, |region| region.span.start))

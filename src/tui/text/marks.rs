@@ -29,7 +29,10 @@ pub enum Meaning {
     Region(Region),
     /// A region that matches a shapelet, which need not be on this text's path.
     Match(Region, usize),
-    Motif { kind: &'static str, message: String },
+    Motif {
+        kind: &'static str,
+        message: String,
+    },
 }
 
 impl Mark {

@@ -48,7 +48,8 @@ pub fn cut(text: &str, steps: &[Step]) -> Vec<Piece> {
         (next_line..step.line).for_each(|line| push(lines.span(text, line), None));
         let start = shared_start.unwrap_or_else(|| lines.start_of(step.line));
         // Markup that touches the next step, such as an opening `**`, goes with it.
-        let touches = |next: &Step| step.end + text[step.end..next.start].trim_end_matches(|c: char| !c.is_whitespace()).len();
+        let touches =
+            |next: &Step| step.end + text[step.end..next.start].trim_end_matches(|c: char| !c.is_whitespace()).len();
         shared_start = steps.get(at + 1).filter(|next| next.line == step.last_line).map(touches);
         push(start..shared_start.unwrap_or_else(|| lines.span(text, step.last_line).end), Some(at));
         next_line = step.last_line + 1;

@@ -101,7 +101,9 @@ impl Reader {
         let Some(findings) = self.findings() else { return };
         let added = (!self.channels.contains(&channel)).then_some(&channel);
         let channels = self.channels.iter().filter(|&&shown| shown != channel).chain(added);
-        self.choose_channels(Some(channels.map(|&channel| findings.setup.model.channel(channel).name.into()).collect()));
+        self.choose_channels(Some(
+            channels.map(|&channel| findings.setup.model.channel(channel).name.into()).collect(),
+        ));
     }
 
     /// With no names, those that the model leans on.
@@ -135,7 +137,11 @@ impl Reader {
     }
 
     fn rows_in_view(&self) -> impl Iterator<Item = Spot> {
-        self.wrapped().into_iter().flat_map(|wrapped| wrapped.rows(self.top)).take(self.pane.height).map(|(spot, _)| spot)
+        self.wrapped()
+            .into_iter()
+            .flat_map(|wrapped| wrapped.rows(self.top))
+            .take(self.pane.height)
+            .map(|(spot, _)| spot)
     }
 
     pub fn go(&mut self, motion: Motion) {
@@ -147,7 +153,8 @@ impl Reader {
             Motion::End => (wrapped.last_row(page.pieces.len() - 1), self.top),
             Motion::Items(_) if wrapped.last_row(piece).row < self.pane.height => {
                 let has_words = |&piece: &usize| !page.words_of(&page.pieces[piece]).is_empty();
-                let next = if rows > 0 { (piece + 1..page.pieces.len()).find(has_words) } else { (0..piece).rfind(has_words) };
+                let next =
+                    if rows > 0 { (piece + 1..page.pieces.len()).find(has_words) } else { (0..piece).rfind(has_words) };
                 (next.map_or(self.cursor, |piece| Spot { piece, row: 0 }), self.top)
             }
             Motion::Items(_) => (wrapped.shift(self.cursor, rows), self.top),

@@ -17,7 +17,11 @@ pub fn fold(text: &str) -> String {
 }
 
 /// Where a folded phrase touches `span` of a folded text.
-pub fn occurrences<'a>(folded: &'a str, span: Range<usize>, phrase: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+pub fn occurrences<'a>(
+    folded: &'a str,
+    span: Range<usize>,
+    phrase: &'a str,
+) -> impl Iterator<Item = Range<usize>> + 'a {
     let start = span.start.saturating_sub(phrase.len());
     let around = &folded.as_bytes()[start..folded.len().min(span.end + phrase.len())];
     let found = memmem::find_iter(around, phrase).take_while(|_| !phrase.is_empty());

@@ -58,7 +58,8 @@ impl Areas {
         let (columns, rows) = overlay::size(app, whole);
         let inside = Rect::new(2, 1, whole.width.saturating_sub(4), whole.height.saturating_sub(3));
         let (width, height) = (at_most(columns, inside.width), at_most(rows, inside.height));
-        let popup = Rect::new(inside.x + (inside.width - width) / 2, inside.y + (inside.height - height) / 2, width, height);
+        let popup =
+            Rect::new(inside.x + (inside.width - width) / 2, inside.y + (inside.height - height) / 2, width, height);
         let areas = Self { whole, tabs, title, footer, popup, ..Self::default() };
         match app.screen {
             Screen::Corpus => {
@@ -72,7 +73,11 @@ impl Areas {
             }
             Screen::Rules => {
                 let rows = at_most(app.rules.book().map_or(2, |book| book.branches.len()), rest.height.div_ceil(2));
-                Self { list: take_top(&mut rest, rows), details: Rect { width: rest.width.min(WIDEST_PROSE), ..rest }, ..areas }
+                Self {
+                    list: take_top(&mut rest, rows),
+                    details: Rect { width: rest.width.min(WIDEST_PROSE), ..rest },
+                    ..areas
+                }
             }
         }
     }

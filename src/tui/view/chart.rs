@@ -25,7 +25,8 @@ pub fn stretch(heights: &[f32], cells: usize) -> Vec<f32> {
 pub fn course(heights: &[f32], class: Option<usize>, rival: Option<usize>) -> Vec<Span<'static>> {
     let leaning = |height: f32| if height < 0.5 { rival.or(class) } else { class };
     let runs = heights.chunk_by(|&a, &b| leaning(a) == leaning(b));
-    runs.map(|run| span(run.iter().copied().map(bar).collect::<String>(), leaning(run[0]).map_or(PLAIN, tint))).collect()
+    runs.map(|run| span(run.iter().copied().map(bar).collect::<String>(), leaning(run[0]).map_or(PLAIN, tint)))
+        .collect()
 }
 
 /// One channel over a few steps.
@@ -79,7 +80,8 @@ mod tests {
     #[test]
     fn the_pattern_is_dotted_from_its_offset_at_its_height() {
         let notes = Vec::new();
-        let chart = Chart { name: "words", bars: &[0.5, 1.0, 0.0], style: PLAIN, pattern: &[0.95, 0.4], offset: 1, notes };
+        let chart =
+            Chart { name: "words", bars: &[0.5, 1.0, 0.0], style: PLAIN, pattern: &[0.95, 0.4], offset: 1, notes };
         let lines: Vec<_> = chart.lines(40).iter().map(Line::to_string).collect();
         let expected = [
             " words        ▕      ⠉⠉██⠉⠉      ",

@@ -34,10 +34,16 @@ impl Columns {
         let room = cells.saturating_sub(verdict + CONFIDENCE_CELLS + truth + course + 7);
         let longest = app.library.rows.iter().map(|row| row.item.id.len()).max().unwrap_or_default();
         let name = (longest.max(5) + 1).min(if app.library.query.is_some() { room / 2 } else { room });
-        Self { name, verdict, truth, course, excerpt: Some(room - name).filter(|&left| left >= SHORTEST_EXCERPT).unwrap_or(0) }
+        Self {
+            name,
+            verdict,
+            truth,
+            course,
+            excerpt: Some(room - name).filter(|&left| left >= SHORTEST_EXCERPT).unwrap_or(0),
+        }
     }
 
-    fn headings(&self, app: &App) -> impl Iterator<Item = (&'static str, usize, Option<Order>)> {
+    fn headings(&self, app: &App) -> impl Iterator<Item = (&'static str, usize, Option<Order>)> + use<> {
         let headings = [
             ("name", self.name, Some(Order::Name)),
             ("verdict", self.verdict, Some(Order::Verdict)),
@@ -69,7 +75,9 @@ pub fn draw(frame: &mut Frame, app: &App) {
     put(frame, areas.list, rows.map(|(at, &row)| line(&app.library.rows[row], &columns, at == list.cursor.at)));
     if list.shown.is_empty() && app.library.progress().is_none() {
         let message = match app.library.rows.is_empty() {
-            true => "No texts here. In a folder tots reads .txt and .md files; name a table itself, as in `tots texts.csv`.",
+            true => {
+                "No texts here. In a folder tots reads .txt and .md files; name a table itself, as in `tots texts.csv`."
+            }
             false => "No text matches. Press Esc to see more.",
         };
         put(frame, areas.list, [Line::default()].into_iter().chain(prose(message, PLAIN, areas.list.width.into())));
@@ -103,7 +111,8 @@ fn title(app: &App) -> Line<'static> {
 
 fn line(row: &Row, columns: &Columns, is_selected: bool) -> Line<'static> {
     let name = tail(&row.item.id, columns.name.saturating_sub(1));
-    let mut line = vec![pointer(is_selected), span(fit(&name, columns.name), if is_selected { SELECTED } else { PLAIN })];
+    let mut line =
+        vec![pointer(is_selected), span(fit(&name, columns.name), if is_selected { SELECTED } else { PLAIN })];
     line.push(span(if row.outcome.as_ref().is_some_and(|outcome| outcome.is_unwanted) { "!" } else { " " }, BOLD));
     match row.outcome.as_ref().map(|outcome| (outcome, &outcome.verdict)) {
         None => line.push(span("…", DIM)),
@@ -115,9 +124,16 @@ fn line(row: &Row, columns: &Columns, is_selected: bool) -> Line<'static> {
             line.push(cell(&class.name, columns.verdict, tint(class.place)));
             line.push(cell(&format!("{:>4}", percent(*confidence)), CONFIDENCE_CELLS, PLAIN));
             line.extend((columns.truth > 0).then(|| truth(outcome, columns.truth)));
-            line.extend(chart::course(&chart::stretch(&outcome.course, columns.course), Some(class.place), outcome.rival));
+            line.extend(chart::course(
+                &chart::stretch(&outcome.course, columns.course),
+                Some(class.place),
+                outcome.rival,
+            ));
             let excerpt = row.hit.as_ref().map_or((&outcome.opening, DIM), |hit| (&hit.excerpt, PLAIN));
-            line.extend([span(if columns.course > 0 { "  " } else { " " }, PLAIN), cell(excerpt.0, columns.excerpt, excerpt.1)]);
+            line.extend([
+                span(if columns.course > 0 { "  " } else { " " }, PLAIN),
+                cell(excerpt.0, columns.excerpt, excerpt.1),
+            ]);
         }
     }
     line.into()
@@ -125,7 +141,9 @@ fn line(row: &Row, columns: &Columns, is_selected: bool) -> Line<'static> {
 
 fn truth(outcome: &Outcome, cells: usize) -> Span<'static> {
     match &outcome.truth {
-        Some(Class { name, place }) if outcome.is_misclassified() => cell(&format!("✗ {name}"), cells, tint(*place).patch(BOLD)),
+        Some(Class { name, place }) if outcome.is_misclassified() => {
+            cell(&format!("✗ {name}"), cells, tint(*place).patch(BOLD))
+        }
         Some(Class { name, .. }) => cell(&format!("✓ {name}"), cells, DIM),
         None => cell("", cells, PLAIN),
     }

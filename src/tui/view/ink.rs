@@ -41,7 +41,11 @@ pub fn number(number: usize) -> String {
 /// A line across, with a title in it.
 pub fn rule(title: &str, cells: usize) -> Line<'static> {
     let title = if title.is_empty() { String::new() } else { format!(" {title} ") };
-    Line::from_iter([span("─", DIM), span(&title, BOLD), span("─".repeat(cells.saturating_sub(width(&title) + 1)), DIM)])
+    Line::from_iter([
+        span("─", DIM),
+        span(&title, BOLD),
+        span("─".repeat(cells.saturating_sub(width(&title) + 1)), DIM),
+    ])
 }
 
 /// One part at each edge. The right one gives way if both do not fit.

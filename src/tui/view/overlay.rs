@@ -29,10 +29,9 @@ fn legend(screen: Screen) -> &'static [(&'static str, &'static str)] {
             ("1┃  1━━", "A region, by rank: a passage that speaks for a class"),
         ],
         Screen::Why => &[("▁▄█  ⠒⠒", "The passage's values, and the pattern that they are held against")],
-        Screen::Rules => &[
-            ("[1]", "A shapelet: a short pattern that a rule looks for"),
-            ("•", "The way that the open text took"),
-        ],
+        Screen::Rules => {
+            &[("[1]", "A shapelet: a short pattern that a rule looks for"), ("•", "The way that the open text took")]
+        }
     }
 }
 
@@ -77,7 +76,9 @@ pub fn size(app: &App, whole: Rect) -> (usize, usize) {
 
 pub fn hints(overlay: &Overlay) -> &'static [(&'static str, &'static str)] {
     match overlay {
-        Overlay::Picker(picker) if picker.is_multiple => &[("↑↓", "move"), ("Space", "show or hide"), ("Enter", "done")],
+        Overlay::Picker(picker) if picker.is_multiple => {
+            &[("↑↓", "move"), ("Space", "show or hide"), ("Enter", "done")]
+        }
         Overlay::Picker(_) => &[("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel")],
         Overlay::Help | Overlay::Summary => &[("↑↓", "scroll"), ("Esc", "close")],
     }

@@ -82,7 +82,8 @@ pub fn draw(frame: &mut Frame, app: &App, findings: &Findings) {
         Marking::Matches(shapelet) => format!("shapelet {shapelet}"),
         Marking::Motifs => "motifs".into(),
     };
-    let ruler = row("", &marked, ruler.into_iter().map(|(symbol, style)| span(symbol.to_string(), style)).collect(), None);
+    let ruler =
+        row("", &marked, ruler.into_iter().map(|(symbol, style)| span(symbol.to_string(), style)).collect(), None);
     let plots = course.into_iter().chain(channels).take(usize::from(app.areas.plots.height).saturating_sub(1));
     put(frame, app.areas.plots, plots.chain([ruler]));
 }

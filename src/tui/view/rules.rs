@@ -21,16 +21,24 @@ pub fn draw(frame: &mut Frame, app: &App) {
     put(frame, areas.title, [title.into()]);
 
     let open = app.reader.findings().filter(|_| app.item().is_some_and(|item| app.reader.shows(&item.id)));
-    let path = open.map(|open| &open.analysis).filter(|open| Arc::ptr_eq(&open.model, model)).map_or(&[][..], |open| &open.path);
+    let path = open
+        .map(|open| &open.analysis)
+        .filter(|open| Arc::ptr_eq(&open.model, model))
+        .map_or(&[][..], |open| &open.path);
     let line = |(at, branch): (usize, &Branch)| {
-        let is_taken = path.iter().any(|test| branch.answers.is_none_or(|answers| answers == (test.shapelet, test.passed)));
+        let is_taken =
+            path.iter().any(|test| branch.answers.is_none_or(|answers| answers == (test.shapelet, test.passed)));
         let selection = if at == cursor.at { SELECTED } else { PLAIN };
-        let mut line = vec![pointer(at == cursor.at), span(if is_taken { "•" } else { " " }, BOLD), span(&branch.stem, DIM)];
+        let mut line =
+            vec![pointer(at == cursor.at), span(if is_taken { "•" } else { " " }, BOLD), span(&branch.stem, DIM)];
         line.extend(match &model.tree().nodes[branch.node] {
             Node::Split(_) => {
                 let number = format!("[{}]", model.tree().shapelet_at(branch.node));
                 let room = cells.saturating_sub(width(&branch.stem) + number.len() + 4);
-                [span(number, BOLD.patch(selection)), span(fit(&format!(" {}?", branch.text), room).trim_end(), selection)]
+                [
+                    span(number, BOLD.patch(selection)),
+                    span(fit(&format!(" {}?", branch.text), room).trim_end(), selection),
+                ]
             }
             Node::Leaf(leaf) => [
                 span(format!("→ {}", model.classes()[leaf.class]), tint(leaf.class).patch(BOLD).patch(selection)),
@@ -70,7 +78,10 @@ fn shapelet(book: &Rulebook, branch: &Branch, number: usize, cells: usize) -> Ve
         let chart = Chart { name, bars: heights, style, pattern: &[], offset: 0, notes: Vec::new() };
         let chart = match (named, &heights[..]) {
             (None, [elsewhere, here]) => {
-                let notes = vec![span(format!("██ usual for {class}"), style), span(format!("{DOTTED} usual for the rest"), PLAIN)];
+                let notes = vec![
+                    span(format!("██ usual for {class}"), style),
+                    span(format!("{DOTTED} usual for the rest"), PLAIN),
+                ];
                 Chart { bars: std::slice::from_ref(here), pattern: std::slice::from_ref(elsewhere), notes, ..chart }
             }
             (Some(shapelet), _) => {
@@ -94,7 +105,8 @@ fn shapelet(book: &Rulebook, branch: &Branch, number: usize, cells: usize) -> Ve
 fn leaf(book: &Rulebook, branch: &Branch, leaf: &Leaf, cells: usize) -> Vec<Line<'static>> {
     let classes = book.setup.model.classes();
     let (class, typical) = (&classes[leaf.class], &book.typical[leaf.class]);
-    let mut lines = [vec![rule(&format!("A text is {class} when"), cells)], prose(&sentence(&branch.text), PLAIN, cells)].concat();
+    let mut lines =
+        [vec![rule(&format!("A text is {class} when"), cells)], prose(&sentence(&branch.text), PLAIN, cells)].concat();
     if !typical.is_empty() {
         lines.extend(prose(&format!("Evidence for {class}: {typical}."), DIM, cells));
     }

@@ -38,7 +38,8 @@ pub fn title(summary: &Summary) -> String {
 
 /// A row for each verdict, and a column for each true label.
 pub fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
-    let longest = |classes: &mut dyn Iterator<Item = &Class>| classes.map(|class| width(&class.name)).max().unwrap_or(0);
+    let longest =
+        |classes: &mut dyn Iterator<Item = &Class>| classes.map(|class| width(&class.name)).max().unwrap_or(0);
     let name = longest(&mut summary.verdicts.keys()).clamp(8, 16);
     let room = cells.saturating_sub(name + COUNT_CELLS + 10);
     let column = (room / summary.truths.len().max(1)).clamp(4, longest(&mut summary.truths.iter()).clamp(5, 14) + 1);
@@ -48,7 +49,9 @@ pub fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
         let text = fit(text, cells - 1).trim_end().to_owned();
         " ".repeat(cells - width(&text)) + &text
     };
-    let start = |class: &str, texts, style| vec![span(" ", PLAIN), cell(class, name, style), span(right(&number(texts), COUNT_CELLS + 1), PLAIN)];
+    let start = |class: &str, texts, style| {
+        vec![span(" ", PLAIN), cell(class, name, style), span(right(&number(texts), COUNT_CELLS + 1), PLAIN)]
+    };
 
     let heading = (!summary.truths.is_empty()).then(|| {
         let lead = span(right("true label:", name + COUNT_CELLS + bar_cells + 5), DIM);

@@ -40,14 +40,22 @@ impl Gutter {
 
     fn heading(&self, reader: &Reader) -> Line<'static> {
         let labels = reader.findings().into_iter().flat_map(|findings| {
-            let label = |&channel| findings.analysis.model.channel(channel).label.chars().take((self.column - 1).max(1)).collect();
-            reader.channels[..self.channels].iter().map(label).map(|label: String| fit(&label, self.column)).collect::<Vec<_>>()
+            let label = |&channel| {
+                findings.analysis.model.channel(channel).label.chars().take((self.column - 1).max(1)).collect()
+            };
+            reader.channels[..self.channels]
+                .iter()
+                .map(label)
+                .map(|label: String| fit(&label, self.column))
+                .collect::<Vec<_>>()
         });
         span(" ".repeat(self.digits + 2) + &labels.collect::<String>(), DIM).into()
     }
 
     fn bars(&self, reader: &Reader, step: Option<usize>) -> String {
-        let Some((findings, step)) = reader.findings().zip(step) else { return " ".repeat(self.channels * self.column) };
+        let Some((findings, step)) = reader.findings().zip(step) else {
+            return " ".repeat(self.channels * self.column);
+        };
         let bars = |&channel| {
             let bar = bar(findings.analysis.percentiles.column(channel)[step]);
             fit(&bar.to_string().repeat(self.column.div_ceil(2)), self.column)
@@ -90,9 +98,11 @@ fn title(reader: &Reader, cells: usize) -> Line<'static> {
             ]),
             Err(_) => verdict.push(span("no label", PLAIN)),
         }
-        verdict.extend(outcome.truth.iter().filter(|_| outcome.verdict.is_ok()).map(|truth| match outcome.is_misclassified() {
-            true => span(format!("  ✗ labelled {}", truth.name), tint(truth.place)),
-            false => span("  ✓ as labelled", DIM),
+        verdict.extend(outcome.truth.iter().filter(|_| outcome.verdict.is_ok()).map(|truth| {
+            match outcome.is_misclassified() {
+                true => span(format!("  ✗ labelled {}", truth.name), tint(truth.place)),
+                false => span("  ✓ as labelled", DIM),
+            }
         }));
         verdict.extend(outcome.is_unwanted.then(|| span("  ! not as wanted", BOLD)));
     }
@@ -116,7 +126,10 @@ fn row(reader: &Reader, page: &Page, gutter: &Gutter, spot: Spot, words: Range<u
     let mut line = vec![
         pointer(is_current && is_first_row),
         span(format!("{line_number:>0$}", gutter.digits), if is_current { SELECTED } else { DIM }),
-        span(format!(" {}", gutter.bars(reader, starting_step)), if is_current || mark.is_some() { style } else { DIM }),
+        span(
+            format!(" {}", gutter.bars(reader, starting_step)),
+            if is_current || mark.is_some() { style } else { DIM },
+        ),
         span(format!("{tag:>TAG_CELLS$}{}", if mark.is_some() { "┃ " } else { "  " }), style.patch(BOLD)),
     ];
     line.extend(highlighted(page, words, style, mark, &reader.phrase));
@@ -124,10 +137,17 @@ fn row(reader: &Reader, page: &Page, gutter: &Gutter, spot: Spot, words: Range<u
 }
 
 /// A stretch of the text, with the words that count for its mark underlined and the phrase reversed.
-pub fn highlighted(page: &Page, words: Range<usize>, style: Style, mark: Option<&Mark>, phrase: &str) -> Vec<Span<'static>> {
+pub fn highlighted(
+    page: &Page,
+    words: Range<usize>,
+    style: Style,
+    mark: Option<&Mark>,
+    phrase: &str,
+) -> Vec<Span<'static>> {
     let (text, folded) = (&page.document.text, &*page.folded);
     let is_whole = |found: &Range<usize>| {
-        !folded[..found.start].ends_with(char::is_alphanumeric) && !folded[found.end..].starts_with(char::is_alphanumeric)
+        !folded[..found.start].ends_with(char::is_alphanumeric)
+            && !folded[found.end..].starts_with(char::is_alphanumeric)
     };
     let counted = mark.and_then(Mark::region).into_iter().flat_map(|region| &region.grounds.words);
     let counted = counted.flat_map(|word| occurrences(folded, words.clone(), word)).filter(is_whole);

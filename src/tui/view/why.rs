@@ -45,7 +45,9 @@ pub fn brief(reader: &Reader, cells: usize) -> Lines {
 
 pub fn note(reader: &Reader, cells: usize) -> Lines {
     explain(reader, cells, |why| match (why.mark, &why.findings.outcome.verdict) {
-        (Some(mark), _) => [vec![rule(&why.mark_title(mark), cells)], prose(&why.reasons(mark).join(" · "), PLAIN, cells)].concat(),
+        (Some(mark), _) => {
+            [vec![rule(&why.mark_title(mark), cells)], prose(&why.reasons(mark).join(" · "), PLAIN, cells)].concat()
+        }
         (None, Ok(_)) if reader.marking == Marking::Motifs => why.passage(false),
         (None, _) => why.verdict(),
     })
@@ -108,7 +110,8 @@ impl Why<'_> {
             }
             Meaning::Match(_, shapelet) => {
                 let split = analysis.model.tree().split(*shapelet);
-                let condition = |split| format!("Counts towards [{shapelet}]: {}", rules::condition(&analysis.model, split, true));
+                let condition =
+                    |split| format!("Counts towards [{shapelet}]: {}", rules::condition(&analysis.model, split, true));
                 split.map(condition).into_iter().collect()
             }
             Meaning::Motif { message, .. } => vec![message.clone()],
@@ -129,7 +132,10 @@ impl Why<'_> {
             lines.dedup_by_key(|line| line.to_string());
         }
         for comparison in mark.region().into_iter().flat_map(|region| self.findings.analysis.compare(region)) {
-            let legend = [span("██ this passage", tint(mark.colour)), span(format!("{DOTTED} {}", comparison.pattern_name), PLAIN)];
+            let legend = [
+                span("██ this passage", tint(mark.colour)),
+                span(format!("{DOTTED} {}", comparison.pattern_name), PLAIN),
+            ];
             let chart = Chart {
                 name: &comparison.name,
                 bars: &comparison.passage,
@@ -139,7 +145,7 @@ impl Why<'_> {
                 notes: if is_whole { legend.to_vec() } else { Vec::new() },
             };
             lines.extend([Line::default()].into_iter().chain(chart.lines(cells)));
-            lines.extend((!is_whole).then(|| span(format!(" {}", legend[1]), DIM).into()));
+            lines.extend((!is_whole).then(|| Line::from(span(format!(" {}", legend[1]), DIM))));
         }
         lines
     }
@@ -153,7 +159,8 @@ impl Why<'_> {
             _ => ("Regions", "No passage pulls away from what is wanted."),
         };
         if reader.marks.is_empty() {
-            return [vec![rule(title, cells)], prose(if reader.is_busy() { "Looking…" } else { none }, DIM, cells)].concat();
+            return [vec![rule(title, cells)], prose(if reader.is_busy() { "Looking…" } else { none }, DIM, cells)]
+                .concat();
         }
         let entry = |marks: &[Mark]| {
             let places: Vec<_> = marks.iter().map(|mark| self.lines_of(mark)).collect();
@@ -183,17 +190,23 @@ impl Why<'_> {
         let (analysis, cells) = (&self.findings.analysis, self.cells);
         let Some(last) = analysis.steps.len().checked_sub(1) else { return Vec::new() };
         let (step, read) = (self.reader.nearest_step().min(last), analysis.model.channels_read());
-        let title = format!("The {} at line {}: value and percentile", analysis.model.unit(), analysis.steps[step].line);
+        let title =
+            format!("The {} at line {}: value and percentile", analysis.model.unit(), analysis.steps[step].line);
         let mut lines = [vec![Line::default(), rule(&title, cells)], self.quote(step, step, None)].concat();
         let mut channels: Vec<_> = analysis.model.channels().into_iter().enumerate().collect();
         channels.sort_by_key(|(at, _)| !read.contains(at));
         let entries: Vec<_> = channels
             .into_iter()
             .map(|(at, channel)| {
-                let (value, height) = (channel.number(analysis.series.column(at)[step]), analysis.percentiles.column(at)[step]);
+                let (value, height) =
+                    (channel.number(analysis.series.column(at)[step]), analysis.percentiles.column(at)[step]);
                 let (star, style) = if read.contains(&at) { (" *", PLAIN) } else { ("  ", DIM) };
                 let rank = percent(height).replace('%', "");
-                [span(star, style), cell(&channel.name, 16, style), span(format!("{value:>6}  {} {rank:>3}     ", bar(height)), style)]
+                [
+                    span(star, style),
+                    cell(&channel.name, 16, style),
+                    span(format!("{value:>6}  {} {rank:>3}     ", bar(height)), style),
+                ]
             })
             .collect();
         let rows = entries.len().div_ceil((cells / VALUE_CELLS).max(1));
