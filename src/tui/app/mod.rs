@@ -122,6 +122,9 @@ impl App {
         let has_changed = self.library.catch_up();
         if std::mem::take(&mut self.is_disordered) || has_changed {
             self.list.arrange(&self.library);
+            if self.library.progress().is_none() {
+                self.list.follow(&self.library);
+            }
         }
         if has_changed {
             self.summary = Summary::of(&self.library.rows);
@@ -134,11 +137,8 @@ impl App {
     }
 
     fn follow_changes(&mut self, is_newly_listed: bool) {
-        if is_newly_listed && self.library.query.is_none() {
-            self.list.follow(&self.library);
-            if self.library.rows.len() == 1 && !self.library.inputs[0].is_dir() {
-                self.show(Screen::Text);
-            }
+        if is_newly_listed && self.library.rows.len() == 1 && !self.library.inputs[0].is_dir() {
+            self.show(Screen::Text);
         }
         if let Some(open) = self.reader.item.as_ref().filter(|_| self.screen.shows_text()) {
             match self.library.find(&open.id) {

@@ -10,4 +10,4 @@ pub use item::{Class, Item, Outcome};
 pub use library::{Library, Row};
 pub use list::{List, Order};
 pub use query::{Hit, Query};
-pub use summary::Summary;
+pub use summary::{Summary, Tally};

@@ -60,9 +60,10 @@ pub fn draw(frame: &mut Frame, app: &App, findings: &Findings) {
     // The strongest mark is laid last, over any other that shares its column.
     let mut ruler = vec![('·', DIM); axis.cells];
     for mark in reader.marks.iter().rev() {
-        let columns = axis.columns(mark.steps.clone());
-        let tag = mark.tag.chars().filter(|_| mark.tag.len() <= columns.len()).chain(std::iter::repeat('━'));
-        ruler[columns].iter_mut().zip(tag).for_each(|(cell, symbol)| *cell = (symbol, tint(mark.colour)));
+        let cells = &mut ruler[axis.columns(mark.steps.clone())];
+        let tag = if mark.tag.len() <= cells.len() { mark.tag.as_str() } else { "" };
+        let tag = tag.chars().chain(std::iter::repeat('━'));
+        cells.iter_mut().zip(tag).for_each(|(cell, symbol)| *cell = (symbol, tint(mark.colour)));
     }
     let styles: Vec<_> = ruler.iter().map(|&(_, style)| style).collect();
     let channels = reader.channels.iter().map(|&at| {
