@@ -113,7 +113,8 @@ fn a_conversion_that_keeps_nothing_of_a_text_scores_as_chance() {
     scratch.write_corpus("c.jsonl", &topics(2, 20, 20, 5));
     // No text has a digit, or a word of the lexicon.
     scratch.write("none.txt", "zebra\n");
-    let rows = scratch.rows("eval c.jsonl --conversion --features length,word_length,nouns,digits --lexicon none=none.txt");
+    let rows =
+        scratch.rows("eval c.jsonl --conversion --features length,word_length,nouns,digits --lexicon none=none.txt");
     let share = |features: &str, aggregate: Value| {
         rows.iter().find(|row| row["features"] == features && row["aggregate"] == aggregate).unwrap()["share"]
             .as_f64()

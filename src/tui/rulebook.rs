@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
+use tots::Model;
+use tots::analysis::Detail;
 use tots::analysis::rules::{self, Sketch};
-use tots::model::{Node, Source};
+use tots::model::Node;
 use tots::settings::Setup;
 use tots::text::LineIndex;
-use tots::{Document, Model};
 
 use super::corpus::{Item, Library};
 use super::scroll::Cursor;
 use super::tasks::{Task, Waker};
 
-const QUOTED_LINES: usize = 12;
 const QUOTED_BYTES: usize = 600;
 
 /// One node of the tree.
@@ -68,9 +68,9 @@ impl RulesPane {
 
 impl Rulebook {
     fn new(setup: Arc<Setup>, items: &[Arc<Item>]) -> Self {
-        let model = &*setup.model;
+        let model = &setup.model;
         let with_quote = |sketch: Sketch| {
-            let quote = sketch.source.as_ref().and_then(|source| quote(model, source, items));
+            let quote = quote(model, &sketch, items);
             (sketch, quote.unwrap_or_default())
         };
         Self {
@@ -108,19 +108,23 @@ fn branches(model: &Model) -> Vec<Branch> {
 }
 
 /// The corpus may have been named from another folder. A text that merely shares the name has no label of this model.
-fn quote(model: &Model, source: &Source, items: &[Arc<Item>]) -> Option<Vec<String>> {
+fn quote(model: &Arc<Model>, sketch: &Sketch, items: &[Arc<Item>]) -> Option<Vec<String>> {
+    let source = sketch.source.as_ref()?;
     let shared_parts = |item: &&Arc<Item>| {
         let parts = item.id.rsplit(['/', '\\']).zip(source.id.rsplit(['/', '\\']));
         parts.take_while(|(ours, theirs)| ours == theirs).count()
     };
     let item = items.iter().max_by_key(shared_parts).filter(|item| item.id == source.id || shared_parts(item) > 1)?;
-    let Document { text, label, .. } = item.load().ok()?;
-    model.class_named(&label?).ok()?;
-    let lines = LineIndex::new(&text);
-    let quoted = (source.first_line..=source.last_line).take(QUOTED_LINES).map(|line| {
-        let words = text[lines.span(&text, line)].trim();
-        let end = words.floor_char_boundary(QUOTED_BYTES);
-        format!("{}{}", &words[..end], if end < words.len() { "…" } else { "" })
-    });
-    (source.last_line <= lines.count()).then(|| quoted.collect())
+    let document = item.load().ok()?;
+    model.class_named(document.label.as_ref()?).ok()?;
+    let (text, lines) = (&document.text, LineIndex::new(&document.text));
+    let span = lines.start_of(source.first_line)..lines.span(text, source.last_line.max(source.first_line)).end;
+    // A line of prose may be a whole paragraph, of which only a few sentences are the shapelet.
+    let matches = item.analyse(&document, Detail::Verdict).ok().filter(|analysis| Arc::ptr_eq(&analysis.model, model));
+    let mut matches =
+        matches.into_iter().flat_map(|analysis| analysis.matches(sketch.shapelet)).map(|region| region.span);
+    let span = matches.find(|found| span.start <= found.start && found.end <= span.end).unwrap_or(span);
+    let end = span.end.min(text.floor_char_boundary(span.start + QUOTED_BYTES));
+    let quote = format!("{}{}", &text[span.start..end], if end < span.end { "…" } else { "" });
+    Some(quote.lines().map(|line| line.trim().into()).collect())
 }

@@ -94,7 +94,7 @@ fn motifs_mark_a_chorus() {
 fn the_editor_gets_the_line_and_the_keyboard_and_its_change_shows() {
     let scratch = Scratch::new();
     scratch.write("-a $(b).txt", numbered_lines(9));
-    let editor = scratch.write("my editor", "read words\necho \"$words $1 $2.\" >> \"$3\"\n");
+    let editor = scratch.write("my editor.sh", "read words\necho \"$words $1 $2.\" >> \"$3\"\n");
     let mut command = command(&scratch, "");
     command.env("EDITOR", format!("/bin/sh '{}' --wait", editor.display()));
     let mut terminal = Terminal::start(command, 80, 24);
@@ -112,5 +112,5 @@ fn a_missing_editor_and_a_row_of_a_table_are_told() {
     command.env("EDITOR", "./no-such-editor");
     let mut terminal = Terminal::start(command, 100, 24);
     terminal.sees("61 texts").press("e").sees("cannot run ./no-such-editor; set $EDITOR");
-    terminal.press(ESC).press("je").sees("t0 has no file of its own");
+    terminal.press(ESC).press("je").sees("t0 is not a text file of its own");
 }

@@ -143,7 +143,6 @@ impl App {
     }
 
     fn next_region(&mut self, forwards: bool) {
-        self.details_top = 0;
         if !self.reader.next_mark(forwards) && !self.reader.is_busy() {
             self.notice = Some("nothing is marked in this text".into());
         }
@@ -195,8 +194,9 @@ impl App {
 
     fn edit(&mut self) -> Option<Request> {
         let item = self.item()?;
-        let Some(file) = item.path() else {
-            self.notice = Some(format!("{} has no file of its own to edit", item.id));
+        let is_plain = |file: &&Path| file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("docx"));
+        let Some(file) = item.path().filter(is_plain) else {
+            self.notice = Some(format!("{} is not a text file of its own, so it cannot be edited here", item.id));
             return None;
         };
         Some(Request::Edit {

@@ -106,8 +106,9 @@ impl List {
         };
         let (mut shown, rest): (Vec<_>, Vec<_>) =
             (0..rows.len()).filter(|&at| is_shown(&rows[at])).partition(|&at| self.order.applies_to(&rows[at]));
-        let score = |at: usize| rows[at].hit.as_ref().map_or(0.0, |hit| hit.score);
-        shown.sort_by(|&a, &b| self.order.compare(&rows[a], &rows[b]).then_with(|| score(b).total_cmp(&score(a))));
+        let score = |at: usize| rows[at].hit.as_ref().map_or((false, 0.0), |hit| hit.score);
+        let better = |a: (bool, f32), b: (bool, f32)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1));
+        shown.sort_by(|&a, &b| self.order.compare(&rows[a], &rows[b]).then_with(|| better(score(a), score(b))));
         if self.is_reversed {
             shown.reverse();
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tots::Model;
-use tots::analysis::Detail;
+use tots::analysis::{Detail, Test};
 use tots::model::Node;
 
 use super::Item;
@@ -21,8 +21,8 @@ pub enum Query {
 }
 
 pub struct Hit {
-    /// Higher is better.
-    pub score: f32,
+    /// Whether the text passes the rule's test, and then how well it matches. Higher is better.
+    pub score: (bool, f32),
     /// The byte at which the text matches.
     pub offset: usize,
     pub excerpt: String,
@@ -36,22 +36,23 @@ impl Query {
                 let offset = fold(&text).find(phrase).or_else(|| item.folded_id.contains(phrase).then_some(0))?;
                 let before = text.floor_char_boundary(offset.saturating_sub(CONTEXT_BYTES));
                 let word = text[before..offset].find(char::is_whitespace).map_or(offset, |space| before + space);
-                Some(Hit { score: 0.0, offset, excerpt: excerpt(&text, if before == 0 { 0 } else { word }) })
+                Some(Hit { score: (true, 0.0), offset, excerpt: excerpt(&text, if before == 0 { 0 } else { word }) })
             }
             Self::Rule { model, node } => {
                 item.setup.as_ref().ok().filter(|setup| Arc::ptr_eq(&setup.model, model))?;
                 let document = item.load().ok()?;
                 let analysis = item.analyse(&document, Detail::Verdict).ok()?;
+                let has_passed = |shapelet| analysis.path.iter().any(|test| test.passed && test.shapelet == shapelet);
                 let (score, offset) = match self.shapelet() {
-                    Some(shapelet) => {
-                        analysis.matches(shapelet).first().map(|best| (best.strength, best.span.start))?
-                    }
+                    Some(shapelet) => analysis
+                        .matches(shapelet)
+                        .first()
+                        .map(|best| ((has_passed(shapelet), best.strength), best.span.start))?,
                     None => {
-                        let next =
-                            |test: &tots::analysis::Test| Some(model.tree().split(test.shapelet)?.next(test.passed));
+                        let next = |test: &Test| Some(model.tree().split(test.shapelet)?.next(test.passed));
                         let leaf = analysis.path.last().and_then(next).unwrap_or_default();
                         let verdict = analysis.verdict.ok().filter(|_| leaf == *node)?;
-                        (verdict.confidence, analysis.regions.first().map_or(0, |region| region.span.start))
+                        ((true, verdict.confidence), analysis.regions.first().map_or(0, |region| region.span.start))
                     }
                 };
                 Some(Hit { score, offset, excerpt: excerpt(&document.text, offset) })

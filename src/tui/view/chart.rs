@@ -12,6 +12,11 @@ const DOTS: [char; 4] = ['⣀', '⠤', '⠒', '⠉'];
 pub const DOTTED: &str = "⠒⠒";
 const WIDEST_STEP: usize = 6;
 
+/// A bar that stops short of the row above it, so that rows of bars do not run together.
+pub fn row_bar(height: f32) -> char {
+    bar(height * 0.87)
+}
+
 /// Exactly `cells` heights, unless there are none: means of several, or each one repeated.
 pub fn stretch(heights: &[f32], cells: usize) -> Vec<f32> {
     match heights.len() {
@@ -25,7 +30,7 @@ pub fn stretch(heights: &[f32], cells: usize) -> Vec<f32> {
 pub fn course(heights: &[f32], class: Option<usize>, rival: Option<usize>) -> Vec<Span<'static>> {
     let leaning = |height: f32| if height < 0.5 { rival.or(class) } else { class };
     let runs = heights.chunk_by(|&a, &b| leaning(a) == leaning(b));
-    runs.map(|run| span(run.iter().copied().map(bar).collect::<String>(), leaning(run[0]).map_or(PLAIN, tint)))
+    runs.map(|run| span(run.iter().copied().map(row_bar).collect::<String>(), leaning(run[0]).map_or(PLAIN, tint)))
         .collect()
 }
 

@@ -15,6 +15,8 @@ use crate::tui::picker::{Entry, Picker};
 const HELP_CELLS: usize = 74;
 const KEY_CELLS: usize = 13;
 const LONGEST_NAME: usize = 28;
+/// A taller picker would hide the plots that it changes.
+const MOST_ENTRIES: usize = 14;
 
 /// What the marks on a screen mean.
 fn legend(screen: Screen) -> &'static [(&'static str, &'static str)] {
@@ -64,7 +66,7 @@ pub fn size(app: &App, whole: Rect) -> (usize, usize) {
         None => return (0, 0),
         Some(Overlay::Picker(picker)) => {
             let notes = picker.entries.iter().map(|entry| width(&entry.note)).max().unwrap_or_default();
-            (name_cells(picker) + notes + 6, picker.entries.len())
+            (name_cells(picker) + notes + 6, picker.entries.len().min(MOST_ENTRIES))
         }
         Some(_) => {
             let lines = sheet(app, whole);

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use ratatui::Frame;
 use ratatui::text::{Line, Span};
-use tots::present::bar;
 
-use super::chart::{self, stretch};
+use super::chart::{self, row_bar, stretch};
 use super::ink::{BOLD, DIM, PLAIN, cell, put, span, tint};
 use crate::tui::app::App;
 use crate::tui::text::{Findings, Marking, Reader};
@@ -68,7 +67,7 @@ pub fn draw(frame: &mut Frame, app: &App, findings: &Findings) {
     let styles: Vec<_> = ruler.iter().map(|&(_, style)| style).collect();
     let channels = reader.channels.iter().map(|&at| {
         let (channel, heights) = (analysis.model.channel(at), stretch(analysis.percentiles.column(at), axis.cells));
-        let plot = heights.into_iter().zip(&styles).map(|(height, &style)| span(bar(height).to_string(), style));
+        let plot = heights.into_iter().zip(&styles).map(|(height, &style)| span(row_bar(height).to_string(), style));
         let value = reader.step().map(|step| channel.number(analysis.series.column(at)[step]));
         row(&channel.label, &channel.noun(analysis.model.unit()), plot.collect(), value)
     });

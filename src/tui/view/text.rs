@@ -7,8 +7,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use tots::phrases::percent;
-use tots::present::{bar, fit};
+use tots::present::fit;
 
+use super::chart::row_bar;
 use super::ink::{BOLD, DIM, PLAIN, SELECTED, number, pointer, prose, put, span, spread, tail, tint};
 use super::plots;
 use crate::tui::app::{App, Screen};
@@ -57,7 +58,7 @@ impl Gutter {
             return " ".repeat(self.channels * self.column);
         };
         let bars = |&channel| {
-            let bar = bar(findings.analysis.percentiles.column(channel)[step]);
+            let bar = row_bar(findings.analysis.percentiles.column(channel)[step]);
             fit(&bar.to_string().repeat(self.column.div_ceil(2)), self.column)
         };
         reader.channels[..self.channels].iter().map(bars).collect()

@@ -3,9 +3,9 @@
 use ratatui::text::Line;
 use tots::analysis::{Region, rules};
 use tots::phrases::{percent, sentence};
-use tots::present::{bar, wrap};
+use tots::present::wrap;
 
-use super::chart::{Chart, DOTTED};
+use super::chart::{Chart, DOTTED, row_bar};
 use super::ink::{BOLD, DIM, PLAIN, cell, paragraph, prose, rule, span, tint};
 use super::text::highlighted;
 use crate::tui::text::{Findings, Mark, Marking, Meaning, Page, Reader};
@@ -190,8 +190,7 @@ impl Why<'_> {
         let (analysis, cells) = (&self.findings.analysis, self.cells);
         let Some(last) = analysis.steps.len().checked_sub(1) else { return Vec::new() };
         let (step, read) = (self.reader.nearest_step().min(last), analysis.model.channels_read());
-        let title =
-            format!("The {} at line {}: value and percentile", analysis.model.unit(), analysis.steps[step].line);
+        let title = format!("Each value and percentile at line {}", analysis.steps[step].line);
         let mut lines = [vec![Line::default(), rule(&title, cells)], self.quote(step, step, None)].concat();
         let mut channels: Vec<_> = analysis.model.channels().into_iter().enumerate().collect();
         channels.sort_by_key(|(at, _)| !read.contains(at));
@@ -205,7 +204,7 @@ impl Why<'_> {
                 [
                     span(star, style),
                     cell(&channel.name, 16, style),
-                    span(format!("{value:>6}  {} {rank:>3}     ", bar(height)), style),
+                    span(format!("{value:>6}  {} {rank:>3}     ", row_bar(height)), style),
                 ]
             })
             .collect();
