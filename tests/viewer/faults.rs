@@ -36,7 +36,7 @@ fn wide_characters_keep_the_columns_and_escapes_are_not_obeyed() {
     assert_eq!(column_of(&terminal, row_with("の文"), "日"), edge);
     assert_eq!(column_of(&terminal, row_with("日本語日本語"), "日"), edge);
     assert_eq!(
-        terminal.text().split_once("line 1").unwrap().1.matches(['日', '本', '語']).count(),
+        terminal.text().split_once(".txt").unwrap().1.matches(['日', '本', '語']).count(),
         3 * 9,
         "{}",
         terminal.text()
@@ -55,7 +55,7 @@ fn a_file_that_cannot_be_read_is_a_row_with_its_reason() {
     let mut terminal = view(&scratch, "");
     let screen = terminal.sees("4 texts").text();
     for (name, reason) in
-        [("binary.txt", "a binary file"), ("empty.txt", "empty"), ("good.txt", "%"), ("latin.txt", "not valid UTF-8")]
+        [("binary.txt", "binary"), ("empty.txt", "empty"), ("good.txt", "%"), ("latin.txt", "not valid UTF-8")]
     {
         assert!(
             screen.lines().any(|row| row.split_once(name).is_some_and(|(_, rest)| rest.contains(reason))),

@@ -53,12 +53,13 @@ fn no_color_leaves_the_regions_marked() {
 
 #[test]
 fn the_picker_starts_on_the_channels_in_use_and_changes_the_plots() {
-    let scratch = Scratch::new();
+    let scratch = topics();
+    scratch.output("train training.jsonl -o two.tots --features length,syllables");
     scratch.write("a.txt", HARD);
-    scratch.write("tots.toml", "channels = ['commas', 'length']");
+    scratch.write("tots.toml", "model = 'two.tots'\nchannels = ['syllables', 'length']");
     let mut terminal = view(&scratch, "a.txt");
-    terminal.sees("com  len").press("c").selects("[x] commas").press(" ").selects("[ ] commas").press(ENTER);
-    terminal.until(|text| text.contains("len  words") && !text.contains("com  "));
+    terminal.sees("syl  len").press("c").selects("[x] syllables").press(" ").selects("[ ] syllables").press(ENTER);
+    terminal.until(|text| text.contains("len  words") && !text.contains("syl  "));
 }
 
 #[test]
