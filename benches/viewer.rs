@@ -25,9 +25,10 @@ const IDLE: Duration = Duration::from_secs(5);
 
 fn main() -> Result<()> {
     let texts: Vec<String> = match std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
-        Some(table) => {
-            Corpus::read_documents(&[table.into()], &ReadOptions::default())?.into_iter().map(|row| row.text).collect()
-        }
+        Some(table) => Corpus::read_documents(&[table.into()], &ReadOptions::default())?
+            .into_iter()
+            .map(|row| row.text.replace('\0', ""))
+            .collect(),
         None => common::topics(3, 200, 60, 0).into_iter().map(|(_, text)| text).collect(),
     };
     let scratch = Scratch::new();
@@ -106,7 +107,7 @@ fn long_text(scratch: &Scratch) {
     report_idle(&mut terminal, "long text");
     time_keys(&mut terminal, "long text: j, page, G, g", &["j", " ", "G", "g"]);
     time_keys(&mut terminal, "long text: next region, why, back", &["]", "w", ESC]);
-    terminal.press("/no such phrase").press(ENTER).sees("is not in this text");
+    terminal.press("2/no such phrase").press(ENTER).sees("is not in this text");
     time_keys(&mut terminal, "long text: a search that fails", &["n", "N"]);
 }
 

@@ -99,7 +99,8 @@ const BINDINGS: &[Binding] = {
         [Text], "c" "Choose the channels that are drawn" ("c" "channels") [(letter('c'), PickChannels)];
         [Corpus], "/" "Search the names and words of all texts" ("/" "search") [(letter('/'), Search)];
         [Text], "/" "Search this text" ("/" "search") [(letter('/'), Search)];
-        [Corpus, Text], "n N" "Next and previous match" [(letter('n'), NextMatch(1)), (letter('N'), NextMatch(-1))];
+        [Why], "/" "Search this text" [(letter('/'), Search)];
+        [Corpus, Text, Why], "n N" "Next and previous match" [(letter('n'), NextMatch(1)), (letter('N'), NextMatch(-1))];
         [Corpus], "s S" "Sort; reverse the order" ("s" "sort") [(letter('s'), Sort), (letter('S'), Reverse)];
         [Corpus], "c" "Filter by class" ("c" "class") [(letter('c'), FilterByClass)];
         [Corpus], "x" "Show only the misclassified" ("x" "wrong") [(letter('x'), ToggleMisclassified)];

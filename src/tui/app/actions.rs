@@ -155,7 +155,7 @@ impl App {
                 self.list.cursor.at = at.unwrap_or_default() as usize;
                 self.list.follow(&self.library);
             }
-            Screen::Text if !self.reader.phrase.is_empty() => {
+            Screen::Text | Screen::Why if !self.reader.phrase.is_empty() => {
                 if !self.reader.next_match(by > 0, is_new) {
                     self.notice = Some(format!("“{}” is not in this text", self.reader.phrase));
                 }
