@@ -78,7 +78,7 @@ fn the_chunks_of_a_text_share_a_fold() {
 
 #[test]
 fn exports_repeat_on_any_number_of_threads_and_name_their_corpus() {
-    let (scratch, mut texts) = (Scratch::new(), topics(2, 10, 6, 3));
+    let (scratch, mut texts) = (Scratch::new(), topics(3, 12, 6, 3));
     scratch.write_corpus("c.jsonl", &texts);
     texts[0].1 += " More.";
     scratch.write_corpus("changed.jsonl", &texts);
@@ -86,6 +86,7 @@ fn exports_repeat_on_any_number_of_threads_and_name_their_corpus() {
         |rest: &str| scratch.output(&format!("eval --folds 2 --baselines statistics,words --format csv {rest}"));
     let table = export("c.jsonl --threads 1");
     assert_eq!(table, export("c.jsonl --threads 4"));
+    assert_eq!(export("c.jsonl --predictions"), export("c.jsonl --predictions"));
     let cell = |table: &str, name: &str| {
         let mut rows = csv::Reader::from_reader(table.as_bytes()).into_deserialize::<BTreeMap<String, String>>();
         rows.next().unwrap().unwrap()[name].clone()

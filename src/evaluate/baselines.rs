@@ -1,6 +1,6 @@
 //! Classifiers that tots is measured against. Each learns from the other folds, and gives a class to each text of one.
 
-use linfa::prelude::{Fit, Predict};
+use linfa::prelude::Fit;
 use linfa_trees::DecisionTree;
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::explore::{BAND, Space, outline};
 use crate::features::Features;
 use crate::learn::folds::{FoldSet, Plan};
-use crate::numeric::{argmax, mean_and_spread};
+use crate::numeric::{argmax, mean, mean_and_spread};
 use crate::series::Series;
 use crate::series::dtw::Index;
 use crate::{Error, Result};
@@ -31,20 +31,42 @@ pub(super) fn statistics(series: &Series) -> Vec<f32> {
     moments.chain([series.steps() as f32]).collect()
 }
 
+/// A tree for each class against the rest; the purest leaf wins. With two classes that is simply one tree.
+///
+/// One tree for all classes would differ from run to run, since linfa adds up their impurity in the order of a hash map.
 pub(super) fn tree(plan: &Plan, rows: &[Vec<f32>], fold: FoldSet) -> Result<Vec<usize>> {
-    let table =
-        |texts: &[usize]| Array2::from_shape_fn((texts.len(), rows[0].len()), |(at, column)| rows[texts[at]][column]);
-    let training = plan.outside(fold);
-    let labels: Array1<usize> = training.iter().map(|&text| plan.labels[text]).collect();
-    // linfa settles a tie between classes by the order of a hash map. Slightly uneven weights leave it none.
-    let weights = labels.mapv(|label| 1.0 + label as f32 / 4096.0);
-    let tree = DecisionTree::params()
-        .max_depth(Some(TREE_DEPTH))
-        .min_weight_leaf((LEAF_SHARE * training.len() as f32).max(1.0))
-        .fit(&linfa::Dataset::new(table(&training), labels).with_weights(weights))
-        .map_err(|error| Error::Corpus(error.to_string()))?;
-    let classes: Array1<usize> = tree.predict(&table(&plan.inside(fold)));
-    Ok(classes.to_vec())
+    let (training, tested) = (plan.outside(fold), plan.inside(fold));
+    let table = Array2::from_shape_fn((training.len(), rows[0].len()), |(at, column)| rows[training[at]][column]);
+    let shares_of = |class: usize| {
+        let labels: Array1<bool> = training.iter().map(|&text| plan.labels[text] == class).collect();
+        // Slightly uneven weights leave the hash map no tie to settle either.
+        let weights = labels.mapv(|is_in| 1.0 + f32::from(is_in) / 4096.0);
+        let tree = DecisionTree::params()
+            .max_depth(Some(TREE_DEPTH))
+            .min_weight_leaf((LEAF_SHARE * training.len() as f32).max(1.0))
+            .fit(&linfa::Dataset::new(table.clone(), labels.clone()).with_weights(weights))
+            .map_err(|error| Error::Corpus(error.to_string()))?;
+        let mut leaves = vec![Vec::new(); 2 << TREE_DEPTH];
+        training
+            .iter()
+            .zip(labels)
+            .for_each(|(&text, is_in)| leaves[leaf_of(&tree, &rows[text])].push(f32::from(is_in)));
+        let shares: Vec<f32> = leaves.iter().map(|leaf| mean(leaf)).collect();
+        Ok(tested.iter().map(|&text| shares[leaf_of(&tree, &rows[text])]).collect())
+    };
+    let shares: Vec<Vec<f32>> = (0..plan.classes).into_par_iter().map(shares_of).collect::<Result<_>>()?;
+    Ok((0..tested.len()).map(|at| argmax(shares.iter().map(|of_class| of_class[at]))).collect())
+}
+
+/// The root is 1, and the children of n are 2n and 2n + 1.
+fn leaf_of(tree: &DecisionTree<f32, bool>, row: &[f32]) -> usize {
+    let (mut node, mut number) = (tree.root_node(), 1);
+    loop {
+        let (column, threshold, _) = node.split();
+        let side = usize::from(row[column] > threshold);
+        let Some(child) = node.children()[side] else { return number };
+        (node, number) = (child, 2 * number + side);
+    }
 }
 
 pub(super) fn neighbours(plan: &Plan, series: &[&Series], features: &Features, fold: FoldSet, seed: u64) -> Vec<usize> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Provenance;
 use super::cross_validation::features_of;
 use super::rewrite::Script;
-use crate::explore::BAND;
+use crate::explore::{BAND, clipped};
 use crate::features::{Channel, Features, Group, Measurer};
 use crate::learn::{self, Options, Progress};
 use crate::numeric::{mean, wilson_interval};
@@ -110,7 +110,7 @@ fn share_recognised(originals: &[Series], copies: &[Series], aggregate: Option<A
     let (standardiser, aggregator) = (Standardiser::fit(&corpus), aggregate.map(|how| Aggregator::fit(how, &corpus)));
     let convert = |series: &Series| match &aggregator {
         Some(aggregator) => Series::from_columns(vec![aggregator.apply(series)]),
-        None => standardiser.apply(series),
+        None => clipped(standardiser.apply(series)),
     };
     let originals: Vec<Series> = originals.par_iter().map(convert).collect();
     let score = |(text, copy): (usize, &Series)| {

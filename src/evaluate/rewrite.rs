@@ -40,9 +40,10 @@ impl Script {
     /// With some words swapped between any two places, and some steps said twice.
     pub fn altered(&self, random: &mut Rng) -> Self {
         let mut words: Vec<&str> = self.steps.iter().flat_map(|step| step.split(' ')).collect();
-        let count = words.len();
-        for _ in 0..count.div_ceil(2 * ALTERED) {
-            words.swap(random.usize(..count), random.usize(..count));
+        // Moving a mark would end a sentence elsewhere.
+        let bare: Vec<usize> = (0..words.len()).filter(|&at| words[at].chars().all(char::is_alphabetic)).collect();
+        for _ in 0..words.len().div_ceil(2 * ALTERED).min(bare.len()) {
+            words.swap(bare[random.usize(..bare.len())], bare[random.usize(..bare.len())]);
         }
         let mut words = words.into_iter();
         let refill = |step: &String| words.by_ref().take(step.split(' ').count()).collect::<Vec<_>>().join(" ");
@@ -86,10 +87,10 @@ mod tests {
 
     #[test]
     fn an_altered_copy_repeats_a_tenth_of_the_steps_and_moves_some_words() {
-        let text: String = (0..20).map(|line| format!("a{line} b{line} c{line} d{line}\n")).collect();
+        let text: String = ('a'..='t').map(|line| format!("a{line} b{line} c{line} d{line}.\n")).collect();
         let script = Script::new(&Document::new("a", text), Unit::Line, usize::MAX);
         let mut copy = script.altered(&mut Rng::with_seed(0)).steps;
-        assert_eq!(copy.len(), 22);
+        assert_eq!(copy.iter().filter(|step| step.ends_with('.')).count(), 22);
         copy.dedup();
         let changed = copy.iter().zip(&script.steps).filter(|(after, before)| after != before).count();
         assert!(copy.len() == 20 && (1..=8).contains(&changed), "{copy:?}");

@@ -13,4 +13,5 @@ pub use cluster::{Cluster, Clustering, Member};
 pub use describe::{learn_rules, typical_words};
 pub use motifs::{MotifOptions, Motifs, Passage, Recurring, Unusual};
 pub use similar::{BAND, nearest};
+pub(crate) use space::clipped;
 pub use space::{Space, outline};

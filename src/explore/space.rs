@@ -57,9 +57,9 @@ impl Space {
 
     /// A column for each channel that is compared.
     pub fn apply(&self, series: &Series) -> Series {
-        let mut placed = self.standardiser.apply(series).select(&self.columns);
+        let mut placed = clipped(self.standardiser.apply(series).select(&self.columns));
         for (channel, weight) in self.weights.iter().enumerate() {
-            placed.column_mut(channel).iter_mut().for_each(|value| *value = value.clamp(-FURTHEST, FURTHEST) * weight);
+            placed.column_mut(channel).iter_mut().for_each(|value| *value *= weight);
         }
         placed
     }
@@ -81,6 +81,14 @@ impl Space {
         });
         named.into_iter().take(TRAITS).map(|at| self.channels[at].phrase(means[at] > 0.0, unit)).collect()
     }
+}
+
+/// A standardised series with its furthest values drawn in.
+pub(crate) fn clipped(mut series: Series) -> Series {
+    for channel in 0..series.channels() {
+        series.column_mut(channel).iter_mut().for_each(|value| *value = value.clamp(-FURTHEST, FURTHEST));
+    }
+    series
 }
 
 /// The series as `parts` steps, each the mean of an equal stretch. A shorter series repeats its steps.

@@ -126,7 +126,7 @@ fn footer(Provenance { version, seed, corpus_sha256, .. }: &Provenance) -> Strin
 pub fn conversion(conversion: &Conversion) -> String {
     let about = format!(
         "How often an altered copy of a text (a tenth of its words swapped, a tenth of its {}s repeated) is nearer to it \
-         by dynamic time warping than another text is, over {}. Chance is 0.5.",
+         by dynamic time warping than another text is, over {}. Chance is 0.5; channels that notice repeats can fall below it.",
         conversion.unit,
         count(conversion.texts, "text")
     );
