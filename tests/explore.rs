@@ -5,7 +5,7 @@ mod common;
 use common::{EASY, HARD, Scratch, sentence};
 use serde_json::{Value, json};
 use tots::explore::{MotifOptions, Motifs};
-use tots::{Analyzer, Markup, Model};
+use tots::{Markup, Unit};
 
 const CHORUS: &str = "Carry me over, carry me home\nUnder the lantern, out on the foam\n\
     Nobody waiting, nobody calls\nOnly the rain on the harbour walls\nOh, carry me home";
@@ -60,13 +60,11 @@ fn a_chorus_with_a_word_changed_still_recurs() {
 }
 
 #[test]
-fn an_analysis_has_motifs_too() {
+fn only_the_repeated_paragraphs_of_prose_are_a_motif() {
     let text = format!("{HARD}\n{EASY}\n{HARD}");
-    let analysis = Analyzer::new(Model::open("reading-level").unwrap()).analyse(&text, Markup::Plain).unwrap();
-    let motifs = Motifs::of_analysis(&analysis, &MotifOptions::default()).unwrap();
-    // A model may keep so few channels that other passages measure alike too.
-    let mut passages = motifs.recurring.iter().flat_map(|motif| &motif.occurrences);
-    assert!(passages.any(|passage| text[passage.span.clone()] == *HARD.trim()), "{motifs:?}");
+    let motifs = Motifs::of_text(&text, Markup::Plain, Unit::Sentence, &MotifOptions::default()).unwrap();
+    let passages = motifs.recurring.iter().flat_map(|motif| &motif.occurrences);
+    assert_eq!(passages.map(|passage| &text[passage.span.clone()]).collect::<Vec<_>>(), [HARD.trim(); 2]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn the_man_page_has_every_command_with_its_options() {
         let help = scratch.output(&format!("{command} -h"));
         let flags =
             help.lines().filter_map(|line| line.split_whitespace().next()).filter(|word| word.starts_with("--"));
-        for flag in flags.map(|flag| flag.trim_end_matches(|c: char| !c.is_alphanumeric())) {
+        for flag in flags.map(|flag| flag.split('[').next().unwrap().trim_end_matches(|c: char| !c.is_alphanumeric())) {
             assert!(section.contains(flag) || shared.contains(flag), "{command} {flag}");
         }
     }

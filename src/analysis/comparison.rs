@@ -8,7 +8,7 @@ use crate::numeric::argmax;
 pub struct Comparison {
     /// What is drawn, such as "hard words".
     pub name: String,
-    /// What `pattern` is, such as "the shapelet" or "usual for advanced".
+    /// What `pattern` is, such as "the rule's pattern" or "usual for advanced".
     pub pattern_name: String,
     pub pattern: Vec<f32>,
     pub passage: Vec<f32>,
@@ -28,7 +28,7 @@ impl Analysis {
             let offset = argmax(distances.iter().map(|distance| -distance));
             let compare = |track: &crate::model::Track| Comparison {
                 name: model.channel(track.channel).noun(model.unit()),
-                pattern_name: "the shapelet".into(),
+                pattern_name: "the rule's pattern".into(),
                 pattern: track.values.clone(),
                 passage: passage(track.channel),
                 offset,

@@ -96,22 +96,21 @@ fn describe_track(model: &Model, track: &Track, matching: Matching, reach: Optio
         return format!("{} {going} {course}", channel.noun(unit));
     }
     let (level, ends) = (mean(&track.values), scale.percentiles());
-    let amount = match reach {
+    let (values, bound) = match reach {
         // A gap between knots narrower than the radius holds no value that a step could have.
-        Some(reach) if reach < 0.01 || number(level - reach) == number(level + reach) => {
-            channel.quantity(&number(level), unit)
-        }
-        Some(reach) if level + reach >= ends[ends.len() - 1] => {
-            format!("{} or more", channel.quantity(&number(level - reach), unit))
-        }
-        Some(reach) if level - reach <= ends[0] => {
-            format!("{} or less", channel.quantity(&number(level + reach), unit))
-        }
-        Some(reach) => channel.quantity(&span(&number(level - reach), &number(level + reach)), unit),
-        None => channel.quantity(&format!("about {}", number(level)), unit),
+        Some(reach) if reach < 0.01 || number(level - reach) == number(level + reach) => (number(level), ""),
+        Some(reach) if level + reach >= ends[ends.len() - 1] => (number(level - reach), " or more"),
+        Some(reach) if level - reach <= ends[0] => (number(level + reach), " or less"),
+        Some(reach) => (span(&number(level - reach), &number(level + reach)), ""),
+        None => (format!("about {}", number(level)), ""),
     };
-    let (is_low, is_high) = (level < 0.35 || level <= ends[0], level > 0.65 || level >= ends[ends.len() - 1]);
-    if is_low == is_high { amount } else { format!("{} ({amount})", channel.phrase(level > ends[0] && is_high, unit)) }
+    let (is_high, quantity) = (level > 0.65 || level >= ends[ends.len() - 1], channel.quantity(&values, unit));
+    let phrase = channel.phrase(is_high, unit);
+    match () {
+        () if !is_high && level >= 0.35 => format!("{quantity}{bound}"),
+        () if phrase.contains(&channel.noun(unit)) => format!("{phrase} ({values}{bound})"),
+        () => format!("{phrase} ({quantity}{bound})"),
+    }
 }
 
 /// "9–17", "5–20%" or "-1 to 2".

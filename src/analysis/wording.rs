@@ -22,10 +22,13 @@ impl Analysis {
     pub fn test_text(&self, test: &Test) -> String {
         let Some(split) = self.model.tree().split(test.shapelet) else { return String::new() };
         let (value, threshold) = distinct_percents(test.value, test.threshold);
-        let only = if test.passed { "" } else { "only " };
+        let amount = match test.passed {
+            true => value,
+            false if value == "0%" => if test.value == 0.0 { "none" } else { "almost none" }.into(),
+            false => format!("only {value}"),
+        };
         sentence(&match &split.pattern {
             Pattern::Share { shapelet, radius } => {
-                let amount = if test.value == 0.0 { "none".into() } else { format!("{only}{value}") };
                 format!(
                     "{amount} of the text has {} (the rule asks for {threshold})",
                     describe(&self.model, shapelet, *radius)
@@ -51,7 +54,7 @@ impl Analysis {
                 let (winner, grounds) = (if test.passed { class } else { rival }, self.grounds_phrase(&test.grounds));
                 let grounds = if grounds.is_empty() { grounds } else { format!(". For {winner}: {grounds}") };
                 format!(
-                    "{only}{value} of the evidence favours {class} over {rival} (the rule asks for {threshold}){grounds}"
+                    "{amount} of the evidence favours {class} over {rival} (the rule asks for {threshold}){grounds}"
                 )
             }
         })
@@ -107,8 +110,15 @@ impl Analysis {
     /// The channels and words that put a region there, against what is usual: "38 words; elementary is usually 9–17".
     pub fn region_reasons(&self, region: &Region) -> Vec<String> {
         let (model, unit) = (&self.model, self.model.unit());
+        let shapelet = region.shapelet.and_then(|number| model.tree().split(number)?.pattern.shapelet());
         let channels = region.grounds.channels.iter().map(|ground| {
             let channel = model.channel(ground.channel);
+            // A mean would hide the shape that matched.
+            if shapelet.is_some_and(|shapelet| shapelet.steps() > 1) {
+                let values = self.series.column(ground.channel)[region.steps.clone()].iter();
+                let course: Vec<_> = values.map(|&value| channel.number(value)).collect();
+                return format!("{} going {}", channel.noun(unit), course.join(" → "));
+            }
             let [low, high] = model.usual(ground.channel, region.against).range.map(|value| channel.number(value));
             let average = if region.steps.len() > 1 { " on average" } else { "" };
             let amount = channel.quantity(&channel.number(ground.value), unit);
@@ -120,14 +130,11 @@ impl Analysis {
         reasons
     }
 
-    /// The rule that a region matched, or that it matched none.
+    /// The rule that a region matched, or else why it is marked.
     pub fn region_rule(&self, region: &Region) -> String {
         match self.path.iter().find(|test| Some(test.shapelet) == region.shapelet) {
             Some(test) => self.test_text(test),
-            None => format!(
-                "No rule matched here: it is one of the passages with most evidence for {}.",
-                self.class_name(region.supports)
-            ),
+            None => format!("One of the passages with most evidence for {}.", self.class_name(region.supports)),
         }
     }
 

@@ -14,6 +14,8 @@ use super::Status;
 use super::args::Format;
 use super::output::{note, print_as, remark, report_error, warn};
 
+pub const NO_TEXTS: &str =
+    "found no texts; in a folder tots reads .txt, .md and .docx files, and a table has to be named itself";
 /// Looking ahead stops once it holds this many bytes of text.
 const AHEAD_BYTES: usize = 20_000_000;
 
@@ -115,9 +117,7 @@ impl Stream {
         map_in_order(self.ahead.into_iter().chain(self.rest), bytes, |entry| render(entry?), sink)?;
         self.passed_over.notes().iter().for_each(|text| note(text));
         if texts == 0 && self.has_folder {
-            bail!(
-                "found no texts; in a folder tots reads .txt, .md and .docx files, and a table has to be named itself"
-            );
+            bail!(NO_TEXTS);
         }
         Ok(status)
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
-use tots::corpus::entries;
+use tots::corpus::{Remarks, entries_with_remarks};
 use tots::explore::Space;
 use tots::features::Channel;
 use tots::numeric::mean;
@@ -12,7 +12,8 @@ use tots::{Document, Unit, limits};
 
 use super::Status;
 use super::args::{Inputs, Shared};
-use super::output::report_error;
+use super::batch::NO_TEXTS;
+use super::output::{note, report_error};
 use super::series::Meter;
 
 /// The most bytes in all the texts together.
@@ -22,7 +23,8 @@ const MOST_BYTES: usize = 2 * limits::TEXT_BYTES;
 pub fn read(inputs: &Inputs, shared: &Shared) -> Result<(Vec<Document>, Status)> {
     let options = inputs.reading.options(shared);
     let (mut documents, mut bytes, mut status) = (Vec::new(), 0, Status::Success);
-    for entry in entries(&inputs.paths, &options) {
+    let passed_over = Remarks::default();
+    for entry in entries_with_remarks(&inputs.paths, &options, &passed_over) {
         match entry.and_then(|entry| entry.load(&options)) {
             Ok(document) => {
                 bytes += document.text.len();
@@ -37,8 +39,9 @@ pub fn read(inputs: &Inputs, shared: &Shared) -> Result<(Vec<Document>, Status)>
             bail!("the texts are more than the limit of {} together; give fewer", limits::megabytes(MOST_BYTES));
         }
     }
+    passed_over.notes().iter().for_each(|text| note(text));
     if documents.is_empty() {
-        bail!("found no texts; in a folder tots reads .txt and .md files, and a table has to be named itself");
+        bail!(NO_TEXTS);
     }
     Ok((documents, status))
 }

@@ -43,11 +43,6 @@ impl Corpus {
         let loaded: Vec<_> = entries.into_par_iter().map(|entry| entry.load(options)).collect();
         loaded.into_iter().collect()
     }
-
-    /// Reads the texts at `path` as one class. A folder inside it is a group.
-    pub fn read_class(name: &str, path: &Path, options: &ReadOptions) -> Result<Vec<Document>> {
-        Ok(Self::read_documents(&[path.into()], options)?.into_iter().map(|text| of_class(name, text)).collect())
-    }
 }
 
 struct Reading<'a> {

@@ -1,15 +1,16 @@
 //! A text's recurring passages, and its most unusual one.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Space;
-use crate::features::{Features, Measured};
+use crate::features::{Features, Measured, Measurer};
 use crate::numeric::mean;
 use crate::phrases::{count, list, percent};
 use crate::series::Series;
 use crate::series::profile::{Metric, Profile};
-use crate::text::{Step, Unit};
-use crate::{Analysis, Error, Result};
+use crate::text::{Markup, Step, Unit};
+use crate::{Error, Result};
 
 /// The most steps² × channels × window: about 20,000 steps with the default channels and window.
 const MOST_WORK: f64 = 5e10;
@@ -74,19 +75,15 @@ pub struct Motifs {
 }
 
 impl Motifs {
+    /// Measures a text on the standard channels, since a model may keep too few to tell passages apart.
+    pub fn of_text(text: &str, markup: Markup, unit: Unit, options: &MotifOptions) -> Result<Self> {
+        let features = Arc::new(Features::standard());
+        Self::of_measured(&Measurer::new(features.clone()).measure(text, markup, unit)?, &features, options)
+    }
+
     /// Takes time in proportion to the square of the number of steps, and fails at once past the limit on that.
-    pub fn of_analysis(analysis: &Analysis, options: &MotifOptions) -> Result<Self> {
-        let features = analysis.model.features();
-        let series = analysis.series.select(&(0..features.count()).collect::<Vec<_>>());
-        Self::find(&series, &analysis.steps, features, analysis.model.unit(), options)
-    }
-
-    /// The same, for a text that was measured with `features`.
     pub fn of_measured(measured: &Measured, features: &Features, options: &MotifOptions) -> Result<Self> {
-        Self::find(&measured.full_series(), &measured.steps, features, measured.unit, options)
-    }
-
-    fn find(series: &Series, steps: &[Step], features: &Features, unit: Unit, options: &MotifOptions) -> Result<Self> {
+        let (series, steps, unit) = (&*measured.full_series(), &measured.steps, measured.unit);
         let window = options.window.unwrap_or(default_window(unit)).max(1);
         if steps.len() / 2 < window || series.channels() == 0 {
             return Ok(Self { unit, window, recurring: Vec::new(), unusual: None });

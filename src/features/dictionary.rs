@@ -1,8 +1,10 @@
-//! The embedded word table, `data/words.tsv`. It is searched where it lies, so it costs nothing at start-up.
+//! The embedded word table, `data/words.tsv`. It is searched where it lies, so start-up parses nothing.
 
-use std::cmp::Ordering;
+use std::sync::LazyLock;
 
 const TABLE: &str = include_str!("../../data/words.tsv");
+/// In bytes: about twenty rows.
+const LANDMARK_GAP: usize = 512;
 
 /// What the table knows of a word. A fact that it lacks is empty or zero.
 #[derive(Debug, Clone, Copy, Default)]
@@ -18,21 +20,29 @@ pub(super) struct Entry {
     pub valence: i8,
 }
 
-pub(super) fn look_up(word: &str) -> Option<Entry> {
+/// Some evenly spaced rows: the first bytes of each as a number, and where the line end before it is.
+static LANDMARKS: LazyLock<Vec<(u64, usize)>> = LazyLock::new(|| {
     let bytes = TABLE.as_bytes();
-    let (mut low, mut high) = (0, bytes.len());
-    while low < high {
-        let middle = low + (high - low) / 2;
-        let start = memchr::memrchr(b'\n', &bytes[..middle]).map_or(0, |at| at + 1);
-        let key = bytes[start..].iter().take_while(|&&byte| byte > b' ');
-        let end = || memchr::memchr(b'\n', &bytes[middle..]).map_or(bytes.len(), |at| middle + at);
-        match key.cmp(word.as_bytes()) {
-            Ordering::Less => low = end() + 1,
-            Ordering::Greater => high = start,
-            Ordering::Equal => return Some(parse(&TABLE[start..end()])),
-        }
-    }
-    None
+    let line_ends =
+        (0..bytes.len()).step_by(LANDMARK_GAP).filter_map(|from| Some(from + memchr::memchr(b'\n', &bytes[from..])?));
+    line_ends.filter(|&end| end + 1 < bytes.len()).map(|end| (prefix(&bytes[end + 1..]), end)).collect()
+});
+
+/// Orders as the words do.
+fn prefix(row: &[u8]) -> u64 {
+    let letters = row.iter().take(8).take_while(|&&byte| byte > b' ');
+    letters.zip((0..8).rev()).fold(0, |number, (&byte, place)| number | u64::from(byte) << (8 * place))
+}
+
+pub(super) fn look_up(word: &str) -> Option<Entry> {
+    let key = prefix(word.as_bytes());
+    let first = LANDMARKS.partition_point(|&(landmark, _)| landmark < key);
+    let start = first.checked_sub(1).map_or(0, |before| LANDMARKS[before].1 + 1);
+    let end = LANDMARKS[first..].iter().find(|&&(landmark, _)| landmark > key).map_or(TABLE.len(), |&(_, end)| end);
+    let rows = &TABLE[start..end];
+    let mut row_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', rows.as_bytes()).map(|end| end + 1));
+    let is_its_row = |&at: &usize| rows.as_bytes().get(at + word.len()) == Some(&b'\t') && rows[at..].starts_with(word);
+    rows[row_starts.find(is_its_row)?..].lines().next().map(parse)
 }
 
 fn parse(row: &'static str) -> Entry {

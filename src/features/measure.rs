@@ -22,6 +22,7 @@ const MOST_WORDS: usize = 200_000;
 /// Counts that tell English prose from other languages and from source code.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Texture {
+    pub steps: u32,
     pub words: u32,
     /// Words in lower case: not names, numbers or code.
     pub plain_words: u32,
@@ -226,7 +227,8 @@ impl Measurer {
                 measured.series.column_mut(column)[step] = lexicon.measure(measured.tokens_of(step), self.glossary());
             }
         }
-        for Texture { words, plain_words, unknown_words, code_marks } in facts.iter().map(|facts| facts.texture) {
+        measured.texture.steps = facts.len() as u32;
+        for Texture { words, plain_words, unknown_words, code_marks, .. } in facts.iter().map(|facts| facts.texture) {
             measured.texture.words += words;
             measured.texture.plain_words += plain_words;
             measured.texture.unknown_words += unknown_words;

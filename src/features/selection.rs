@@ -17,12 +17,15 @@ pub struct Features {
     /// Whether evidence is learned from words.
     pub words: bool,
     pub embedding: bool,
+    /// Whether the costly channels came with the defaults and were not asked for, so that training may leave them unread.
+    #[serde(skip)]
+    pub thrifty: bool,
 }
 
 impl Features {
     /// Every group but `surprisal` and `embedding`.
     pub fn standard() -> Self {
-        let mut features = Self::default();
+        let mut features = Self { thrifty: true, ..Self::default() };
         let groups =
             Group::value_variants().iter().filter(|group| !matches!(group, Group::Surprisal | Group::Embedding));
         groups.for_each(|&group| features.add_group(group));
@@ -93,6 +96,10 @@ impl Features {
             Some(builtin) => builtin.channel(),
             None => self.lexicons[column - self.builtin.len()].channel(),
         }
+    }
+
+    pub(crate) fn is_costly(&self, column: usize) -> bool {
+        self.builtin.get(column).is_some_and(|builtin| builtin.is_costly())
     }
 
     /// Whether a column's values shift with the length of the text.

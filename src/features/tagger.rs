@@ -27,11 +27,12 @@ impl Tagger {
             }
         }
         let tags = brill_tagger().tag_sentence(&self.pieces[..self.kinds.len()]);
-        for (tag, kind) in tags.into_iter().zip(&self.kinds) {
-            let channel = match tag {
+        for ((tag, kind), piece) in tags.into_iter().zip(&self.kinds).zip(&self.pieces) {
+            let is_word = matches!(kind, Kind::Word | Kind::Code);
+            let channel = match tag.or_else(|| is_word.then(|| guess(piece))) {
                 Some(UPOS::VERB | UPOS::AUX) => Builtin::Verbs,
                 Some(UPOS::NOUN | UPOS::PROPN) => Builtin::Nouns,
-                None if matches!(kind, Kind::Word | Kind::Code) => Builtin::Nouns,
+
                 Some(UPOS::ADJ) => Builtin::Adjectives,
                 Some(UPOS::ADV) => Builtin::Adverbs,
                 Some(UPOS::INTJ) => Builtin::Interjections,
@@ -47,5 +48,16 @@ impl Tagger {
             None => self.pieces.push(piece.into()),
         }
         self.kinds.push(kind);
+    }
+}
+
+/// For a word that the tagger does not know: a noun, unless its ending says otherwise.
+fn guess(word: &str) -> UPOS {
+    if ["ous", "ful", "less", "able", "ible", "ical"].iter().any(|ending| word.ends_with(ending)) {
+        UPOS::ADJ
+    } else if word.ends_with("ly") {
+        UPOS::ADV
+    } else {
+        UPOS::NOUN
     }
 }

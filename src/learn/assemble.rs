@@ -64,11 +64,11 @@ fn curve(channel: usize, ramps: impl Iterator<Item = (Vec<f32>, f32)>, classes: 
             heights.iter_mut().for_each(|height| *height -= weight * mean);
         }
     }
-    Curve { channel, heights }
+    Curve::new(channel, heights)
 }
 
 /// A straight line, from each class's slope and the mean rise above the first knot, that averages zero in training.
 fn line(channel: usize, (slopes, mean): (Vec<f32>, f32), knots: &[f32]) -> Curve {
     let heights = |slope: f32| knots.iter().map(|knot| slope * (knot - knots[0] - mean)).collect();
-    Curve { channel, heights: slopes.into_iter().map(heights).collect() }
+    Curve::new(channel, slopes.into_iter().map(heights).collect())
 }

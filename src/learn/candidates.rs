@@ -15,6 +15,7 @@ pub(super) const TOP_BIN: usize = 50;
 const LENGTHS: [usize; 5] = [1, 2, 3, 5, 8];
 /// A share counts the windows within these quantiles of a shapelet's distances.
 const RADII: [f32; 4] = [0.03, 0.1, 0.25, 0.45];
+const MOST_MATCHES: f32 = 0.6;
 const RADIUS_SAMPLE: usize = 500;
 
 /// A shapelet, and the fold of the text that it was cut from.
@@ -139,6 +140,9 @@ fn measure(candidate: usize, shapelet: &Shapelet, with_shares: bool, scaled: &Sc
     let mut radii: Vec<f32> =
         RADII.iter().filter(|_| with_shares).map(|&share| quantile(&mut sample, share) + 1e-4).collect();
     radii.dedup();
+    // Where most windows tie, a radius would take in those that plainly lack the pattern.
+    let is_extreme = shapelet.source.is_none();
+    radii.retain(|&radius| share_within(&sample, radius) <= MOST_MATCHES || (is_extreme && radius < 0.01));
     let statistic = |radius| Statistic { candidate, radius, bins: Vec::with_capacity(scaled.spans.len()) };
     let mut statistics: Vec<_> = radii.into_iter().map(Some).chain([None]).map(statistic).collect();
     fill_bins(shapelet, &distances, scaled, &mut statistics);

@@ -42,6 +42,17 @@ pub(super) fn measure<'a>(
     unit: Unit,
     listener: Listener,
 ) -> Result<Examples<'a>> {
+    measure_columns(pieces, features, &(0..features.count()).collect::<Vec<_>>(), unit, listener)
+}
+
+/// Leaves the other columns zero.
+pub(super) fn measure_columns<'a>(
+    pieces: &[Piece<'a>],
+    features: &Features,
+    columns: &[usize],
+    unit: Unit,
+    listener: Listener,
+) -> Result<Examples<'a>> {
     let features = Arc::new(features.clone());
     let numbers = Mutex::new(FxHashMap::<Box<str>, u32>::default());
     let number_of = |word: &str| {
@@ -50,7 +61,7 @@ pub(super) fn measure<'a>(
         *numbers.entry(word.into()).or_insert(next)
     };
     let workers = Pool::default();
-    let new_worker = || (Measurer::new(features.clone()), PerWord::default());
+    let new_worker = || (Measurer::new(features.clone()).only(columns), PerWord::default());
     let examples = run_stage("Measuring texts", pieces, listener, |&piece| {
         workers.with(new_worker, |(measurer, known)| {
             let numbering = measurer.numbering();

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::chunks::{self, Piece};
 use super::examples::{self, Examples};
 use super::folds::Plan;
 use super::progress::Listener;
 use super::scaled::{self, Scaled};
 use super::terms::TermCorpus;
-use super::{Options, chunks, groups};
+use super::{Options, Tests, groups};
 use crate::corpus::Corpus;
 use crate::features::{Builtin, Features};
+use crate::model::Usual;
 use crate::phrases::{count, list};
 use crate::series::Series;
 use crate::series::aggregate::Aggregator;
@@ -22,6 +24,7 @@ use crate::{Error, Result};
 const FOLDS: usize = 4;
 /// Verse is told from prose on about this many texts.
 const UNIT_SAMPLE: usize = 200;
+const COSTLY_SAMPLE_BYTES: usize = 150_000;
 
 pub(super) struct Prepared<'a> {
     pub unit: Unit,
@@ -32,6 +35,10 @@ pub(super) struct Prepared<'a> {
     pub plan: Plan,
     pub terms: Option<TermCorpus>,
     pub scaled: Scaled,
+    /// For each channel, one for each class.
+    pub usual: Vec<Vec<Usual>>,
+    /// The channels that rules and evidence may read.
+    pub readable: Vec<usize>,
     /// Whether every class has groups in two folds, without which no fair accuracy can be measured.
     pub can_hold_out: bool,
     pub notes: Vec<String>,
@@ -48,7 +55,16 @@ impl<'a> Prepared<'a> {
         let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
         let mut features = options.features.clone().unwrap_or_else(|| options.recipe.features());
         let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
-        let mut examples = examples::measure(&pieces, &features, unit, listener)?;
+        let is_thrifty = features.thrifty && options.effective_tests() != Tests::Channels;
+        let sample = if is_thrifty { costly_sample(corpus, &pieces) } else { Vec::new() };
+        let is_sampled = |features: &Features, column| !sample.is_empty() && features.is_costly(column);
+        let (sampled, measured): (Vec<usize>, Vec<usize>) =
+            (0..features.count()).partition(|&column| is_sampled(&features, column));
+        let (examples, samples) = rayon::join(
+            || examples::measure_columns(&pieces, &features, &measured, unit, listener),
+            || examples::measure_columns(&sample, &features, &sampled, unit, &|_| {}),
+        );
+        let (mut examples, mut samples) = (examples?, samples?);
         let mut notes = Vec::new();
         if let Some(words) = chunk_size {
             notes.push(format!(
@@ -69,13 +85,13 @@ impl<'a> Prepared<'a> {
             features.markov = Some(terms.markov(&examples, &plan, &plan.outside(0)));
         }
 
-        let scales = scaled::scales(&examples.all.iter().map(|example| &example.measured.series).collect::<Vec<_>>());
+        let scale =
+            |column| scaled::scale(&series_of(if sampled.contains(&column) { &samples } else { &examples }), column);
+        let scales: Vec<_> = (0..features.count()).into_par_iter().map(scale).collect();
         let varying: Vec<usize> = (0..scales.len()).filter(|&channel| scales[channel].is_some()).collect();
         features.retain(|channel| scales[channel].is_some());
-        examples
-            .all
-            .par_iter_mut()
-            .for_each(|example| example.measured.series = example.measured.series.select(&varying));
+        let all = examples.all.par_iter_mut().chain(&mut samples.all);
+        all.for_each(|example| example.measured.series = example.measured.series.select(&varying));
         let mut scales: Vec<_> = scales.into_iter().flatten().collect();
         let aggregator = options.effective_aggregation().map(|aggregation| {
             let full: Vec<_> = examples.all.iter().map(|example| example.measured.full_series()).collect();
@@ -87,17 +103,41 @@ impl<'a> Prepared<'a> {
         if aggregator.is_some() {
             scales.push(scaled::scale(&series, scales.len()).ok_or_else(nothing_varies)?);
         }
-        let scaled = Scaled::new(&series, scales, &plan);
-        Ok(Self { unit, features: Arc::new(features), aggregator, examples, plan, terms, scaled, can_hold_out, notes })
+        let is_readable = |&channel: &usize| match aggregator {
+            Some(_) => channel == features.count(),
+            None => !features.drifts(channel) && !is_sampled(&features, channel),
+        };
+        let readable: Vec<usize> = (0..scales.len()).filter(is_readable).collect();
+        let [of_all, of_samples] =
+            [(&examples, series.clone()), (&samples, series_of(&samples))].map(|(examples, series)| {
+                let mut classes = vec![Vec::new(); plan.classes];
+                examples
+                    .all
+                    .iter()
+                    .zip(series)
+                    .for_each(|(example, series)| classes[corpus.class_of(example.piece.document)].push(series));
+                classes
+            });
+        let usual_for = |(channel, scale)| {
+            scaled::usual(if is_sampled(&features, channel) { &of_samples } else { &of_all }, channel, scale)
+        };
+        let usual = scales.par_iter().enumerate().map(usual_for).collect();
+        let scaled = Scaled::new(&series, scales, &readable);
+        let features = Arc::new(features);
+        Ok(Self { unit, features, aggregator, examples, plan, terms, scaled, usual, readable, can_hold_out, notes })
     }
+}
 
-    /// The channels that rules and evidence may read.
-    pub fn readable_channels(&self) -> Vec<usize> {
-        if self.aggregator.is_some() {
-            return vec![self.features.count()];
-        }
-        (0..self.features.count()).filter(|&channel| !self.features.drifts(channel)).collect()
-    }
+fn series_of<'a>(examples: &'a Examples) -> Vec<&'a Series> {
+    examples.all.iter().map(|example| &example.measured.series).collect()
+}
+
+/// The texts on which the costly channels are measured, only so that they can be shown; or none, in a corpus small
+/// enough to measure whole. In a large one, words already tell all that parts of speech and emotions would.
+fn costly_sample<'a>(corpus: &Corpus, pieces: &[Piece<'a>]) -> Vec<Piece<'a>> {
+    let stride = pieces.iter().map(|piece| piece.text.len()).sum::<usize>() / COSTLY_SAMPLE_BYTES;
+    let of_class = |class| pieces.iter().filter(move |piece| corpus.class_of(piece.document) == class).step_by(stride);
+    if stride < 3 { Vec::new() } else { (0..corpus.classes().len()).flat_map(of_class).copied().collect() }
 }
 
 pub(super) fn nothing_varies() -> Error {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::folds::Plan;
 use crate::model::Usual;
 use crate::numeric::{mean, quantile};
 use crate::series::Series;
@@ -12,16 +11,17 @@ use crate::series::scale::{Scale, height_at};
 
 /// About this many steps stand for the corpus, and for each class, when percentiles are taken.
 const SAMPLE: usize = 8000;
+const CLASS_SAMPLE: usize = 2000;
 
 /// Up to the same number of steps from each text, so that a long text does not speak for its corpus.
-fn sample(series: &[&Series], channel: usize) -> Vec<f32> {
-    let each = SAMPLE.div_ceil(series.len().max(1));
-    let of_text = |(text, series): (usize, &&Series)| {
+fn sample<'a>(series: &[&'a Series], channel: usize, size: usize) -> Vec<f32> {
+    let each = size.div_ceil(series.len().max(1));
+    let of_text = |(text, series): (usize, &'a Series)| {
         let (values, stride) = (series.column(channel), series.steps().div_ceil(each));
         // The start differs from text to text, or only first steps would be taken.
-        values.iter().skip(text % stride).step_by(stride).copied().collect::<Vec<_>>()
+        values.iter().skip(text % stride).step_by(stride).copied()
     };
-    series.iter().enumerate().flat_map(of_text).collect()
+    series.iter().copied().enumerate().flat_map(of_text).collect()
 }
 
 fn end_to_end(series: &[&Series], channel: usize) -> Vec<f32> {
@@ -30,14 +30,7 @@ fn end_to_end(series: &[&Series], channel: usize) -> Vec<f32> {
 
 /// A channel's scale, or nothing if it never varies.
 pub(super) fn scale(series: &[&Series], channel: usize) -> Option<Scale> {
-    Scale::fit(sample(series, channel)).or_else(|| Scale::fit(end_to_end(series, channel)))
-}
-
-pub(super) fn scales(series: &[&Series]) -> Vec<Option<Scale>> {
-    (0..series.first().map_or(0, |series| series.channels()))
-        .into_par_iter()
-        .map(|channel| scale(series, channel))
-        .collect()
+    Scale::fit(sample(series, channel, SAMPLE)).or_else(|| Scale::fit(end_to_end(series, channel)))
 }
 
 pub(super) struct Scaled {
@@ -48,29 +41,27 @@ pub(super) struct Scaled {
     pub spans: Vec<Range<usize>>,
     /// For each channel and text, the mean of each ramp: how far a value has climbed from one knot to the next.
     pub ramp_means: Vec<Vec<f32>>,
-    pub usual: Vec<Vec<Usual>>,
 }
 
 impl Scaled {
-    pub fn new(series: &[&Series], scales: Vec<Scale>, plan: &Plan) -> Self {
+    /// Only the `readable` channels are filled in.
+    pub fn new(series: &[&Series], scales: Vec<Scale>, readable: &[usize]) -> Self {
         let spans: Vec<_> =
             series.iter().scan(0, |end, series| Some(std::mem::replace(end, *end + series.steps())..*end)).collect();
-        let of_class = |class| {
-            series.iter().zip(&plan.labels).filter(|&(_, &label)| label == class).map(|(&series, _)| series).collect()
-        };
-        let classes: Vec<Vec<&Series>> = (0..plan.classes).map(of_class).collect();
-        let of_channel = |(channel, scale): (usize, &Scale)| {
-            let mut places = vec![0.0; spans.last().map_or(0, |span| span.end)];
-            scale.locate(&end_to_end(series, channel), &mut places);
+        let mut percentiles = Series::zeros(spans.last().map_or(0, |span| span.end), scales.len());
+        let fill = |(channel, (places, scale)): (usize, (&mut [f32], &Scale))| {
+            if !readable.contains(&channel) {
+                return Vec::new();
+            }
+            scale.locate(&end_to_end(series, channel), places);
             let ramp_means =
                 spans.iter().flat_map(|span| ramp_means(&places[span.clone()], scale.knots().len() - 1)).collect();
             places.iter_mut().for_each(|place| *place = height_at(scale.percentiles(), *place));
-            let usual = classes.iter().map(|series| usual(sample(series, channel), scale)).collect();
-            (places, (ramp_means, usual))
+            ramp_means
         };
-        let (columns, (ramp_means, usual)): (Vec<_>, (Vec<_>, Vec<_>)) =
-            scales.par_iter().enumerate().map(of_channel).unzip();
-        Self { scales, percentiles: Series::from_columns(columns), spans, ramp_means, usual }
+        let ramp_means =
+            percentiles.columns_mut().collect::<Vec<_>>().into_par_iter().zip(&scales).enumerate().map(fill).collect();
+        Self { scales, percentiles, spans, ramp_means }
     }
 
     pub fn ramps(&self, channel: usize) -> usize {
@@ -106,7 +97,12 @@ fn ramp_means(places: &[f32], ramps: usize) -> Vec<f32> {
         .collect()
 }
 
-fn usual(mut values: Vec<f32>, scale: &Scale) -> Usual {
-    let (percentile, mean) = (mean(&scale.apply(&values)), mean(&values));
-    Usual { range: [0.25, 0.75].map(|share| quantile(&mut values, share)), mean, percentile }
+/// What is usual for one channel in the series of each class.
+pub(super) fn usual(classes: &[Vec<&Series>], channel: usize, scale: &Scale) -> Vec<Usual> {
+    let of_class = |series: &Vec<&Series>| {
+        let mut values = sample(series, channel, CLASS_SAMPLE);
+        let (percentile, mean) = (mean(&scale.apply(&values)), mean(&values));
+        Usual { range: [0.25, 0.75].map(|share| quantile(&mut values, share)), mean, percentile }
+    };
+    classes.iter().map(of_class).collect()
 }

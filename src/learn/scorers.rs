@@ -7,7 +7,7 @@ use super::folds::Plan;
 use super::prepare::Prepared;
 use super::svm::{Settings, WordModel};
 use super::terms::TermCorpus;
-use crate::features::Builtin;
+
 use crate::numeric::mean;
 
 const SHRINKAGE: f32 = 30.0;
@@ -35,8 +35,9 @@ impl<'a> Scorer<'a> {
     /// The scorers for `features`, the one that is first to be dropped first.
     pub fn all(data: &'a Prepared, curves: Curves) -> Vec<Self> {
         let Prepared { features, examples, scaled, terms, .. } = data;
-        let is_costly = |&channel: &usize| features.builtin.get(channel).copied().is_some_and(Builtin::is_costly);
-        let (costly, cheap): (Vec<usize>, Vec<usize>) = data.readable_channels().into_iter().partition(is_costly);
+
+        let (costly, cheap): (Vec<usize>, Vec<usize>) =
+            data.readable.iter().partition(|&&channel| features.is_costly(channel));
         let style = |channels: Vec<usize>, is_costly| {
             let row = |text| match curves {
                 Curves::Free => {

@@ -95,7 +95,8 @@ pub(super) fn choose(answers: Answers, held_out: FoldSet, tests: Tests) -> Choic
     if tests == Tests::Channels {
         let trial = complete(Start::Root, most_leaves);
         let leaves = trial.best_size(2..=most_leaves);
-        return choice(grow(Start::Root, held_out, leaves), &trial, leaves, calibrate::BY_LEAF);
+        let prior = if answers.evidence.is_empty() { calibrate::BY_LEAF } else { calibrate::BY_BOTH };
+        return choice(grow(Start::Root, held_out, leaves), &trial, leaves, prior);
     }
     let list = complete(Start::EvidenceList, classes);
     let is_behind = |trial: &Trial| {

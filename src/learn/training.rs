@@ -13,6 +13,7 @@ use super::split::Answers;
 use super::{Options, Recipe, Tests, assemble, descent, emphasis};
 use crate::Result;
 use crate::corpus::Corpus;
+use crate::features::Builtin;
 use crate::model::{Domain, HeldOut, Model, Probe, Report};
 use crate::numeric::wilson_interval;
 
@@ -55,11 +56,14 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
         features: data.features.clone(),
         aggregator: data.aggregator.clone(),
         scales: data.scaled.scales.clone(),
-        usual: data.scaled.usual.clone(),
+        usual: data.usual.clone(),
         evidence,
         tree: head.choice.tree.finish(learner.pool_of(&head), head.choice.leaves),
         calibration: head.choice.calibration,
-        domain: Domain::of(&data.examples.all.iter().map(|example| example.measured.texture).collect::<Vec<_>>()),
+        domain: Domain::of(
+            &data.examples.all.iter().map(|example| example.measured.texture).collect::<Vec<_>>(),
+            data.unit,
+        ),
         report: Report { version: env!("CARGO_PKG_VERSION").into(), seed: options.seed, class_sizes, held_out },
         probe: Probe::default(),
     };
@@ -120,12 +124,10 @@ struct Head {
 
 impl<'a> Learner<'a> {
     fn new(data: &'a Prepared<'a>, options: &'a Options, tested: &[FoldSet], listener: Listener) -> Result<Self> {
-        let (plan, readable, tests) = (&data.plan, data.readable_channels(), options.effective_tests());
-        let scorers = match tests {
-            Tests::Channels => Vec::new(),
-            _ => Scorer::all(data, options.curves),
-        };
-        if readable.is_empty() && scorers.is_empty() {
+        let (plan, readable, tests) = (&data.plan, &data.readable, options.effective_tests());
+        // Evidence ranks regions even where no rule tests it. An aggregate is to be read alone.
+        let scorers = if data.aggregator.is_some() { Vec::new() } else { Scorer::all(data, options.curves) };
+        if readable.is_empty() && (scorers.is_empty() || tests == Tests::Channels) {
             return Err(nothing_varies());
         }
         let fold_sets =
@@ -140,8 +142,11 @@ impl<'a> Learner<'a> {
                 .map(|text| if plan.is_in(text, folds) { fitted.scores(text) } else { Vec::new() })
                 .collect()
         });
+        // How fast position moves gives a text's length away, so it is no part of a shapelet.
+        let is_shaped = |&channel: &usize| data.features.builtin.get(channel) != Some(&Builtin::Position);
+        let shaped: Vec<usize> = readable.iter().copied().filter(is_shaped).collect();
         let draw = |windows| {
-            candidates::draw(windows, &readable, options.matching(), &data.examples, &data.scaled, plan, options.seed)
+            candidates::draw(windows, &shaped, options.matching(), &data.examples, &data.scaled, plan, options.seed)
         };
         let drawn = match (options.recipe, tests) {
             (Recipe::Paper, _) | (_, Tests::Evidence) => Vec::new(),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::features::Texture;
 use crate::numeric::quantile;
 use crate::phrases::count;
+use crate::text::Unit;
 
 /// No model asks for more words than this.
 const LEAST_WORDS: f32 = 20.0;
@@ -14,13 +15,21 @@ const LEAST_WORDS: f32 = 20.0;
 const UNKNOWN_WORDS: f32 = 0.3;
 const CODE_MARKS: f32 = 0.12;
 
+/// No verse averages more words a line than this.
+const LINE_WORDS: f32 = 30.0;
+
 /// Why a text gets no label.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NoLabel {
     Empty,
-    TooShort { words: u32, least: u32 },
+    TooShort {
+        words: u32,
+        least: u32,
+    },
     NotEnglish,
     Code,
+    /// The model reads verse by line.
+    Prose,
 }
 
 impl fmt::Display for NoLabel {
@@ -31,6 +40,9 @@ impl fmt::Display for NoLabel {
                 write!(f, "too short: {}, and this model needs {least}", count(words as usize, "word"))
             }
             Self::NotEnglish => f.write_str("unlike the training texts: too many of its words are not English"),
+            Self::Prose => {
+                f.write_str("unlike the training texts: its lines are whole paragraphs, and theirs were verse")
+            }
             Self::Code => f.write_str("unlike the training texts: it looks like source code or data"),
         }
     }
@@ -44,6 +56,8 @@ pub struct Domain {
     short_words: f32,
     most_unknown_words: f32,
     most_code_marks: f32,
+    /// For a model that reads by line.
+    most_line_words: Option<f32>,
 }
 
 /// A few are forgiven, so that one odd word or mark cannot rule out a short text.
@@ -55,8 +69,12 @@ fn code_marks(texture: &Texture) -> f32 {
     texture.code_marks.saturating_sub(3) as f32 / texture.words.max(1) as f32
 }
 
+fn step_words(texture: &Texture) -> f32 {
+    texture.words as f32 / texture.steps.max(1) as f32
+}
+
 impl Domain {
-    pub(crate) fn of(textures: &[Texture]) -> Self {
+    pub(crate) fn of(textures: &[Texture], unit: Unit) -> Self {
         let at =
             |share, value: fn(&Texture) -> f32| quantile(&mut textures.iter().map(value).collect::<Vec<_>>(), share);
         Self {
@@ -64,6 +82,7 @@ impl Domain {
             short_words: at(0.05, |texture| texture.words as f32),
             most_unknown_words: UNKNOWN_WORDS.max(1.2 * at(0.999, unknown_words)),
             most_code_marks: CODE_MARKS.max(1.2 * at(0.999, code_marks)),
+            most_line_words: (unit == Unit::Line).then(|| LINE_WORDS.max(1.2 * at(0.999, step_words))),
         }
     }
 
@@ -74,6 +93,8 @@ impl Domain {
             Err(NoLabel::Code)
         } else if unknown_words(texture) > self.most_unknown_words {
             Err(NoLabel::NotEnglish)
+        } else if self.most_line_words.is_some_and(|most| step_words(texture) > most) {
+            Err(NoLabel::Prose)
         } else if texture.words < self.least_words {
             Err(NoLabel::TooShort { words: texture.words, least: self.least_words })
         } else {
@@ -83,6 +104,6 @@ impl Domain {
 
     /// How far a text's evidence can be trusted for its length: from 0 to 1.
     pub(crate) fn trust(&self, texture: &Texture) -> f32 {
-        (texture.words as f32 / self.short_words.max(1.0)).min(1.0)
+        (texture.words as f32 / self.short_words.max(1.0)).min(1.0).sqrt()
     }
 }

@@ -3,7 +3,9 @@
 //! The mean over a text's steps is the text's log-odds, so a text's evidence is exactly that of its parts.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use crate::embedding::DIMENSIONS;
@@ -12,7 +14,7 @@ use crate::features::word_scorer::{TermCounter, WordScorer};
 use crate::features::{Glossary, Measured, PerWord};
 use crate::numeric::add_scaled;
 use crate::series::Series;
-use crate::series::scale::{Scale, height_at};
+use crate::series::scale::{Scale, segment};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Evidence {
@@ -53,6 +55,41 @@ pub struct Curve {
     pub channel: usize,
     /// For each class, the evidence at each knot of the channel's scale.
     pub heights: Vec<Vec<f32>>,
+    /// The same for each group of classes, knot by knot.
+    #[serde(skip)]
+    by_knot: OnceLock<Vec<Vec<Lanes>>>,
+}
+
+/// Classes are scored this many at a time, one in each lane of a vector.
+const LANES: usize = 8;
+type Lanes = [f32; LANES];
+
+impl Curve {
+    pub fn new(channel: usize, heights: Vec<Vec<f32>>) -> Self {
+        Self { channel, heights, by_knot: OnceLock::new() }
+    }
+
+    fn by_knot(&self) -> &[Vec<Lanes>] {
+        let turn = |classes: &[Vec<f32>]| {
+            (0..classes[0].len())
+                .map(|knot| std::array::from_fn(|lane| classes.get(lane).map_or(0.0, |heights| heights[knot])))
+                .collect()
+        };
+        self.by_knot.get_or_init(|| self.heights.chunks(LANES).map(turn).collect())
+    }
+}
+
+/// Adds each step's heights on the curves, for one group of classes.
+#[multiversion(targets = "simd")]
+fn add_curves(curves: &[Curve], group: usize, places: &Series, sums: &mut [Lanes]) {
+    for curve in curves {
+        let knots = &curve.by_knot()[group];
+        for (sums, &place) in sums.iter_mut().zip(places.column(curve.channel)) {
+            let (knot, climbed) = segment(place, knots.len());
+            let (from, to) = (knots[knot], knots[knot + 1]);
+            *sums = std::array::from_fn(|lane| sums[lane] + (from[lane] + climbed * (to[lane] - from[lane])));
+        }
+    }
 }
 
 /// What scoring words keeps from text to text. It belongs to one numbering of one glossary.
@@ -106,13 +143,17 @@ impl Evidence {
                 .parts(text)
                 .for_each(|part| words.score_part(text, part, &mut memory.counter, &mut scored, keep_shares));
         }
+        let mut from_curves = vec![[0.0; LANES]; text.steps.len()];
         for (class, intercept) in self.intercepts.iter().enumerate() {
-            let evidence = scored.evidence.column_mut(class);
-            evidence.iter_mut().for_each(|evidence| *evidence += intercept);
-            for curve in &self.curves {
-                let (heights, places) = (&curve.heights[class], places.column(curve.channel));
-                evidence.iter_mut().zip(places).for_each(|(evidence, &place)| *evidence += height_at(heights, place));
+            if class % LANES == 0 {
+                from_curves.fill([0.0; LANES]);
+                add_curves(&self.curves, class / LANES, places, &mut from_curves);
             }
+            let evidence = scored.evidence.column_mut(class);
+            evidence
+                .iter_mut()
+                .zip(&from_curves)
+                .for_each(|(evidence, sums)| *evidence += intercept + sums[class % LANES]);
             if let Some((weights, embedding)) = self.embedding.get(class).zip(text.embedding.as_ref()) {
                 weights
                     .iter()

@@ -141,7 +141,10 @@ impl Model {
         let worth = |channel: usize| {
             let percentiles = || self.usual[channel].iter().map(|usual| usual.percentile);
             let gap = percentiles().fold(0.0, f32::max) - percentiles().fold(1.0, f32::min);
-            gap + f32::from(read.contains(&channel)) - f32::from(self.features.drifts(channel))
+            // Of channels that say the same, the plainest is the one to show.
+            let is_plain = self.features.builtin.get(channel).is_none_or(|&builtin| builtin.family() == builtin);
+            gap * if is_plain { 1.3 } else { 1.0 } + f32::from(read.contains(&channel))
+                - f32::from(self.features.drifts(channel))
         };
         let mut chosen: Vec<usize> = Vec::new();
         let mut rest: Vec<usize> = (0..self.scales.len()).collect();

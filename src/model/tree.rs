@@ -110,7 +110,10 @@ impl Leaf {
 
     /// How it did in training.
     pub fn record(&self) -> String {
-        format!("right on {} of {}", self.counts[self.class], count(self.texts(), "training text"))
+        match self.texts() {
+            0 => "no training text came here".into(),
+            texts => format!("right on {} of {}", self.counts[self.class], count(texts, "training text")),
+        }
     }
 
     /// The share of its texts that are of its class, drawn a little towards a half.

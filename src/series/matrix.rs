@@ -51,6 +51,10 @@ impl Series {
         (0..self.channels).map(|channel| self.column(channel))
     }
 
+    pub fn columns_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        self.values.chunks_mut(self.steps.max(1))
+    }
+
     /// One step's value of each channel.
     pub fn row(&self, step: usize) -> impl Iterator<Item = f32> {
         self.columns().map(move |column| column[step])
@@ -59,6 +63,7 @@ impl Series {
     /// A series of the chosen channels, in that order.
     pub fn select(&self, channels: &[usize]) -> Self {
         let mut series = Self::zeros(self.steps, 0);
+        series.values.reserve_exact(self.steps * channels.len());
         channels.iter().for_each(|&channel| series.push_column(self.column(channel)));
         series
     }

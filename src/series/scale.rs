@@ -12,7 +12,8 @@ const TAIL: f32 = 0.002;
 pub struct Scale {
     /// Strictly rising values; at least two.
     knots: Vec<f32>,
-    /// Each knot's percentile, from 0 to 1. A value that many steps share gets the middle of their ranks.
+    /// Each knot's percentile, from 0 to 1. A value that many steps share gets the middle of their ranks, but the
+    /// lowest is always 0, so that "no commas" is drawn as nothing.
     percentiles: Vec<f32>,
 }
 
@@ -40,7 +41,8 @@ impl Scale {
         let knots: Vec<f32> = chosen.iter().map(|&at| runs[at][0]).collect();
         let middle_rank =
             |&at: &usize| values.partition_point(|&value| value < runs[at][0]) as f32 + runs[at].len() as f32 / 2.0;
-        let percentiles = chosen.iter().map(|at| middle_rank(at) / values.len() as f32).collect();
+        let mut percentiles: Vec<f32> = chosen.iter().map(|at| middle_rank(at) / values.len() as f32).collect();
+        percentiles[0] = 0.0;
         (knots.len() > 1).then_some(Self { knots, percentiles })
     }
 
@@ -86,8 +88,16 @@ impl Scale {
 /// Reads a line with the given height at each knot, at a place from [`Scale::locate`].
 #[inline]
 pub fn height_at(heights: &[f32], place: f32) -> f32 {
-    let knot = (place as usize).min(heights.len() - 2);
-    heights[knot] + (place - knot as f32) * (heights[knot + 1] - heights[knot])
+    let (knot, climbed) = segment(place, heights.len());
+    heights[knot] + climbed * (heights[knot + 1] - heights[knot])
+}
+
+/// The knot before a place, and how far on from it the place is.
+#[inline]
+pub fn segment(place: f32, knots: usize) -> (usize, f32) {
+    // Through `i32`, which processors convert in one step.
+    let knot = (place as i32).min(knots as i32 - 2);
+    (knot as usize, place - knot as f32)
 }
 
 #[multiversion(targets = "simd")]
@@ -105,8 +115,8 @@ mod tests {
     #[test]
     fn ties_get_the_middle_of_their_ranks() {
         let scale = Scale::fit(vec![0.0, 0.0, 0.0, 4.0]).unwrap();
-        assert_eq!(scale.apply(&[-9.0, 0.0, 2.0, 4.0, 9.0]), [0.375, 0.375, 0.625, 0.875, 0.875]);
-        assert_eq!(scale.value_at(0.625), 2.0);
+        assert_eq!(scale.apply(&[-9.0, 0.0, 2.0, 4.0, 9.0]), [0.0, 0.0, 0.4375, 0.875, 0.875]);
+        assert_eq!(scale.value_at(0.4375), 2.0);
     }
 
     #[test]

@@ -126,7 +126,7 @@ fn hover_in_a_region_gives_the_rule_and_its_shapelet_beside_the_passage() {
         if start.is_null() { String::new() } else { client.hover(NOTE, start.clone()) }
     });
     let hovers: Vec<_> = hovers.collect();
-    let is_full = |hover: &String| [" here", "the shapelet", "the rule"].iter().all(|part| hover.contains(part));
+    let is_full = |hover: &String| [" here", "the rule's pattern", "the rule"].iter().all(|part| hover.contains(part));
     assert!(hovers.iter().any(is_full), "{hovers:#?}");
 }
 

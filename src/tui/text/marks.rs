@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use tots::Analysis;
 use tots::analysis::Region;
 use tots::explore::{MotifOptions, Motifs};
+use tots::{Analysis, Document};
 
 /// Which passages are marked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Marking {
     }
 
     /// Strongest first.
-    pub fn marks(self, analysis: &Analysis) -> Result<Vec<Mark>, String> {
+    pub fn marks(self, document: &Document, analysis: &Analysis) -> Result<Vec<Mark>, String> {
         let ranked = |regions: &[Region], meaning: &dyn Fn(Region) -> Meaning| {
             let mark = |(rank, region): (usize, &Region)| Mark {
                 steps: region.steps.clone(),
@@ -65,14 +65,15 @@ impl Marking {
             Self::TopRegions => ranked(analysis.top_regions(), &Meaning::Region),
             Self::AllRegions => ranked(&analysis.regions, &Meaning::Region),
             Self::Matches(shapelet) => ranked(&analysis.matches(shapelet), &|region| Meaning::Match(region, shapelet)),
-            Self::Motifs => motifs(analysis).map_err(|error| error.to_string()),
+            Self::Motifs => motifs(document, analysis).map_err(|error| error.to_string()),
         }
     }
 }
 
 /// Their colours follow those of the classes, so that a motif is not taken for a class.
-fn motifs(analysis: &Analysis) -> tots::Result<Vec<Mark>> {
-    let Motifs { unit, recurring, unusual, .. } = Motifs::of_analysis(analysis, &MotifOptions::default())?;
+fn motifs(document: &Document, analysis: &Analysis) -> tots::Result<Vec<Mark>> {
+    let Motifs { unit, recurring, unusual, .. } =
+        Motifs::of_text(&document.text, document.markup, analysis.model.unit(), &MotifOptions::default())?;
     let (mut marks, first_colour) = (Vec::new(), analysis.model.classes().len());
     for ((letter, colour), motif) in ('A'..).zip(first_colour + 1..).zip(recurring) {
         marks.extend(motif.occurrences.iter().map(|passage| Mark {

@@ -89,11 +89,12 @@ impl Reader {
 
     pub fn mark(&mut self, marking: Marking, waker: &Waker) {
         (self.marking, self.marks, self.marking_task) = (marking, Vec::new(), Task::default());
-        let Some(analysis) = self.findings().map(|findings| findings.analysis.clone()) else { return };
+        let Some((page, findings)) = self.page().zip(self.findings()) else { return };
+        let (document, analysis) = (page.document.clone(), findings.analysis.clone());
         if marking.is_slow() {
-            self.marking_task = waker.compute(move || marking.marks(&analysis));
+            self.marking_task = waker.compute(move || marking.marks(&document, &analysis));
         } else {
-            self.marks = marking.marks(&analysis).unwrap_or_default();
+            self.marks = marking.marks(&document, &analysis).unwrap_or_default();
         }
     }
 
