@@ -1,0 +1,183 @@
+//! Channel values, against values worked out by hand.
+
+mod common;
+
+use std::sync::Arc;
+
+use common::Scratch;
+use tots::features::{Builtin, Features, Lexicon, Measurer};
+use tots::series::Series;
+use tots::{Markup, Unit};
+
+fn measure(text: &str, features: Features, unit: Unit) -> Series {
+    Measurer::new(Arc::new(features)).measure(text, Markup::Plain, unit).unwrap().series
+}
+
+fn values(text: &str, channel: &str) -> Vec<f32> {
+    measure(text, Features::named(&[channel]).unwrap(), Unit::Line).column(0).to_vec()
+}
+
+#[track_caller]
+fn check(text: &str, expected: &[(&str, &[f32])]) {
+    for (channel, expected) in expected {
+        let found = values(text, channel);
+        let close = found.len() == expected.len() && found.iter().zip(*expected).all(|(a, b)| (a - b).abs() < 1e-3);
+        assert!(close, "{channel}: {found:?}, not {expected:?}");
+    }
+}
+
+#[test]
+fn linguistic_channels() {
+    // the(1) big(1) dog(1) quickly(2) ate(1) the(1) ubiquitous(4) cake(1): 36 letters, and one hard word in eight.
+    check(
+        "The big dog quickly ate the ubiquitous cake.",
+        &[
+            ("length", &[8.0]),
+            ("short_words", &[6.0]),
+            ("long_words", &[1.0]),
+            ("syllables", &[12.0]),
+            ("word_length", &[4.5]),
+            ("hard_words", &[0.125]),
+            ("dale_chall", &[0.1579 * 12.5 + 0.0496 * 8.0 + 3.6365]),
+            ("type_token", &[7.0 / 8.0]),
+            ("word_counts", &[10.0 / 8.0]),
+            ("word_repeats", &[10.0 / 64.0]),
+            ("verbs", &[1.0]),
+            ("nouns", &[2.0]),
+            ("adjectives", &[2.0]),
+            ("adverbs", &[1.0]),
+        ],
+    );
+    check("Oh, I don't want a red hat.", &[("interjections", &[1.0]), ("verbs", &[2.0]), ("adjectives", &[1.0])]);
+    // PK, PT, PT: three distinct sounds in six.
+    check("big bad bat", &[("alliteration", &[0.5])]);
+}
+
+#[test]
+fn style_channels() {
+    check(
+        "I told you, Ann: “pay 20 well-off men”, yes?!",
+        &[
+            ("length", &[10.0]),
+            ("commas", &[2.0]),
+            ("asides", &[1.0]),
+            ("hyphens", &[1.0]),
+            ("questions", &[1.0]),
+            ("exclamations", &[1.0]),
+            ("first_person", &[0.1]),
+            ("second_person", &[0.1]),
+            ("digits", &[0.1]),
+            ("capitals", &[0.1]),
+            ("quoted", &[0.5]),
+        ],
+    );
+    check(
+        "He said \"go\non and on\nnow\" to me,\nthen left.",
+        &[("quoted", &[1.0 / 3.0, 1.0, 1.0 / 3.0, 0.0]), ("end_stop", &[0.0, 0.0, 0.5, 1.0])],
+    );
+    check("The cat began to sing\nNever ever", &[("meter", &[1.0, 0.0])]);
+    // The dictionary has "porridge" at 3.1 in speech and 2.9 in print, and rarity starts below 5.
+    check(
+        "the porridge",
+        &[("spoken_rarity", &[0.95]), ("written_rarity", &[1.05]), ("rarest_word", &[2.0]), ("rare_words", &[0.5])],
+    );
+    check("We met Xanthippe", &[("hard_words", &[0.0]), ("rare_words", &[0.0])]);
+}
+
+#[test]
+fn flow_channels() {
+    check(
+        "we walk at night\nwe fly a kite\nwe walk at night\nWe fly a kite!\n\nhome\nwe fly a kite",
+        &[
+            ("rhyme_1", &[0.0, 1.0, 1.0, 1.0, 0.0, 0.0]),
+            ("rhyme_2", &[0.0, 0.0, 1.0, 1.0, 0.0, 1.0]),
+            ("rhyme_3", &[0.0, 0.0, 0.0, 1.0, 0.0, 1.0]),
+            ("rhymed", &[1.0, 1.0, 1.0, 1.0, 0.0, 1.0]),
+            ("rhyme_far", &[0.0, 0.0, 0.0, 0.0, 0.0, 1.0]),
+            ("overlap", &[0.0, 0.25, 0.25, 0.25, 0.0, 0.0]),
+            ("overlap_2", &[0.0, 0.0, 1.0, 1.0, 0.0, 1.0]),
+            ("overlap_far", &[0.0, 0.0, 0.0, 0.0, 0.0, 0.25]),
+            ("echo", &[0.0, 0.25, 1.0, 1.0, 0.0, 1.0]),
+            ("same_start", &[0.0, 1.0, 1.0, 1.0, 0.0, 0.0]),
+            ("length_change", &[0.0, 0.0, 0.0, 0.0, 3.0, 3.0]),
+            ("last_seen", &[0.0, 0.0, 2.0, 2.0, 0.0, 2.0]),
+            ("same_lead", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]),
+            ("new_lead", &[0.0, 0.0, 1.0, 0.0, 0.0, 1.0]),
+            ("same_link", &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0]),
+            ("recurrence", &[2.0 / 6.0, 0.5, 2.0 / 6.0, 0.5, 1.0 / 6.0, 0.5]),
+            ("stanza", &[4.0, 4.0, 4.0, 4.0, 2.0, 2.0]),
+            ("position", &[0.0, 0.2, 0.4, 0.6, 0.8, 1.0]),
+        ],
+    );
+}
+
+#[test]
+fn sentiment_follows_negation() {
+    // "Good" is 1.9, and a sum s scores s / √(s² + 15).
+    let score = |sum: f32| sum / (sum * sum + 15.0).sqrt();
+    let negated = score(1.9 * -0.74);
+    check(
+        "good\nnot good\nisn't good\nisn’t good\nvery good\nNo, it is good\nWhere is the door?",
+        &[
+            ("sentiment", &[score(1.9), negated, negated, negated, score(1.9 + 0.293), score(1.9), 0.0]),
+            ("polarity", &[1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 0.0]),
+        ],
+    );
+    // "Bad" is −2.5, and what follows "but" counts three times as much.
+    check("good but bad", &[("sentiment", &[score(0.95 - 3.75)])]);
+}
+
+#[test]
+fn each_emotion_is_strongest_where_it_is_plain() {
+    let text = "I hate you, you idiot\nThat is disgusting and gross\nI am so scared\nI love this, thank you\nI am so sad and sorry\nWow, I am surprised";
+    let series = measure(text, Features::named(&["emotion"]).unwrap(), Unit::Line);
+    assert_eq!((0..6).map(|step| tots::numeric::argmax(series.row(step))).collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
+}
+
+#[test]
+fn a_lexicon_sums_its_words_and_phrases() {
+    let mut features = Features::default();
+    features.add_lexicon(Lexicon::parse("hedges", "perhaps\t2\nsort of\t0.5\n", "list").unwrap()).unwrap();
+    assert_eq!(measure("Perhaps, perhaps it sort of works\nsort it", features, Unit::Line).column(0), [4.5, 0.0]);
+}
+
+#[test]
+fn syllables_of_awkward_words() {
+    check("faeries\nrelived\ncafé\ncafe\u{301}", &[("syllables", &[2.0; 4])]);
+}
+
+#[test]
+fn an_abbreviation_and_a_price_make_one_sentence() {
+    assert_eq!(measure("Dr. Lee paid 3.50.", Features::named(&["length"]).unwrap(), Unit::Sentence).column(0), [4.0]);
+}
+
+#[test]
+fn wrapping_prose_changes_no_value() {
+    let scratch = Scratch::new();
+    let text = include_str!("../samples/bees-in-the-news.txt");
+    scratch.write("flat.txt", text);
+    let expected = scratch.rows("series flat.txt")[0]["values"].clone();
+    for cells in [30, 45, 72] {
+        let wrap = |line| tots::present::wrap(line, cells).map(move |row| format!("{}\n", str::trim_end(&line[row])));
+        scratch.write("wrapped.txt", text.lines().flat_map(wrap).collect::<String>());
+        assert_eq!(scratch.rows("series wrapped.txt")[0]["values"], expected, "at {cells} columns");
+    }
+}
+
+#[test]
+fn a_channel_measured_alone_equals_it_among_the_others() {
+    let (text, all) = (include_str!("../samples/lamplighter.txt"), Features::standard());
+    let series = measure(text, all.clone(), Unit::Line);
+    for (channel, column) in all.channels().iter().zip(series.columns()) {
+        assert_eq!(values(text, &channel.name), column, "{}", channel.name);
+    }
+}
+
+#[test]
+fn the_manual_lists_every_channel_as_it_is_declared() {
+    let manual = include_str!("../docs/channels.md");
+    for channel in Builtin::ALL.iter().map(|builtin| builtin.channel()) {
+        let row = format!("| `{}` | {} | {} |", channel.name, channel.label, channel.description);
+        assert!(manual.contains(&row), "docs/channels.md lacks {row}");
+    }
+}
