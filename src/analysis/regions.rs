@@ -11,7 +11,7 @@ use crate::numeric::{argmax, quantile};
 const LONGEST_MATCH: usize = 8;
 /// The same for passages strong in evidence, whose steps each stand alone.
 const LONGEST_PASSAGE: usize = 3;
-/// A step is strong in evidence when this share of the text's steps are weaker, or it has this share of the top lead.
+/// A step is strong in evidence when this share of the text's steps are weaker, or it has half of the top lead.
 const STRONG: f32 = 0.75;
 const MOST_REGIONS: usize = 40;
 
@@ -136,7 +136,7 @@ fn strong(analysis: &Analysis, classes: &[usize], rivals: &[usize]) -> Vec<Regio
     };
     let mut contests: Vec<_> = (0..evidence.steps()).map(contest).collect();
     let mut leads: Vec<f32> = contests.iter().map(|&(.., lead)| lead).collect();
-    let bar = quantile(&mut leads, STRONG).min(STRONG * quantile(&mut leads, 1.0));
+    let bar = quantile(&mut leads, STRONG).min(quantile(&mut leads, 1.0) / 2.0);
     contests.retain(|&(.., lead)| lead >= bar && lead > 0.0);
     let block = |step: usize| analysis.steps[step].block;
     let runs = contests.chunk_by(|a, b| a.0 + 1 == b.0 && a.1 == b.1 && block(a.0) == block(b.0));

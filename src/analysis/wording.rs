@@ -2,6 +2,7 @@
 
 use super::rules::{describe, span};
 use super::{Analysis, Grounds, Region, Test};
+use crate::features::Measure;
 use crate::model::Pattern;
 use crate::phrases::{list, percent, sentence};
 
@@ -121,8 +122,13 @@ impl Analysis {
             }
             let [low, high] = model.usual(ground.channel, region.against).range.map(|value| channel.number(value));
             let average = if region.steps.len() > 1 { " on average" } else { "" };
-            let amount = channel.quantity(&channel.number(ground.value), unit);
-            format!("{amount}{average}; {} is usually {}", self.class_name(region.against), span(&low, &high))
+            let (number, against) = (channel.number(ground.value), self.class_name(region.against));
+            let usual = format!("{average}; {against} is usually {}", span(&low, &high));
+            match channel.measure {
+                // A bare score says nothing to a reader.
+                Measure::Score => format!("{} ({number}{usual})", channel.phrase(ground.high, unit)),
+                _ => channel.quantity(&number, unit) + &usual,
+            }
         });
         let mut reasons: Vec<_> = channels.chain(meaning(&region.grounds)).collect();
         let at = if region.grounds.words_lead { 0 } else { reasons.len() };
