@@ -5,7 +5,7 @@ use crate::Model;
 use crate::features::Channel;
 use crate::model::{Curve, Leaf, Node, Pattern, Shapelet, Source, Split, Track};
 use crate::numeric::mean;
-use crate::phrases::{count, percent};
+use crate::phrases::percent;
 use crate::series::distance::Matching;
 use crate::series::scale::height_at;
 
@@ -132,8 +132,6 @@ pub struct Sketch {
     pub shapelet: usize,
     pub supports: usize,
     pub text: String,
-    /// How to read the tracks.
-    pub caption: String,
     /// Each channel's name and heights, from 0 to 1. For evidence these are the channels that most make it up, and
     /// the heights are the evidence that each gives as its value rises.
     pub tracks: Vec<(String, Vec<f32>)>,
@@ -157,12 +155,7 @@ pub fn sketches(model: &Model) -> Vec<Sketch> {
             }
         };
         let source = split.pattern.shapelet().and_then(|shapelet| shapelet.source.clone());
-        let caption = match (&source, split.pattern.shapelet()) {
-            (Some(source), _) => format!("as in {}, line {}", source.id, source.first_line),
-            (None, Some(shapelet)) => count(shapelet.steps(), &model.unit.to_string()),
-            (None, None) => format!("{} as each channel rises", evidence_name(model, supports)),
-        };
-        Sketch { shapelet: number, supports, text, caption, tracks, source }
+        Sketch { shapelet: number, supports, text, tracks, source }
     };
     model.tree.splits().map(sketch).collect()
 }

@@ -8,7 +8,7 @@ use tots::model::{Leaf, Node};
 use tots::phrases::{count, sentence};
 use tots::present::{fit, width};
 
-use super::chart::{Chart, DOTTED};
+use super::chart::Chart;
 use super::ink::{BOLD, DIM, PLAIN, SELECTED, cell, number, paragraph, pointer, prose, put, rule, span, tint};
 use crate::tui::app::App;
 use crate::tui::rulebook::{Branch, Rulebook};
@@ -75,22 +75,15 @@ fn shapelet(book: &Rulebook, branch: &Branch, number: usize, cells: usize) -> Ve
     let mut lines = vec![rule(&format!("Shapelet {number}, for {class}{}", size.unwrap_or_default()), cells)];
     lines.extend(prose(&sentence(if named.is_some() { &branch.text } else { &sketch.text }), PLAIN, cells));
     for (at, (name, heights)) in sketch.tracks.iter().enumerate() {
-        let chart = Chart { name, bars: heights, style, pattern: &[], offset: 0, notes: Vec::new() };
-        let chart = match (named, &heights[..]) {
-            (None, [elsewhere, here]) => {
-                let notes = vec![
-                    span(format!("██ usual for {class}"), style),
-                    span(format!("{DOTTED} usual for the rest"), PLAIN),
-                ];
-                Chart { bars: std::slice::from_ref(here), pattern: std::slice::from_ref(elsewhere), notes, ..chart }
-            }
-            (Some(shapelet), _) => {
+        let note = match named {
+            Some(shapelet) => {
                 let channel = shapelet.tracks[at].channel;
                 let value = |&height| model.channel(channel).number(model.scale(channel).value_at(height));
-                Chart { notes: vec![span(heights.iter().map(value).collect::<Vec<_>>().join(" → "), DIM)], ..chart }
+                heights.iter().map(value).collect::<Vec<_>>().join(" → ")
             }
-            _ => chart,
+            None => format!("evidence for {class}, as the value rises"),
         };
+        let chart = Chart { name, bars: heights, style, pattern: &[], offset: 0, notes: vec![span(note, DIM)] };
         lines.extend([Line::default()].into_iter().chain(chart.lines(cells)));
     }
     if let Some(source) = &sketch.source {
