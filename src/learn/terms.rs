@@ -17,6 +17,8 @@ const MOST_TERMS: usize = 250_000;
 /// In a corpus of more tokens and groups than these, terms from only two groups double the model and add nothing.
 const MANY_TOKENS: usize = 600_000;
 const MANY_GROUPS: usize = 100;
+/// For each this many tokens a term needs one more group, or rare terms would push the weights out of the cache.
+const TOKENS_A_GROUP: usize = 3_000_000;
 
 /// The groups that have a term, counted over texts in group order.
 #[derive(Clone, Copy)]
@@ -57,7 +59,7 @@ impl TermCorpus {
     pub fn new(examples: &Examples, plan: &Plan) -> Self {
         let tokens: usize = examples.all.iter().map(|example| example.words.len()).sum();
         let is_large = tokens > MANY_TOKENS && plan.groups.iter().any(|&group| group >= MANY_GROUPS);
-        let least_groups = if is_large { 3 } else { 2 };
+        let least_groups = if is_large { 3 + (tokens / TOKENS_A_GROUP) as u32 } else { 2 };
         let ordered = in_group_order(plan, &plan.outside(0));
         let mut spreads = vec![Spread::NONE; examples.spellings.len()];
         for &text in &ordered {

@@ -35,6 +35,9 @@ pub struct Args {
 }
 
 pub fn run(_: &Args, shared: &Shared) -> Result<Status> {
+    // Huge pages speed up a batch, but would nearly double the memory of a server that mostly waits.
+    #[cfg(target_os = "linux")]
+    rustix::thread::disable_transparent_huge_pages(true).ok();
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let (input, reader) = inbox::read_stdin(runtime.handle().clone());
     let (service, socket) = backend::service(shared.model.clone());
