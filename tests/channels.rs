@@ -147,6 +147,17 @@ fn syllables_of_awkward_words() {
 }
 
 #[test]
+fn decomposed_accents_change_no_value_beside_any_mark() {
+    use unicode_normalization::UnicodeNormalization;
+
+    for mark in ["-", ". ", "; ", "(", "_", "! ", "\" ", "'s ", ".", "—"] {
+        let text = format!("Her fiancée{mark}Zoë came to the café{mark}Émile left.");
+        let series = |text: &str| measure(text, Features::standard(), Unit::Sentence);
+        assert_eq!(series(&text.nfd().collect::<String>()), series(&text), "{text}");
+    }
+}
+
+#[test]
 fn an_abbreviation_and_a_price_make_one_sentence() {
     assert_eq!(measure("Dr. Lee paid 3.50.", Features::named(&["length"]).unwrap(), Unit::Sentence).column(0), [4.0]);
 }

@@ -154,7 +154,7 @@ impl StepFacts {
     }
 
     fn add_mark(&mut self, mark: char, before: &str, after: &str, tally: &mut Tally) {
-        let joins_words = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+        let joins_words = before.ends_with(tokens::ends_word) && after.starts_with(tokens::starts_word);
         let counted_in = match mark {
             ',' => Some(B::Commas),
             '?' => Some(B::Questions),
@@ -179,7 +179,7 @@ impl StepFacts {
             '_' => joins_words,
             '/' => !before.ends_with('/') && (before.ends_with('*') || after.starts_with(['*', '/'])),
             ';' => before.ends_with(')') && !after.starts_with(' '),
-            '(' => before.ends_with(|c: char| c.is_alphanumeric() || c == '!'),
+            '(' => before.ends_with(|c| tokens::ends_word(c) || c == '!'),
             ':' | '&' => before.ends_with(mark),
             '$' => !after.starts_with(|c: char| c.is_ascii_digit() || c == ' '),
             _ => false,

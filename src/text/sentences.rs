@@ -1,6 +1,6 @@
 //! Where English sentences end. Line ends count as spaces, so wrapping a text moves no boundary.
 
-use super::tokens::{SKIPPED, is_gap, starts_word};
+use super::tokens::{SKIPPED, ends_word, is_gap};
 
 /// Abbreviations that lead into what follows them.
 const LEADING: &[&str] = &[
@@ -58,7 +58,7 @@ fn breaks(sentence: &str, quoted: bool, next: &str) -> bool {
     if before.ends_with('.') || quoted {
         return !runs_on;
     }
-    let head = before.trim_end_matches(|c| starts_word(c) || c == '.' || c == '\'' || c == '’');
+    let head = before.trim_end_matches(|c| ends_word(c) || c == '.' || c == '\'' || c == '’');
     let word = &before[head.len()..];
     let among = |list: &[&str]| list.iter().any(|entry| entry.eq_ignore_ascii_case(word));
     let numbers_an_item = word.bytes().all(|byte| byte.is_ascii_digit()) && head.chars().all(is_gap);

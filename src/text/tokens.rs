@@ -19,6 +19,11 @@ pub fn starts_word(c: char) -> bool {
     (c.is_alphanumeric() && (c.is_ascii() || (c != 'ʼ' && !is_combining_mark(c)))) || c == CODE
 }
 
+/// Whether a word may end in `c`. With decomposed accents it may be an accent.
+pub fn ends_word(c: char) -> bool {
+    starts_word(c) || (!c.is_ascii() && (c.is_alphabetic() || is_combining_mark(c) || is_invisible(c)))
+}
+
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}' | '\u{feff}')
 }
