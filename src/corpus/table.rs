@@ -7,7 +7,7 @@ use super::header::{HEAD_ROWS, Header, declared_separator};
 use super::records::{Record, Records};
 use super::remarks::Remark;
 use super::{Document, InputFormat, ReadOptions, Remarks};
-use crate::text::{BINARY, line_ends, not_valid};
+use crate::text::{BINARY, is_binary, line_ends, not_valid};
 use crate::{Error, Result};
 
 /// The header is looked for in this many bytes.
@@ -120,7 +120,7 @@ impl<R> Table<R> {
 }
 
 fn cells(record: Record, place: &str, options: &ReadOptions) -> Result<Vec<String>> {
-    let cell = |bytes: Vec<u8>| match bytes.contains(&0) {
+    let cell = |bytes: Vec<u8>| match is_binary(&bytes) {
         true => Err(Error::input(place, BINARY)),
         false => String::from_utf8(bytes).map_err(|_| Error::input(place, not_valid(options.encoding))),
     };

@@ -12,6 +12,11 @@ use crate::{Error, Result};
 
 pub(crate) const BINARY: &str = "binary data, not text (if it is UTF-16, pass --encoding utf-16le)";
 
+/// A stray zero byte, as exports leave, does not make a text binary; more than one in a hundred does.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    memchr::memchr_iter(0, bytes).count() * 100 > bytes.len()
+}
+
 /// Reads a whole text file. A byte-order mark overrides `encoding`.
 pub fn read_text(path: &Path, encoding: &'static Encoding) -> Result<String> {
     decode(&read_bytes(path, limits::TEXT_BYTES)?, encoding, &path.display().to_string())
@@ -44,7 +49,7 @@ pub fn read_limited(source: impl Read, limit: usize, place: &str) -> Result<Vec<
 /// Decodes `bytes`; `place` names them in an error.
 pub fn decode(bytes: &[u8], encoding: &'static Encoding, place: &str) -> Result<String> {
     let (text, encoding, malformed) = encoding.decode(bytes);
-    if text.contains('\0') {
+    if is_binary(text.as_bytes()) || (malformed && text.contains('\0')) {
         return Err(Error::input(place, BINARY));
     }
     if malformed {

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use decode::{BINARY, not_valid, read_bytes};
+pub(crate) use decode::{BINARY, is_binary, not_valid, read_bytes};
 pub use decode::{Encoding, decode, read_limited, read_text};
 pub use lines::LineIndex;
 pub(crate) use lines::line_ends;

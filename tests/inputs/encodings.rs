@@ -62,3 +62,12 @@ fn invalid_bytes_name_the_file_the_place_and_the_flag() {
         scratch.fails(&format!("classify {file}"), &[place, "--encoding"]);
     }
 }
+
+#[test]
+fn one_stray_zero_byte_does_not_make_a_text_binary() {
+    let (scratch, text) = (Scratch::new(), crate::common::EASY);
+    scratch.write("clean.txt", text);
+    scratch.write("stray.txt", format!("{text}\0"));
+    scratch.write("stray.csv", format!("id,text\na,\"{text}\0\"\n"));
+    assert_eq!(series(&scratch, "stray.txt stray.csv"), series(&scratch, "clean.txt clean.txt"));
+}
