@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use serde_json::json;
+use tots::corpus::suited_unit;
 use tots::explore::{self, Cluster, Clustering, Member};
 use tots::features::Features;
 use tots::phrases::{count, list, percent};
@@ -43,10 +44,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
     let mut meter = Meter::new(&args.measuring, shared)?;
     let (documents, status) = collection::read(&args.inputs, shared)?;
-    let unit = *meter.unit.get_or_insert_with(|| {
-        let sample = documents.iter().step_by((documents.len() / 200) | 1);
-        Unit::suited_to(sample.map(|document| (document.text.as_str(), document.markup)))
-    });
+    let unit = *meter.unit.get_or_insert_with(|| suited_unit(&documents));
     let courses = Courses::measure(&documents, &meter, args.measuring.aggregate)?;
     let clustering = Clustering::new(&courses.series, args.groups.map(usize::from), args.seed)?;
     let assignments = clustering.assignments();

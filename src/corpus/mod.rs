@@ -22,7 +22,7 @@ pub use kind::FileKind;
 pub use labelled::Corpus;
 pub use remarks::Remarks;
 
-use crate::text::{Encoding, Markup, decode, extension, read_bytes};
+use crate::text::{Encoding, Markup, Unit, decode, extension, read_bytes};
 use crate::{Result, limits};
 
 /// One text, with what is known of it.
@@ -62,6 +62,13 @@ impl Document {
         let text = if extension(path) == "docx" { word::text(bytes, &id)? } else { decode(bytes, encoding, &id)? };
         Ok(Self { markup: Markup::of_path(path), path: Some(path.into()), ..Self::new(id, text) })
     }
+}
+
+/// The unit that suits most of the documents, judged on an even sample of them.
+pub fn suited_unit(documents: &[Document]) -> Unit {
+    const SAMPLE: usize = 200;
+    let sample = documents.iter().step_by((documents.len() / SAMPLE) | 1);
+    Unit::suited_to(sample.map(|document| (document.text.as_str(), document.markup)))
 }
 
 /// How an input is laid out.

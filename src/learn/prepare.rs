@@ -11,7 +11,7 @@ use super::progress::Listener;
 use super::scaled::{self, Scaled};
 use super::terms::TermCorpus;
 use super::{Options, Tests, groups};
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, suited_unit};
 use crate::features::{Builtin, Features};
 use crate::model::Usual;
 use crate::phrases::{count, list};
@@ -22,8 +22,6 @@ use crate::{Error, Result};
 
 /// Scorers are cross-fitted over this many folds.
 const FOLDS: usize = 4;
-/// Verse is told from prose on about this many texts.
-const UNIT_SAMPLE: usize = 200;
 const COSTLY_SAMPLE_BYTES: usize = 150_000;
 
 pub(super) struct Prepared<'a> {
@@ -46,8 +44,7 @@ pub(super) struct Prepared<'a> {
 
 /// The unit that training will use.
 pub fn unit_for(corpus: &Corpus, options: &Options) -> Unit {
-    let sample = corpus.documents().iter().step_by((corpus.documents().len() / UNIT_SAMPLE) | 1);
-    options.unit.unwrap_or_else(|| Unit::suited_to(sample.map(|document| (document.text.as_str(), document.markup))))
+    options.unit.unwrap_or_else(|| suited_unit(corpus.documents()))
 }
 
 impl<'a> Prepared<'a> {

@@ -12,6 +12,11 @@ use crate::numeric::mean;
 
 const SHRINKAGE: f32 = 30.0;
 
+/// A row for each text: the mean of its steps' vectors.
+pub(super) fn embedding_table(rows: &[Vec<f32>]) -> Table {
+    Table::new(rows, 1e-3, SHRINKAGE)
+}
+
 pub(super) enum Scorer<'a> {
     Words(&'a TermCorpus),
     /// Over the ramps of some channels.
@@ -55,8 +60,7 @@ impl<'a> Scorer<'a> {
         };
         let embeddings =
             examples.all.iter().map(|example| Some(example.measured.embedding.as_ref()?.columns().map(mean).collect()));
-        let embedding =
-            embeddings.collect::<Option<Vec<_>>>().map(|rows| Self::Embedding(Table::new(&rows, 1e-3, SHRINKAGE)));
+        let embedding = embeddings.collect::<Option<Vec<_>>>().map(|rows| Self::Embedding(embedding_table(&rows)));
         let (costly, cheap) = rayon::join(|| style(costly, true), || style(cheap, false));
         [costly, cheap, embedding, terms.as_ref().filter(|_| features.words).map(Self::Words)]
             .into_iter()

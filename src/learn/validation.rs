@@ -1,9 +1,9 @@
 //! The learner's chunks, groups, folds and linear models, for validating it from outside.
 
-use super::dense::Table;
 use super::examples::{self, Examples};
 use super::folds::{FoldSet, Plan};
 use super::progress::Listener;
+use super::scorers::embedding_table;
 use super::svm::{Settings, WordModel};
 use super::terms::TermCorpus;
 use super::{Options, chunks, groups, unit_for};
@@ -62,7 +62,7 @@ impl<'a> Folded<'a> {
     /// Classifies the texts of a fold by a linear SVM over the TF-IDF of words and pairs, trained on the other folds.
     pub fn word_classifier(&self) -> impl Fn(FoldSet) -> Vec<usize> + Sync {
         let (plan, terms) = (&self.plan, TermCorpus::new(&self.examples, &self.plan));
-        let settings = Settings { cost: 1.0, even_scale: EVEN_SCALE, ..Settings::standard(0) };
+        let settings = Settings { cost: 1.0, even_scale: EVEN_SCALE, balanced: false };
         move |fold| {
             let model = WordModel::fit(&terms, plan, &plan.outside(fold), settings);
             plan.inside(fold).into_iter().map(|text| argmax(model.scores(&terms.texts[text]))).collect()
@@ -71,7 +71,7 @@ impl<'a> Folded<'a> {
 
     /// The same by logistic regression, on a row of values for each text.
     pub fn linear_classifier(&self, rows: &[Vec<f32>]) -> impl Fn(FoldSet) -> Vec<usize> + Sync + use<'_> {
-        let (plan, table) = (&self.plan, Table::new(rows, 1e-3, 30.0));
+        let (plan, table) = (&self.plan, embedding_table(rows));
         move |fold| {
             let model = table.fit(plan, &plan.outside(fold));
             plan.inside(fold).into_iter().map(|text| argmax(table.scores(&model, text))).collect()
