@@ -35,27 +35,19 @@
 //! # Ok::<(), tots::Error>(())
 //! ```
 
-pub mod analysis;
-pub mod changes;
-pub mod corpus;
-pub mod embedding;
-mod error;
-pub mod evaluate;
-pub mod explore;
-pub mod features;
-pub mod learn;
-pub mod limits;
-pub mod model;
-pub mod numeric;
-pub mod parallel;
-pub mod phrases;
-pub mod present;
-pub mod series;
-pub mod settings;
-pub mod text;
+mod app;
+mod engine;
+mod files;
 
-pub use analysis::{Analysis, Analyzer};
-pub use corpus::{Corpus, Document};
-pub use error::{Error, Result};
-pub use model::Model;
-pub use text::{Markup, Unit};
+pub use app::cli::run;
+pub use app::present;
+pub use engine::corpus::{Corpus, Document};
+pub use engine::error::{Error, Result};
+pub use engine::explain::{Analysis, Analyzer};
+pub use engine::model::Model;
+pub use engine::text::{Markup, Unit};
+pub use engine::{
+    embedding, evaluate, explain as analysis, explore, features, learn, limits, model, numeric, parallel, phrases,
+    series, text,
+};
+pub use files::{changes, corpus, settings};

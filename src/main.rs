@@ -1,10 +1,4 @@
-//! The `tots` command. Each front end is a module of this binary, and reaches the library through its public API.
-
-mod cli;
-mod lsp;
-mod report;
-mod tui;
-mod watch;
+//! The `tots` command.
 
 use std::process::ExitCode;
 
@@ -13,5 +7,5 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    cli::run()
+    tots::run()
 }

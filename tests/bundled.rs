@@ -48,7 +48,7 @@ fn french_code_and_scraps_get_no_label_but_keep_their_values() {
         de l'école. Leur mère prépare une soupe pour le dîner.";
     let cases = [
         (french, NoLabel::NotEnglish),
-        (include_str!("../src/numeric.rs"), NoLabel::Code),
+        (include_str!("../src/engine/numeric.rs"), NoLabel::Code),
         (include_str!("../data/build_words.py"), NoLabel::Code),
     ];
     // The corpus of `lyrics` has songs in other languages, so that model accepts them.

@@ -1,0 +1,104 @@
+//! Many texts held at once, for the commands that compare them.
+
+use crate::engine::explore::Space;
+use crate::engine::features::Channel;
+use crate::engine::limits;
+use crate::engine::numeric::mean;
+use crate::engine::series::Series;
+use crate::engine::series::aggregate::{Aggregation, Aggregator};
+use crate::files::corpus::{Remarks, entries_with_remarks};
+use crate::{Document, Unit};
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::Status;
+use super::batch::NO_TEXTS;
+use super::series::Meter;
+use crate::app::args::{Inputs, Shared};
+use crate::app::output::{note, report_error};
+
+/// The most bytes in all the texts together.
+const MOST_BYTES: usize = 2 * limits::TEXT_BYTES;
+
+/// Reads every text. One that cannot be read is reported, and makes the status a failure.
+pub fn read(inputs: &Inputs, shared: &Shared) -> Result<(Vec<Document>, Status)> {
+    let options = inputs.reading.options(shared);
+    let (mut documents, mut bytes, mut status) = (Vec::new(), 0, Status::Success);
+    let passed_over = Remarks::default();
+    for entry in entries_with_remarks(&inputs.paths, &options, &passed_over) {
+        match entry.and_then(|entry| entry.load(&options)) {
+            Ok(document) => {
+                bytes += document.text.len();
+                documents.push(document);
+            }
+            Err(error) => {
+                report_error(&error);
+                status = Status::Failed;
+            }
+        }
+        if bytes > MOST_BYTES {
+            bail!("the texts are more than the limit of {} together; give fewer", limits::megabytes(MOST_BYTES));
+        }
+    }
+    passed_over.notes().iter().for_each(|text| note(text));
+    if documents.is_empty() {
+        bail!(NO_TEXTS);
+    }
+    Ok((documents, status))
+}
+
+/// The series on which texts are compared.
+pub struct Courses {
+    pub series: Vec<Series>,
+    columns: Columns,
+}
+
+enum Columns {
+    Standardised(Space),
+    Aggregate(Aggregation),
+}
+
+impl Courses {
+    /// Standardised over these documents, or reduced to one channel by `aggregation` or else as the meter's model does.
+    pub fn measure(documents: &[Document], meter: &Meter, aggregation: Option<Aggregation>) -> Result<Self> {
+        let measure = |document| Ok(meter.measure(document)?.full_series().into_owned());
+        let series = documents.par_iter().map(measure).collect::<crate::Result<Vec<Series>>>()?;
+        let corpus: Vec<&Series> = series.iter().collect();
+        if let Some(aggregator) = aggregation.map(|how| Aggregator::fit(how, &corpus)).or(meter.aggregator.clone()) {
+            let series = series.par_iter().map(|series| Series::from_columns(vec![aggregator.apply(series)])).collect();
+            return Ok(Self { series, columns: Columns::Aggregate(aggregator.aggregation) });
+        }
+        let space = Space::between_texts(&meter.features, &corpus);
+        let series = series.into_par_iter().map(|series| space.apply(&series)).collect();
+        Ok(Self { series, columns: Columns::Standardised(space) })
+    }
+
+    /// In words, what most sets a course apart from the usual one.
+    pub fn traits(&self, course: &Series, unit: Unit) -> Vec<String> {
+        match &self.columns {
+            Columns::Standardised(space) => space.traits(&course.columns().map(mean).collect::<Vec<_>>(), unit),
+            Columns::Aggregate(how) => vec![Channel::of_aggregate(*how).phrase(mean(course.column(0)) > 0.0, unit)],
+        }
+    }
+
+    /// The name of each column.
+    pub fn names(&self) -> Vec<&str> {
+        match &self.columns {
+            Columns::Standardised(space) => space.channels().iter().map(|channel| &*channel.name).collect(),
+            Columns::Aggregate(how) => vec![how.name()],
+        }
+    }
+}
+
+/// Standardised values as the heights of a sparkline, on which `reach` deviations from the mean touch the edge.
+pub fn heights(values: &[f32], reach: f32) -> Vec<f32> {
+    values.iter().map(|value| 0.5 + 0.5 * value / reach).collect()
+}
+
+/// Parses a flag's share.
+pub fn share(argument: &str) -> Result<f32> {
+    match argument.parse() {
+        Ok(share) if (0.0..=1.0).contains(&share) => Ok(share),
+        _ => bail!("give a number from 0 to 1"),
+    }
+}

@@ -1,0 +1,69 @@
+//! `tots explain`: each text with its verdict, the tests that led there, and the passages that decide it.
+
+use crate::Document;
+use crate::engine::explain::Detail;
+use crate::engine::explain::json::Explained;
+use crate::files::settings::{Choices, Setup};
+use anyhow::{Result, ensure};
+
+use super::Status;
+use super::batch::{Printed, Stream, for_each_text};
+use super::expect::{Expecting, Gate};
+use crate::app::args::{Format, Inputs, Shared};
+use crate::app::output::{json_line, page_width, print_data};
+use crate::app::report::{Explanation, html, svg, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    expecting: Expecting,
+    /// Mark every passage, and not only the strongest three
+    #[arg(long)]
+    all: bool,
+    /// The channels to draw [default: those that the model leans on]
+    #[arg(long, value_delimiter = ',', value_name = "NAMES")]
+    channels: Vec<String>,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
+    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Html, Format::Svg])?;
+    let choices =
+        Choices { want: args.expecting.expect.clone(), channels: args.channels.clone(), ..Choices::default() };
+    let (workspace, options) = (shared.workspace(choices)?, args.inputs.reading.options(shared));
+    let (inputs, gate, cells) = (&args.inputs.paths, Gate::new(&args.expecting), page_width());
+    let render = |document: &Document, setup: &Setup| {
+        if let Some(name) = args.channels.iter().find(|name| setup.model.channel_named(name).is_none()) {
+            let problem = format!("the model has no channel {name:?}; `tots channels -m MODEL` lists its own");
+            return Err(crate::Error::Options(problem));
+        }
+        let analysis = setup.analyse(document, Detail::Full)?;
+        let regions = if args.all { &analysis.regions } else { analysis.top_regions() };
+        let explanation = Explanation { document, setup, analysis: &analysis, regions };
+        let text = match format {
+            Format::Jsonl => json_line(&Explained::new(&document.id, &analysis)),
+            Format::Html => html::article(&explanation),
+            Format::Svg => svg::picture(&explanation),
+            _ => terminal::page(&explanation, cells),
+        };
+        Ok(Printed { status: gate.judge(&analysis), ..text.into() })
+    };
+    let status = match format {
+        Format::Svg => {
+            let mut stream = Stream::open(inputs, &options);
+            let (_, has_more) = stream.peek(1);
+            ensure!(!has_more, "--format svg draws one text; name one, or use --format html");
+            stream.print_texts(&options, format, &workspace, render)?
+        }
+        Format::Html => {
+            print_data(html::opening(inputs).as_bytes())?;
+            let status = for_each_text(inputs, &options, format, &workspace, render)?;
+            print_data(html::CLOSING.as_bytes())?;
+            status
+        }
+        _ => for_each_text(inputs, &options, format, &workspace, render)?,
+    };
+    gate.report();
+    Ok(status)
+}

@@ -1,0 +1,117 @@
+//! `tots train`: from a corpus to a model file.
+
+use std::path::PathBuf;
+
+use crate::engine::learn::{self, Recipe, Tests};
+use crate::engine::phrases::{count, list};
+use crate::{Corpus, Model};
+use anyhow::Result;
+
+use super::{Status, rules};
+use crate::app::args::{Format, Measuring, Reading, Shared, named_path};
+use crate::app::output::{json_line, note, page_width, paragraph, print, print_data, warn};
+use crate::app::progress;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where to write the model
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    #[command(flatten)]
+    learning: Learning,
+}
+
+/// A corpus, and how to learn from it.
+#[derive(clap::Args)]
+pub struct Learning {
+    /// A folder with a subfolder for each class, or a table with text and label columns
+    #[arg(required_unless_present = "classes")]
+    corpus: Option<PathBuf>,
+    /// Take the texts of a class from this folder or file, wherever it is
+    #[arg(long = "class", value_name = "NAME=PATH", value_parser = named_path)]
+    classes: Vec<(String, PathBuf)>,
+    /// Learn only these classes of the corpus
+    #[arg(long, value_delimiter = ',', value_name = "LABELS")]
+    only: Vec<String>,
+    /// The method
+    #[arg(long, value_enum, default_value = "standard")]
+    recipe: Recipe,
+    /// What the rules may test
+    #[arg(long, value_enum, default_value = "auto")]
+    tests: Tests,
+    /// How a channel's value may turn into evidence
+    #[arg(long, value_enum, default_value = "free")]
+    curves: learn::Curves,
+    /// Match shapelets by their shape alone, whatever their level
+    #[arg(long, alias = "z-normalize")]
+    z_normalise: bool,
+    /// Cut texts into chunks of about this many words [default: 1000, for a few long texts]
+    #[arg(long, value_name = "WORDS", value_parser = clap::value_parser!(u32).range(10..))]
+    chunk: Option<u32>,
+    /// Another seed draws other folds and shapelets
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How progress is shown on standard error
+    #[arg(long, value_enum, default_value = "bar", value_name = "HOW")]
+    pub progress: progress::Kind,
+    #[command(flatten)]
+    measuring: Measuring,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Learning {
+    pub fn corpus(&self, shared: &Shared) -> Result<Corpus> {
+        let corpus = Corpus::gather(self.corpus.as_deref(), &self.classes, &self.reading.options(shared))?;
+        Ok(if self.only.is_empty() { corpus } else { corpus.only(&self.only)? })
+    }
+
+    pub fn options(&self, shared: &Shared) -> Result<learn::Options> {
+        Ok(learn::Options {
+            unit: self.measuring.unit,
+            features: Some(self.measuring.features(self.recipe.features(), shared)?),
+            aggregation: self.measuring.aggregate,
+            recipe: self.recipe,
+            tests: self.tests,
+            curves: self.curves,
+            z_normalise: self.z_normalise,
+            chunk: self.chunk.map(|words| words as usize),
+            seed: self.seed,
+        })
+    }
+}
+
+pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
+    let format = shared.format(&[Format::Text, Format::Jsonl])?;
+    Model::check_destination(&args.output)?;
+    let (corpus, options) = (args.learning.corpus(shared)?, args.learning.options(shared)?);
+    let learn::Trained { model, notes } = learn::train(&corpus, &options, &progress::listener(args.learning.progress))?;
+    model.save(&args.output)?;
+    notes.iter().for_each(|text| note(text));
+    if format == Format::Jsonl {
+        let mut record = rules::record(&model);
+        record["model"] = args.output.to_string_lossy().into();
+        print_data(json_line(&record).as_bytes())?;
+    } else {
+        print(&summary(&model, args))?;
+    }
+    model.warnings().iter().for_each(|warning| warn(warning));
+    Ok(Status::Success)
+}
+
+fn summary(model: &Model, args: &Args) -> String {
+    let (report, cells) = (model.report(), page_width());
+    let sizes: Vec<_> =
+        model.classes().iter().zip(&report.class_sizes).map(|(class, size)| format!("{class} ({size})")).collect();
+    let learned =
+        format!("Learned from {}, {} by {1}: {}.", count(report.texts(), "text"), model.unit(), list(&sizes, "and"));
+    let path = args.output.to_string_lossy();
+    let saved = format!("Saved {path}. Try it: tots explain -m {} FILE", shlex::try_quote(&path).unwrap_or_default());
+    format!(
+        "{}\n{}\n{}{}",
+        paragraph("", &learned, cells),
+        rules::text(model),
+        paragraph("", &report.summary(), cells),
+        paragraph("", &saved, usize::MAX)
+    )
+}

@@ -1,0 +1,192 @@
+//! The open documents and the settings that they are read with.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::app::present::printable;
+use crate::engine::features::{Features, transformers};
+use crate::files::changes::{Method, Watcher};
+use crate::files::settings::{Choices, Workspace};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
+use tower_lsp_server::ls_types::{
+    DidChangeTextDocumentParams, MessageType, PublishDiagnosticsParams, TextDocumentItem, Uri,
+};
+
+use super::document::{Document, Resolved, View};
+use super::outbox::{Notice, Outbox};
+use super::settings::{Settings, Terms, path_of};
+use super::standard;
+use super::worker::Worker;
+
+pub struct Session {
+    pub terms: Terms,
+    pub settings: Settings,
+    /// What `workspace` was made with.
+    choices: Choices,
+    workspace: Workspace,
+    watcher: Watcher,
+    documents: FxHashMap<Uri, Document>,
+    /// The documents in which the client shows diagnostics.
+    marked: FxHashSet<Uri>,
+    setting_problems: Vec<String>,
+    /// The problems and warnings that the user has heard of, and that are not known to be mended.
+    told: FxHashSet<String>,
+    is_embedding: bool,
+    outbox: Outbox,
+    worker: Worker,
+}
+
+impl Session {
+    pub fn new(terms: Terms, options: Value, outbox: Outbox, worker: Worker) -> Self {
+        let (settings, setting_problems) = Settings::read(options);
+        let choices = settings.choices(&terms);
+        let told_of_changes = worker.clone();
+        Self {
+            workspace: Workspace::new(choices.clone(), &terms.home),
+            watcher: Watcher::start(&[], Method::Events, move |_| told_of_changes.tell(Self::reload_if_stale)),
+            terms,
+            settings,
+            choices,
+            documents: FxHashMap::default(),
+            marked: FxHashSet::default(),
+            setting_problems,
+            told: FxHashSet::default(),
+            is_embedding: false,
+            outbox,
+            worker,
+        }
+    }
+
+    pub fn open(&mut self, item: TextDocumentItem) {
+        self.reload_if_stale();
+        let (uri, mut document) = (item.uri.clone(), Document::new(item, self.terms.encoding));
+        let setup = self.setup_for(Some(&uri));
+        if !self.documents.values().any(|other| other.has_setup(&setup)) {
+            self.outbox.send(Notice::Refresh);
+        }
+        document.use_setup(setup);
+        self.documents.insert(uri, document);
+        self.watcher.follow(self.workspace.sources());
+        self.tell_news();
+    }
+
+    pub fn edit(&mut self, params: DidChangeTextDocumentParams) {
+        if let Some(document) = self.documents.get_mut(&params.text_document.uri) {
+            document.edit(params);
+        }
+    }
+
+    pub fn close(&mut self, uri: Uri) {
+        self.documents.remove(&uri);
+        if self.marked.remove(&uri) {
+            self.outbox.send(Notice::Diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None)));
+        }
+    }
+
+    pub fn configure(&mut self, sent: Value) {
+        (self.settings, self.setting_problems) = Settings::read(sent);
+        let choices = self.settings.choices(&self.terms);
+        if choices == self.choices {
+            self.workspace.refresh();
+        } else {
+            (self.workspace, self.choices) = (Workspace::new(choices.clone(), &self.terms.home), choices);
+        }
+        self.reload();
+    }
+
+    /// Takes up a retrained model or an edited `tots.toml`.
+    fn reload_if_stale(&mut self) {
+        if self.workspace.refresh() {
+            self.reload();
+        }
+    }
+
+    fn reload(&mut self) {
+        for document in self.documents.values_mut() {
+            document.use_setup(resolve(&self.workspace, document.path.as_deref()));
+        }
+        self.watcher.follow(self.workspace.sources());
+        let messages = self.messages();
+        self.told.retain(|told| messages.iter().any(|(_, text)| text == told));
+        self.tell_news();
+        self.outbox.send(Notice::Refresh);
+    }
+
+    pub fn setup_for(&self, uri: Option<&Uri>) -> Resolved {
+        resolve(&self.workspace, uri.and_then(path_of).as_deref())
+    }
+
+    fn messages(&self) -> Vec<(MessageType, String)> {
+        let problems = self.setting_problems.iter().chain(self.documents.values().filter_map(Document::problem));
+        let setups = self.documents.values().filter_map(Document::setup);
+        let warnings = setups.flat_map(|setup| {
+            setup.warnings.iter().map(|warning| (MessageType::WARNING, format!("{}: {warning}", setup.model_name())))
+        });
+        problems.map(|problem| (MessageType::ERROR, problem.clone())).chain(warnings).collect()
+    }
+
+    fn tell_news(&mut self) {
+        for (kind, text) in self.messages() {
+            if self.told.insert(text.clone()) {
+                self.outbox.send(Notice::Message(kind, format!("tots: {}", printable(&text))));
+            }
+        }
+    }
+
+    pub fn is_analysed(&self, uri: &Uri) -> bool {
+        self.documents.get(uri).is_none_or(Document::is_analysed)
+    }
+
+    /// Nothing for a document that is not open, or that is left out.
+    pub fn show<T>(&mut self, uri: &Uri, draw: impl FnOnce(&View) -> T) -> Option<T> {
+        if !self.is_analysed(uri) {
+            self.documents.iter_mut().filter(|(other, _)| *other != uri).for_each(|(_, other)| other.rest());
+        }
+        self.documents.get_mut(uri)?.view(self.settings.max_regions).as_ref().map(draw)
+    }
+
+    /// Does one piece of the work that nobody has asked for, and says whether there was any.
+    pub fn work_ahead(&mut self) -> bool {
+        self.embed_next_batch();
+        let Some((uri, document)) = self.documents.iter_mut().find(|(_, document)| !document.is_published) else {
+            return false;
+        };
+        document.is_published = true;
+        let (uri, version) = (uri.clone(), document.version);
+        let diagnostics = self.settings.diagnostics.then(|| self.show(&uri, standard::diagnostics)).flatten();
+        let was_marked =
+            if diagnostics.is_some() { !self.marked.insert(uri.clone()) } else { self.marked.remove(&uri) };
+        if diagnostics.is_some() || was_marked {
+            let params = PublishDiagnosticsParams::new(uri, diagnostics.unwrap_or_default(), Some(version));
+            self.outbox.send(Notice::Diagnostics(params));
+        }
+        true
+    }
+
+    fn embed_next_batch(&mut self) {
+        if self.is_embedding {
+            return;
+        }
+        let next = self.documents.iter_mut().find_map(|(uri, document)| Some((uri.clone(), document.next_batch()?)));
+        let Some((uri, (features, steps))) = next else { return };
+        self.is_embedding = true;
+        let worker = self.worker.clone();
+        std::thread::spawn(move || {
+            let failure = transformers::catch_up(&features, &steps).err().map(|error| error.to_string());
+            worker.tell(move |session| session.finish_batch(&uri, &features, failure));
+        });
+    }
+
+    fn finish_batch(&mut self, uri: &Uri, features: &Arc<Features>, failure: Option<String>) {
+        self.is_embedding = false;
+        if self.documents.get_mut(uri).is_some_and(|document| document.finish_batch(features, failure)) {
+            self.tell_news();
+            self.outbox.send(Notice::Refresh);
+        }
+    }
+}
+
+fn resolve(workspace: &Workspace, path: Option<&Path>) -> Resolved {
+    workspace.setup_for(path).map_err(|error| error.to_string())
+}

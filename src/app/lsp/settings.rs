@@ -1,0 +1,95 @@
+//! What the client has asked for.
+
+use std::path::PathBuf;
+
+use crate::engine::explain::TOP_REGIONS;
+use crate::files::settings::Choices;
+use serde::Deserialize;
+use serde_json::Value;
+use tower_lsp_server::ls_types::{InitializeParams, MarkupKind, Uri};
+
+use super::buffer::Encoding;
+
+/// The settings that may change while the server runs.
+#[derive(Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "an object of settings")]
+pub struct Settings {
+    model: PathBuf,
+    channels: Vec<String>,
+    pub max_regions: usize,
+    pub inlay_hints: bool,
+    pub diagnostics: bool,
+    pub code_lens: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            model: PathBuf::new(),
+            channels: Vec::new(),
+            max_regions: TOP_REGIONS,
+            inlay_hints: true,
+            diagnostics: true,
+            code_lens: true,
+        }
+    }
+}
+
+impl Settings {
+    /// A setting that is `null` takes its default. One that cannot be read does too, and is named in a problem.
+    pub fn read(mut sent: Value) -> (Self, Vec<String>) {
+        let mut problems = Vec::new();
+        if let Some(fields) = sent.as_object_mut() {
+            fields.retain(|name, value| {
+                let alone = Self::deserialize(Value::from_iter([(name.clone(), value.clone())]));
+                let error = alone.as_ref().err().filter(|_| !value.is_null());
+                problems.extend(error.map(|error| format!("the setting {name} is passed over: {error}")));
+                alone.is_ok()
+            });
+        }
+        let settings = Option::deserialize(sent).unwrap_or_else(|error| {
+            problems.push(format!("the settings are passed over: {error}"));
+            None
+        });
+        (settings.unwrap_or_default(), problems)
+    }
+
+    pub fn choices(&self, terms: &Terms) -> Choices {
+        let model = Some(self.model.clone()).filter(|model| !model.as_os_str().is_empty());
+        Choices { model: model.or(terms.model.clone()), channels: self.channels.clone(), ..Choices::default() }
+    }
+}
+
+/// What holds from `initialize` on.
+pub struct Terms {
+    /// The first workspace folder, or else the working one.
+    pub home: PathBuf,
+    pub encoding: Encoding,
+    pub hover_kind: MarkupKind,
+    /// From the command line.
+    model: Option<PathBuf>,
+}
+
+impl Terms {
+    pub fn new(params: &InitializeParams, model: Option<PathBuf>) -> Self {
+        #[expect(deprecated, reason = "older clients send only the root")]
+        let folder = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri).next();
+        let capabilities = &params.capabilities;
+        let encodings = capabilities.general.as_ref().and_then(|general| general.position_encodings.as_deref());
+        let hover = capabilities.text_document.as_ref().and_then(|document| document.hover.as_ref());
+        let kinds = hover.and_then(|hover| hover.content_format.as_ref());
+        let reads_markdown = kinds.is_none_or(|kinds| kinds.contains(&MarkupKind::Markdown));
+        Self {
+            home: folder.and_then(path_of).unwrap_or_else(|| ".".into()),
+            encoding: Encoding::chosen_from(encodings.unwrap_or_default()),
+            hover_kind: if reads_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText },
+            model,
+        }
+    }
+}
+
+/// Nothing for a URI that names no file, such as `untitled:Untitled-1` or a bare `file://`.
+pub fn path_of(uri: &Uri) -> Option<PathBuf> {
+    let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
+    path.file_name().is_some().then(|| path.into())
+}

@@ -1,0 +1,111 @@
+//! What commands share to print: styles, messages, wrapped paragraphs and rows of data.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::app::present::{class_colour, printable, width, wrap};
+use anstyle::{Ansi256Color, AnsiColor, Style};
+use serde::Serialize;
+
+use super::args::Format;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+/// Longer lines of prose are hard to read.
+const WIDEST: usize = 110;
+
+pub fn class_style(class: usize) -> Style {
+    Ansi256Color(class_colour(class).indexed()).on_default()
+}
+
+/// Users' text, made safe, in a style.
+pub fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", printable(text))
+}
+
+/// Writes styled text to standard output, less the styles where they are not wanted.
+pub fn print(text: &str) -> io::Result<()> {
+    anstream::stdout().lock().write_all(text.as_bytes())
+}
+
+/// Writes data to standard output as it is.
+pub fn print_data(data: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(data).and_then(|()| stdout.flush())
+}
+
+pub fn print_as(format: Format, text: &str) -> io::Result<()> {
+    if format == Format::Text { print(text) } else { print_data(text.as_bytes()) }
+}
+
+/// A line for standard error, in one write, so that nothing comes between its parts.
+fn tell(line: &str) {
+    // There is nowhere left to report a failure to write this.
+    anstream::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+}
+
+/// A line for standard error with nothing before it, such as `file:line: message`.
+pub fn remark(line: &str) {
+    tell(&printable(line));
+}
+
+fn report(kind: &str, style: Style, message: &dyn Display) {
+    tell(&format!("{} {}", styled(style, kind), printable(&format!("{message:#}"))));
+}
+
+pub fn report_error(error: &dyn Display) {
+    report("error:", AnsiColor::Red.on_default().bold(), error);
+}
+
+pub fn warn(warning: &dyn Display) {
+    report("warning:", AnsiColor::Yellow.on_default().bold(), warning);
+}
+
+pub fn note(note: &dyn Display) {
+    report("note:", BOLD, note);
+}
+
+/// The cells that a line of output may take.
+pub fn page_width() -> usize {
+    let from_environment = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let from_terminal = || io::IsTerminal::is_terminal(&io::stdout()).then(crossterm::terminal::size)?.ok();
+    from_environment.or_else(|| from_terminal().map(|(columns, _)| columns.into())).unwrap_or(100).clamp(40, WIDEST)
+}
+
+/// Users' text, wrapped to `cells`, after a `lead` that may be styled. Later rows are indented as far as the first.
+pub fn paragraph(lead: &str, text: &str, cells: usize) -> String {
+    let indent = width(&anstream::adapter::strip_str(lead).to_string());
+    let rows: Vec<_> =
+        wrap(text, cells.saturating_sub(indent).max(20)).map(|row| printable(text[row].trim_end())).collect();
+    format!("{lead}{}\n", rows.join(&format!("\n{:indent$}", "")))
+}
+
+/// The same, faint, after an `indent` of spaces.
+pub fn aside(indent: &str, text: &str, cells: usize) -> String {
+    paragraph(indent, text, cells).lines().map(|row| styled(DIM, row) + "\n").collect()
+}
+
+/// One line of JSON.
+pub fn json_line(value: &impl Serialize) -> String {
+    let line = serde_json::to_string(value).unwrap_or_default() + "\n";
+    // JSON lets these control characters stand, but a terminal would obey them.
+    let is_control = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
+    if line.is_ascii() || !line.contains(is_control) {
+        return line;
+    }
+    line.chars().map(|c| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+}
+
+/// One row of CSV. A cell that a spreadsheet would take for a formula gets an apostrophe before it.
+pub fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
+    let as_text = |cell: T| {
+        let with_tabs = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        let lines: Vec<_> = cell.as_ref().split('\n').map(|line| with_tabs(line.trim_end_matches('\r'))).collect();
+        let cell = lines.join("\n");
+        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell.parse().is_ok_and(f64::is_finite);
+        if is_formula { format!("'{cell}") } else { cell }
+    };
+    let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
+    writer.write_record(cells.into_iter().map(as_text)).ok();
+    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+}

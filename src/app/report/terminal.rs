@@ -1,0 +1,137 @@
+//! An explanation on a terminal.
+
+use crate::app::present::{resample, width, wrap};
+use crate::engine::explain::{Comparison, Region};
+use anstyle::Style;
+
+use super::bars::{short_bar, signposts, spaced};
+use super::{Explanation, lines, on_one_line};
+use crate::app::output::{BOLD, DIM, aside, class_style, paragraph, styled};
+
+/// A bar and the gap after it.
+const COLUMN: usize = 2;
+/// Below a text of more rows than this, the names above it may be out of view.
+const SCREENFUL: usize = 30;
+const PASSAGE_INDENT: &str = "      ";
+
+/// The reasons come last, where a terminal leaves them in view below a long text.
+pub fn page(explanation: &Explanation, cells: usize) -> String {
+    let model = styled(DIM, &format!("model {}", explanation.setup.model_name()));
+    let title = format!("{}  {model}\n", styled(BOLD, &explanation.document.id));
+    let sections = [title, text(explanation, cells), passages(explanation, cells), verdict(explanation, cells)];
+    sections.into_iter().filter(|section| !section.is_empty()).map(|section| section + "\n").collect()
+}
+
+fn text(explanation: &Explanation, cells: usize) -> String {
+    let (analysis, model) = (explanation.analysis, &explanation.analysis.model);
+    let Some(last) = analysis.steps.last() else { return String::new() };
+    let channels = explanation.setup.shown_channels(if cells < 60 { 2 } else { 4 });
+    let digits = last.line.to_string().len().max(3);
+    let rows = rows(explanation, &channels, digits, cells);
+    let names: Vec<_> = channels.iter().map(|&channel| model.channel(channel).noun(model.unit())).collect();
+    let about = format!("The bars measure each {} against the training texts: ▁ low, ▇ high.", model.unit());
+    let mut out = aside("", &about, cells);
+    out.extend(signposts(&names, digits + 1, COLUMN, '┌').into_iter().map(|row| row + "\n"));
+    out += &rows;
+    if rows.lines().count() > SCREENFUL {
+        let used = |column: usize| digits + 3 + COLUMN * column + width(&names[column]);
+        let edge = (0..names.len()).map(used).max().unwrap_or_default() + 2;
+        for (column, signpost) in signposts(&names, digits + 1, COLUMN, '└').iter().enumerate().rev() {
+            let heights = resample(analysis.percentiles.column(channels[column]), cells.saturating_sub(edge));
+            let course: String = heights.map(short_bar).collect();
+            out += &format!("{signpost}{:1$}{course}\n", "", edge - used(column));
+        }
+        out += &format!("{:edge$}{}\n", "", styled(DIM, "start → end"));
+    }
+    out
+}
+
+/// Each step from a new row: its line, its bars, the rank of its passage, and its words.
+fn rows(explanation: &Explanation, channels: &[usize], digits: usize, cells: usize) -> String {
+    let (analysis, mut out) = (explanation.analysis, String::new());
+    let gutter = digits + 1 + COLUMN * channels.len() + 2;
+    for (at, step) in analysis.steps.iter().enumerate() {
+        let before = at.checked_sub(1).map(|before| &analysis.steps[before]);
+        if before.is_some_and(|before| step.line > before.last_line + 1) {
+            out.push('\n');
+        }
+        let region = explanation.region_at(at);
+        let style = region.map(|(_, region)| class_style(region.supports)).unwrap_or_default();
+        let line =
+            if before.is_some_and(|before| before.line == step.line) { String::new() } else { step.line.to_string() };
+        let heights: Vec<_> = channels.iter().map(|&channel| analysis.percentiles.column(channel)[at]).collect();
+        let rank = region.filter(|(_, region)| region.steps.start == at).map(|(rank, _)| rank.to_string());
+        let mut lead = [
+            styled(DIM, &format!("{line:>digits$} ")),
+            styled(if region.is_some() { style } else { DIM }, &spaced(&heights)),
+            styled(style.bold(), &format!("{:>2}", rank.unwrap_or_default())),
+        ]
+        .concat();
+        let (edge, words) =
+            (if region.is_some() { '┃' } else { ' ' }, &explanation.document.text[step.start..step.end]);
+        let words = on_one_line(words);
+        for row in wrap(&words, cells.saturating_sub(gutter + 2).max(20)) {
+            out += &format!("{lead}{}\n", styled(style, &format!("{edge} {}", words[row].trim_end())));
+            lead = " ".repeat(gutter);
+        }
+    }
+    out
+}
+
+fn passages(explanation: &Explanation, cells: usize) -> String {
+    if explanation.regions.is_empty() {
+        return String::new();
+    }
+    let mut out = styled(BOLD, &explanation.passages_heading()) + "\n";
+    out.extend((1..).zip(explanation.regions).map(|(rank, region)| passage(explanation, rank, region, cells)));
+    let hidden = explanation.analysis.regions.len() - explanation.regions.len();
+    if hidden > 0 {
+        out += &(styled(DIM, &format!("    and {hidden} more, with --all")) + "\n");
+    }
+    out
+}
+
+fn passage(explanation: &Explanation, rank: usize, region: &Region, cells: usize) -> String {
+    let (analysis, style) = (explanation.analysis, class_style(region.supports));
+    let (class, place) = (analysis.class_name(region.supports), lines(region.first_line, region.last_line));
+    let room = cells.saturating_sub(width(class) + width(&place) + 8).max(20);
+    let quote = styled(DIM, &explanation.quote(region, room));
+    let mut out =
+        format!("{} {}, {place}  {quote}\n", styled(style.bold(), &format!("{rank:>3}")), styled(style, class));
+    let bullet = format!("    {} ", styled(DIM, "·"));
+    out.extend(analysis.region_reasons(region).iter().map(|reason| paragraph(&bullet, reason, cells)));
+    let shapelet = region.shapelet.and_then(|number| analysis.model.tree().split(number)?.pattern.shapelet());
+    // One step has no shape to compare.
+    if shapelet.is_some_and(|shapelet| shapelet.steps() > 1) {
+        out.extend(analysis.compare(region).iter().map(|comparison| beside_its_pattern(comparison, style)));
+    }
+    out
+}
+
+fn beside_its_pattern(Comparison { name, pattern, passage, offset, .. }: &Comparison, style: Style) -> String {
+    let matched = &passage[*offset..passage.len().min(offset + pattern.len())];
+    let [here, rule] = [(style, matched), (DIM, pattern)].map(|(style, heights)| styled(style, &spaced(heights)));
+    format!("{PASSAGE_INDENT}{here}here, {rule}in the rule: {}\n", styled(Style::new(), name))
+}
+
+fn verdict(explanation: &Explanation, cells: usize) -> String {
+    let analysis = explanation.analysis;
+    let verdict = match analysis.verdict {
+        Ok(verdict) => verdict,
+        Err(reason) => return paragraph(&styled(BOLD, "No label: "), &format!("{reason}."), cells),
+    };
+    let mut out = String::new();
+    if !analysis.path.is_empty() {
+        out += &format!("{}  {}\n", styled(BOLD, "The model's tests, in order"), styled(DIM, "✓ met  ✗ not met"));
+        for test in &analysis.path {
+            let mark = if test.passed { styled(BOLD, "  ✓ ") } else { styled(DIM, "  ✗ ") };
+            out += &paragraph(&mark, &analysis.test_text(test), cells);
+        }
+        out.push('\n');
+    }
+    let label = styled(class_style(verdict.class).bold(), analysis.class_name(verdict.class));
+    let certainty = styled(Style::new(), &explanation.certainty(verdict.confidence));
+    out += &format!("{} {label}, {certainty}\n", styled(BOLD, "Verdict:"));
+    out.extend(explanation.afterthoughts().map(|text| paragraph("", &text, cells)));
+    out
+}

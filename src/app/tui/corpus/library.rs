@@ -1,0 +1,191 @@
+//! Keeps a row for each text, fills the rows in behind the screen, and follows changes on disk.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::files::changes::{Changes, Method, Watcher};
+use crate::files::corpus::ReadOptions;
+use crate::files::settings::Workspace;
+
+use super::{Hit, Item, Outcome, Query, item};
+use crate::app::tui::tasks::{Task, Waker};
+
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+
+pub struct Row {
+    pub item: Arc<Item>,
+    /// While a changed text is analysed again, these are still the old version's.
+    pub outcome: Option<Outcome>,
+    pub hit: Option<Hit>,
+    is_assessed: bool,
+    is_searched: bool,
+}
+
+impl Row {
+    fn new(item: Arc<Item>) -> Self {
+        Self { item, outcome: None, hit: None, is_assessed: false, is_searched: false }
+    }
+}
+
+enum Listed {
+    /// The first listing comes text by text, so that a large table shows at once.
+    Another(Arc<Item>),
+    All(Vec<Arc<Item>>),
+    /// The model and settings files behind the texts.
+    Sources(Vec<PathBuf>),
+}
+
+pub struct Library {
+    pub inputs: Arc<[PathBuf]>,
+    pub rows: Vec<Row>,
+    pub query: Option<Query>,
+    pub workspace: Arc<Workspace>,
+    /// What went wrong in watching, until it is told.
+    pub problem: Option<String>,
+    options: Arc<ReadOptions>,
+    waker: Waker,
+    watcher: Watcher,
+    changes: Task<Changes>,
+    listing: Task<Listed>,
+    assessing: Task<(usize, Outcome)>,
+    searching: Task<(usize, Option<Hit>)>,
+    /// Whether the inputs have to be listed again.
+    is_stale: bool,
+    is_listed: bool,
+}
+
+impl Library {
+    pub fn open(inputs: &[PathBuf], options: ReadOptions, workspace: Workspace, poll: bool, waker: &Waker) -> Self {
+        let folders: Vec<_> = inputs.iter().filter(|input| input.is_dir()).cloned().collect();
+        let (outbox, changes) = waker.task();
+        let method = if poll { Method::Poll(POLL_INTERVAL) } else { Method::Events };
+        Self {
+            inputs: inputs.into(),
+            rows: Vec::new(),
+            query: None,
+            workspace: Arc::new(workspace),
+            problem: None,
+            options: Arc::new(options),
+            waker: waker.clone(),
+            watcher: Watcher::start(&folders, method, move |changes| _ = outbox.send(changes)),
+            changes,
+            listing: Task::default(),
+            assessing: Task::default(),
+            searching: Task::default(),
+            is_stale: true,
+            is_listed: false,
+        }
+    }
+
+    pub fn use_workspace(&mut self, workspace: Workspace) {
+        (self.workspace, self.is_stale) = (Arc::new(workspace), true);
+    }
+
+    pub fn ask(&mut self, query: Option<Query>) {
+        (self.query, self.searching) = (query, Task::default());
+        self.rows.iter_mut().for_each(|row| (row.hit, row.is_searched) = (None, false));
+    }
+
+    pub fn find(&self, id: &str) -> Option<&Row> {
+        self.rows.iter().find(|row| row.item.id == id)
+    }
+
+    /// Whether every text has been found once.
+    pub fn is_listed(&self) -> bool {
+        self.is_listed
+    }
+
+    /// What is going on, and how many rows it is done with.
+    pub fn progress(&self) -> Option<(&'static str, usize)> {
+        let done = |is_done: fn(&Row) -> bool| self.rows.iter().filter(|row| is_done(row)).count();
+        let searching = self.query.is_some().then(|| ("searching", done(|row| row.is_searched)));
+        let mut passes = searching.into_iter().chain([("analysing", done(|row| row.is_assessed))]);
+        passes.find(|&(_, done)| done < self.rows.len() || !self.is_listed)
+    }
+
+    /// Takes in the results that have come, starts what remains to be done, and says whether any row changed.
+    pub fn catch_up(&mut self) -> bool {
+        for changes in self.changes.results() {
+            self.is_stale = true;
+            self.problem = changes.problems.last().map(ToString::to_string).or(self.problem.take());
+        }
+        let (outcomes, hits, listed) = (self.assessing.results(), self.searching.results(), self.listing.results());
+        let has_changed = !(outcomes.is_empty() && hits.is_empty() && listed.is_empty());
+        for (at, outcome) in outcomes {
+            (self.rows[at].outcome, self.rows[at].is_assessed) = (Some(outcome), true);
+        }
+        for (at, hit) in hits {
+            (self.rows[at].hit, self.rows[at].is_searched) = (hit, true);
+        }
+        for listed in listed {
+            match listed {
+                Listed::Another(item) => self.rows.push(Row::new(item)),
+                Listed::All(items) => self.replace(items),
+                Listed::Sources(sources) => {
+                    self.is_listed = true;
+                    self.watcher.follow(sources);
+                }
+            }
+        }
+        self.start_tasks();
+        has_changed
+    }
+
+    fn start_tasks(&mut self) {
+        if !self.listing.is_running() && std::mem::take(&mut self.is_stale) {
+            self.listing = self.list();
+        }
+        if !self.assessing.is_running() {
+            self.assessing = self.pass(|row| row.is_assessed, Item::assess);
+        }
+        if let Some(query) = self.query.clone().filter(|_| !self.searching.is_running()) {
+            self.searching = self.pass(|row| row.is_searched, move |item| query.hit(item));
+        }
+    }
+
+    fn list(&self) -> Task<Listed> {
+        let (inputs, options, workspace) = (self.inputs.clone(), self.options.clone(), self.workspace.clone());
+        let previous: Vec<_> = self.rows.iter().map(|row| row.item.clone()).collect();
+        self.waker.spawn(move |outbox| {
+            workspace.refresh();
+            let mut items = item::list(&inputs, &options, &workspace, &previous);
+            if previous.is_empty() {
+                items.all(|item| outbox.send(Listed::Another(item)));
+            } else {
+                outbox.send(Listed::All(items.collect()));
+            }
+            let files = inputs.iter().filter(|input| *input != Path::new("-") && (input.is_file() || !input.exists()));
+            outbox.send(Listed::Sources(files.cloned().chain(workspace.sources()).collect()));
+        })
+    }
+
+    /// Runs `work` on each row that is not done, and gives its results with their rows' places.
+    fn pass<T: Send + 'static>(
+        &self,
+        is_done: fn(&Row) -> bool,
+        work: impl Fn(&Item) -> T + Send + Sync + 'static,
+    ) -> Task<(usize, T)> {
+        let rows = self.rows.iter().enumerate().filter(|(_, row)| !is_done(row));
+        let items: Vec<_> = rows.map(|(at, row)| (at, row.item.clone())).collect();
+        if items.is_empty() { Task::default() } else { self.waker.map(items, move |(at, item)| (*at, work(item))) }
+    }
+
+    fn replace(&mut self, items: Vec<Arc<Item>>) {
+        if items.iter().map(Arc::as_ptr).eq(self.rows.iter().map(|row| Arc::as_ptr(&row.item))) {
+            return;
+        }
+        // The places that these tasks would report are no longer the rows'.
+        (self.assessing, self.searching) = (Task::default(), Task::default());
+        let mut old: HashMap<_, _> = self.rows.drain(..).map(|row| (row.item.id.clone(), row)).collect();
+        let model = |item: &Item| item.setup.as_ref().ok().map(|setup| setup.model_path.clone());
+        self.rows.extend(items.into_iter().map(|item| match old.remove(&item.id) {
+            Some(row) if Arc::ptr_eq(&row.item, &item) => row,
+            Some(row) if model(&row.item) == model(&item) => {
+                Row { outcome: row.outcome, hit: row.hit, ..Row::new(item) }
+            }
+            _ => Row::new(item),
+        }));
+    }
+}

@@ -1,0 +1,121 @@
+//! `tots view`: the terminal viewer.
+//!
+//! Keys become actions, actions step the [`App`], and `view` draws it without changing it. Whatever reads a file or
+//! analyses a text is a task on another thread, so a key never waits for it.
+
+mod app;
+mod corpus;
+mod editor;
+mod keys;
+mod picker;
+mod rulebook;
+mod scroll;
+mod tasks;
+mod terminal;
+mod text;
+mod view;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use crate::files::settings::Choices;
+use anyhow::{Context, Result, bail};
+use clap::error::{ContextKind, ContextValue};
+
+use crate::app::args::{Format, Reading, Shared};
+use crate::app::cli::{self, Status};
+use app::{App, Request};
+use corpus::Library;
+use tasks::{Event, Waker};
+use terminal::Terminal;
+
+/// Results that stream in are drawn about this often.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(60);
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Text files, folders, .csv, .tsv or .jsonl tables of texts, or - for standard input
+    #[arg(value_name = "INPUT", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Mark only what pulls away from these classes
+    #[arg(long, value_delimiter = ',', value_name = "LABEL")]
+    expect: Vec<String>,
+    /// Look for changed files every second, where the system does not tell of them, as on a network drive
+    #[arg(long)]
+    poll: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
+    args.paths.iter().try_for_each(|path| check_input(path))?;
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if !io::stdout().is_terminal() || is_dumb || shared.format(&[Format::Text]).is_err() {
+        bail!(
+            "the viewer draws on a terminal; to print results use `tots classify INPUT` for verdicts, \
+            or `tots explain INPUT` for their reasons"
+        );
+    }
+    let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
+    let (sender, events) = channel();
+    let waker = Waker::new(sender.clone());
+    let library = Library::open(&args.paths, args.reading.options(shared), workspace, args.poll, &waker);
+    let mut app = App::new(library, shared.model.clone(), &waker);
+    let mut terminal = Terminal::open(sender).context("cannot use this terminal")?;
+
+    let (mut resting, mut more_input) = (false, false);
+    loop {
+        app.settle(terminal.area()?);
+        if !more_input {
+            terminal.draw(|frame| view::draw(frame, &app))?;
+        }
+        let event = if resting { events.recv_timeout(PROGRESS_INTERVAL).ok() } else { events.recv().ok() };
+        resting = matches!(event, Some(Event::Progress));
+        if !resting {
+            waker.listen();
+        }
+        let Some(Event::Input(input)) = event else { continue };
+        let input = input.context("cannot read the terminal")?;
+        match app.handle(input.event) {
+            Some(Request::Quit) => return Ok(Status::Success),
+            Some(Request::Suspend) => terminal.lend(terminal::suspend)?,
+            Some(Request::Redraw) => terminal.repaint()?,
+            Some(Request::Edit { file, line }) => {
+                if let Err(error) = terminal.lend(|| editor::edit(&file, line))? {
+                    app.notice = Some(format!("{error:#}"));
+                }
+            }
+            None => {}
+        }
+        more_input = input.more;
+        terminal.read_on();
+    }
+}
+
+fn check_input(path: &Path) -> Result<()> {
+    if path == Path::new("-") {
+        anyhow::ensure!(!io::stdin().is_terminal(), "- reads standard input; pipe a text into it, or name a file");
+        return Ok(());
+    }
+    let Err(cause) = path.metadata() else { return Ok(()) };
+    let name = path.to_string_lossy();
+    if cause.kind() != io::ErrorKind::NotFound || !name.chars().all(char::is_alphabetic) {
+        return Err(crate::Error::io(path, cause).into());
+    }
+    match nearest_command(&name) {
+        Some(command) => bail!("{name}: no such command, file or folder; did you mean `tots {command}`?"),
+        None => bail!("{name}: no such command, file or folder; `tots --help` lists the commands"),
+    }
+}
+
+/// What clap would suggest for `word`, if it could not be an input.
+fn nearest_command(word: &str) -> Option<String> {
+    let commands = clap::Command::new("tots").subcommands(cli::command().get_subcommands().cloned());
+    match commands.try_get_matches_from(["tots", word]).err()?.get(ContextKind::SuggestedSubcommand)? {
+        ContextValue::Strings(names) => names.last().cloned(),
+        _ => None,
+    }
+}

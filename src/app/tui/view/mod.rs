@@ -1,0 +1,116 @@
+//! Draws the app, and says what is drawn where. Nothing here changes any state.
+
+mod areas;
+mod chart;
+mod corpus;
+mod ink;
+mod overlay;
+mod plots;
+mod rules;
+mod summary;
+mod text;
+mod why;
+
+use crate::app::present::width;
+use crate::engine::phrases::count;
+use ratatui::Frame;
+use ratatui::text::{Line, Span};
+
+pub use areas::Areas;
+pub use corpus::order_at;
+pub use overlay::sheet;
+pub use plots::step_at;
+
+use super::app::{App, Prompt, Purpose, Screen};
+use super::keys;
+use ink::{BOLD, DIM, PLAIN, SELECTED, put, span};
+
+pub fn draw(frame: &mut Frame, app: &App) {
+    put(frame, app.areas.tabs, [tabs(app)]);
+    match app.screen {
+        Screen::Corpus => corpus::draw(frame, app),
+        Screen::Text | Screen::Why => text::draw(frame, app),
+        Screen::Rules => rules::draw(frame, app),
+    }
+    let (area, details) = (app.areas.details, details(app));
+    let is_cut = details.len() > app.details_top + usize::from(area.height);
+    put(frame, area, details.into_iter().skip(app.details_top));
+    if is_cut && app.screen != Screen::Text {
+        let more = if app.screen == Screen::Why { "↓ more" } else { "PgDn for more" };
+        put(frame, areas::last_row(area), [ink::rule(more, area.width.into())]);
+    }
+    overlay::draw(frame, app);
+    match &app.prompt {
+        Some(prompt) => draw_prompt(frame, app, prompt),
+        None => put(frame, app.areas.footer, [footer(app)]),
+    }
+}
+
+/// All the rows of the screen's explanation, which may be more than its area has.
+pub fn details(app: &App) -> Vec<Line<'static>> {
+    let cells = usize::from(app.areas.details.width);
+    match app.screen {
+        Screen::Corpus => Vec::new(),
+        Screen::Text if app.areas.has_side_panel => why::brief(&app.reader, cells),
+        Screen::Text => why::note(&app.reader, cells),
+        Screen::Why => why::whole(&app.reader, cells),
+        Screen::Rules => rules::details(app, cells),
+    }
+}
+
+fn tab_name(screen: Screen) -> String {
+    format!(" {} {screen:?} ", screen as usize + 1)
+}
+
+pub fn tab_at(column: u16) -> Option<Screen> {
+    let mut end = 0;
+    Screen::ALL.into_iter().find(|&screen| (end += tab_name(screen).len(), usize::from(column) < end).1)
+}
+
+fn tabs(app: &App) -> Line<'static> {
+    let tab = |screen| span(tab_name(screen), if screen == app.screen { SELECTED.patch(BOLD) } else { PLAIN });
+    let is_busy = if app.screen == Screen::Rules { app.rules.is_busy() } else { app.reader.is_busy() };
+    let progress = match app.library.progress() {
+        Some((doing, done)) => format!("{doing} {}/{}  ", ink::number(done), count(app.library.rows.len(), "text")),
+        None if is_busy => "analysing…  ".into(),
+        None => String::new(),
+    };
+    let setup = app.item().and_then(|item| item.setup.as_ref().ok());
+    let model = setup.map(|setup| [span("model ", DIM), span(setup.model_name() + " ", PLAIN)]);
+    let model = model.filter(|_| progress.is_empty() || app.areas.tabs.width >= 100);
+    let right = [span(progress, BOLD)].into_iter().chain(model.into_iter().flatten());
+    ink::spread(Screen::ALL.map(tab).into(), right.collect(), app.areas.tabs.width.into())
+}
+
+/// A notice, or else as many hints as fit.
+fn footer(app: &App) -> Line<'static> {
+    if let Some(notice) = &app.notice {
+        return span(format!(" {notice} "), SELECTED).into();
+    }
+    let hint = |(keys, word): (&str, &str)| [span(format!(" {keys}"), BOLD), span(format!(" {word} "), DIM)];
+    if let Some(overlay) = &app.overlay {
+        return overlay::hints(overlay).iter().copied().flat_map(hint).collect();
+    }
+    let always: Vec<Span> = [("?", "help"), ("q", "quit")].into_iter().flat_map(hint).collect();
+    let mut room = usize::from(app.areas.footer.width).checked_sub(always.iter().map(Span::width).sum());
+    let hints = keys::bindings(app.screen).filter_map(|binding| binding.hint).map(hint);
+    let fitting = hints.take_while(|[keys, word]| {
+        room = room.and_then(|room| room.checked_sub(keys.width() + word.width()));
+        room.is_some()
+    });
+    ink::spread(fitting.flatten().collect(), always, app.areas.footer.width.into())
+}
+
+fn draw_prompt(frame: &mut Frame, app: &App, prompt: &Prompt) {
+    let (area, mut typed) = (app.areas.footer, prompt.typed.as_str());
+    let question = match (prompt.purpose, app.screen) {
+        (Purpose::FilterByName, _) => " Name contains: ",
+        (Purpose::Search, Screen::Corpus) => " Search all texts: ",
+        (Purpose::Search, _) => " Search: ",
+    };
+    while !typed.is_empty() && question.len() + width(typed) >= area.width.into() {
+        typed = &typed[typed.ceil_char_boundary(1)..];
+    }
+    put(frame, area, [Line::from_iter([span(question, BOLD), span(typed, PLAIN)])]);
+    frame.set_cursor_position(((question.len() + width(typed)) as u16, area.y));
+}

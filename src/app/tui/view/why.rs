@@ -1,0 +1,216 @@
+//! Why a text has its verdict: whole on the Why screen, in brief beside the text, or as a note below it.
+
+use crate::app::present::wrap;
+use crate::engine::explain::{Region, rules};
+use crate::engine::phrases::{percent, sentence};
+use ratatui::text::Line;
+
+use super::chart::{Chart, DOTTED, row_bar};
+use super::ink::{BOLD, DIM, PLAIN, cell, paragraph, prose, rule, span, tint};
+use super::text::highlighted;
+use crate::app::tui::text::{Findings, Mark, Marking, Meaning, Page, Reader};
+
+const QUOTED_ROWS: usize = 4;
+const QUOTED_BYTES: usize = 2000;
+const LISTED_MARKS: usize = 6;
+const VALUE_CELLS: usize = 37;
+
+type Lines = Vec<Line<'static>>;
+
+struct Why<'a> {
+    reader: &'a Reader,
+    page: &'a Page,
+    findings: &'a Findings,
+    mark: Option<&'a Mark>,
+    cells: usize,
+}
+
+fn explain(reader: &Reader, cells: usize, sections: impl FnOnce(Why) -> Lines) -> Lines {
+    match reader.page().zip(reader.findings()) {
+        Some((page, findings)) => sections(Why { reader, page, findings, mark: reader.mark_at(reader.step()), cells }),
+        None => Vec::new(),
+    }
+}
+
+pub fn whole(reader: &Reader, cells: usize) -> Lines {
+    if let Some(Err(reason)) = &reader.page {
+        return prose(reason, PLAIN, cells);
+    }
+    explain(reader, cells, |why| [why.verdict(), why.passage(true), why.values()].concat())
+}
+
+pub fn brief(reader: &Reader, cells: usize) -> Lines {
+    explain(reader, cells, |why| [why.verdict(), why.passage(false)].join(&Line::default()))
+}
+
+pub fn note(reader: &Reader, cells: usize) -> Lines {
+    explain(reader, cells, |why| match (why.mark, &why.findings.outcome.verdict) {
+        (Some(mark), _) => {
+            [vec![rule(&why.mark_title(mark), cells)], prose(&why.reasons(mark).join(" · "), PLAIN, cells)].concat()
+        }
+        (None, Ok(_)) if reader.marking == Marking::Motifs => why.passage(false),
+        (None, _) => why.verdict(),
+    })
+}
+
+impl Why<'_> {
+    fn verdict(&self) -> Lines {
+        let (analysis, cells) = (&self.findings.analysis, self.cells);
+        let mut lines = match &self.findings.outcome.verdict {
+            Ok((class, _)) => vec![rule(&format!("Why {}", class.name), cells)],
+            Err(reason) => [vec![rule("No label", cells)], prose(&sentence(reason), PLAIN, cells)].concat(),
+        };
+        for warning in &self.findings.setup.warnings {
+            lines.extend(paragraph(span(" !   ", BOLD), &sentence(warning), PLAIN, cells));
+        }
+        for test in &analysis.path {
+            let answer = span(if test.passed { " yes " } else { " no  " }, BOLD);
+            lines.extend(paragraph(answer, &analysis.test_text(test), PLAIN, cells));
+        }
+        let aggregate = analysis.model.aggregator().map(|aggregator| {
+            let channels = analysis.model.features().channels_with_embedding();
+            rules::loadings_text(aggregator.aggregation.name(), &channels, &analysis.loadings)
+        });
+        lines.extend(self.findings.margin.iter().chain(&aggregate).flat_map(|text| prose(text, DIM, cells)));
+        lines
+    }
+
+    fn lines_of(&self, mark: &Mark) -> String {
+        let steps = &self.findings.analysis.steps;
+        match (steps[mark.steps.start].line, steps[mark.steps.end - 1].last_line) {
+            (first, last) if first == last => format!("line {first}"),
+            (first, last) => format!("lines {first}–{last}"),
+        }
+    }
+
+    fn kind_of(&self, mark: &Mark) -> String {
+        match &mark.meaning {
+            Meaning::Region(region) | Meaning::Match(region, _) => {
+                format!("for {}", self.findings.analysis.class_name(region.supports))
+            }
+            Meaning::Motif { kind, .. } => (*kind).into(),
+        }
+    }
+
+    fn mark_title(&self, mark: &Mark) -> String {
+        let noun = match mark.meaning {
+            Meaning::Region(_) => "Region",
+            Meaning::Match(..) => "Match",
+            Meaning::Motif { .. } => "Passage",
+        };
+        format!("{noun} {}, {}: {}", mark.tag, self.lines_of(mark), self.kind_of(mark))
+    }
+
+    fn reasons(&self, mark: &Mark) -> Vec<String> {
+        let analysis = &self.findings.analysis;
+        match &mark.meaning {
+            Meaning::Region(region) => {
+                let reasons = analysis.region_reasons(region);
+                if reasons.is_empty() { vec![analysis.region_rule(region)] } else { reasons }
+            }
+            Meaning::Match(_, shapelet) => {
+                let split = analysis.model.tree().split(*shapelet);
+                let condition =
+                    |split| format!("Counts towards [{shapelet}]: {}", rules::condition(&analysis.model, split, true));
+                split.map(condition).into_iter().collect()
+            }
+            Meaning::Motif { message, .. } => vec![message.clone()],
+        }
+    }
+
+    /// The mark under the cursor, or else a list of the marks.
+    fn passage(&self, is_whole: bool) -> Lines {
+        let (Some(mark), cells) = (self.mark, self.cells) else { return self.marks() };
+        let mut lines = vec![rule(&self.mark_title(mark), cells)];
+        if is_whole {
+            lines.extend(self.quote(mark.steps.start, mark.steps.end - 1, Some(mark)));
+        }
+        let bullet = |reason: &String| paragraph(span(" • ", tint(mark.colour)), reason, PLAIN, cells);
+        lines.extend(self.reasons(mark).iter().flat_map(bullet));
+        if let Meaning::Region(region @ Region { shapelet: None, .. }) = &mark.meaning {
+            lines.extend(prose(&self.findings.analysis.region_rule(region), DIM, cells));
+            lines.dedup_by_key(|line| line.to_string());
+        }
+        for comparison in mark.region().into_iter().flat_map(|region| self.findings.analysis.compare(region)) {
+            let legend = [
+                span("██ this passage", tint(mark.colour)),
+                span(format!("{DOTTED} {}", comparison.pattern_name), PLAIN),
+            ];
+            let chart = Chart {
+                name: &comparison.name,
+                bars: &comparison.passage,
+                style: tint(mark.colour),
+                pattern: &comparison.pattern,
+                offset: comparison.offset,
+                notes: if is_whole { legend.to_vec() } else { Vec::new() },
+            };
+            lines.extend([Line::default()].into_iter().chain(chart.lines(cells)));
+            lines.extend((!is_whole).then(|| Line::from(span(format!(" {}", legend[1]), DIM))));
+        }
+        lines
+    }
+
+    fn marks(&self) -> Lines {
+        let (reader, cells) = (self.reader, self.cells);
+        let (title, none) = match reader.marking {
+            Marking::Motifs => ("Motifs", "No passage recurs or stands out."),
+            Marking::Matches(_) => ("Matches", "No passage matches the shapelet."),
+            _ if self.findings.analysis.wanted.is_empty() => ("Regions", "No passage stands out."),
+            _ => ("Regions", "No passage pulls away from what is wanted."),
+        };
+        if reader.marks.is_empty() {
+            return [vec![rule(title, cells)], prose(if reader.is_busy() { "Looking…" } else { none }, DIM, cells)]
+                .concat();
+        }
+        let entry = |marks: &[Mark]| {
+            let places: Vec<_> = marks.iter().map(|mark| self.lines_of(mark)).collect();
+            let tag = span(format!(" {:>2} ", marks[0].tag), tint(marks[0].colour).patch(BOLD));
+            paragraph(tag, &format!("{}: {}", self.kind_of(&marks[0]), places.join(", ")), PLAIN, cells)
+        };
+        let entries = reader.marks.chunk_by(|a, b| a.tag == b.tag).take(LISTED_MARKS).flat_map(entry);
+        [rule(&format!("{title}: → goes to the next"), cells)].into_iter().chain(entries).collect()
+    }
+
+    /// The first rows of some steps.
+    fn quote(&self, first: usize, last: usize, mark: Option<&Mark>) -> Lines {
+        let (steps, text) = (&self.findings.analysis.steps, &self.page.document.text);
+        let (start, style) = (steps[first].start, mark.map_or(PLAIN, |mark| tint(mark.colour)));
+        let end = steps[last].end.min(text.floor_char_boundary(start + QUOTED_BYTES));
+        let rows: Vec<_> = wrap(&text[start..end], self.cells.saturating_sub(5).max(8)).collect();
+        let line = |(at, row): (usize, &std::ops::Range<usize>)| {
+            let words = highlighted(self.page, start + row.start..start + row.end, style, mark, "");
+            let more = (at + 1 == QUOTED_ROWS && rows.len() > QUOTED_ROWS).then(|| span("…", DIM));
+            [span(" ┃ ", style)].into_iter().chain(words).chain(more).collect()
+        };
+        rows.iter().take(QUOTED_ROWS).enumerate().map(line).collect()
+    }
+
+    /// Every channel at the cursor, in columns.
+    fn values(&self) -> Lines {
+        let (analysis, cells) = (&self.findings.analysis, self.cells);
+        let Some(last) = analysis.steps.len().checked_sub(1) else { return Vec::new() };
+        let (step, read) = (self.reader.nearest_step().min(last), analysis.model.channels_read());
+        let title = format!("Each value and percentile at line {}", analysis.steps[step].line);
+        let mut lines = [vec![Line::default(), rule(&title, cells)], self.quote(step, step, None)].concat();
+        let mut channels: Vec<_> = analysis.model.channels().into_iter().enumerate().collect();
+        channels.sort_by_key(|(at, _)| !read.contains(at));
+        let entries: Vec<_> = channels
+            .into_iter()
+            .map(|(at, channel)| {
+                let (value, height) =
+                    (channel.number(analysis.series.column(at)[step]), analysis.percentiles.column(at)[step]);
+                let (star, style) = if read.contains(&at) { (" *", PLAIN) } else { ("  ", DIM) };
+                let rank = percent(height).replace('%', "");
+                [
+                    span(star, style),
+                    cell(&channel.name, 16, style),
+                    span(format!("{value:>6}  {} {rank:>3}     ", row_bar(height)), style),
+                ]
+            })
+            .collect();
+        let rows = entries.len().div_ceil((cells / VALUE_CELLS).max(1));
+        lines.extend((0..rows).map(|row| entries.iter().skip(row).step_by(rows).flatten().cloned().collect::<Line>()));
+        lines.extend(prose("* The model uses it. A percentile ranks the value among the training texts'.", DIM, cells));
+        lines
+    }
+}

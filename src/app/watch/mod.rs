@@ -1,0 +1,67 @@
+//! `tots watch`: classifies a folder's texts, and each again when it is saved.
+
+mod event;
+mod flip;
+mod hook;
+mod interrupt;
+mod session;
+
+use std::path::PathBuf;
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use crate::engine::phrases::count;
+use crate::files::changes::{Method, Watcher};
+use crate::files::corpus::FileKind;
+use crate::files::settings::Choices;
+use anyhow::{Context, Result, ensure};
+
+use crate::app::args::{Format, Shared};
+use crate::app::cli::Status;
+use crate::app::output::note;
+use hook::Hook;
+use session::Session;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Folders, or single texts
+    #[arg(default_value = ".", value_name = "DIR")]
+    paths: Vec<PathBuf>,
+    /// Run this when a verdict changes, with the path and the label as two more arguments; no shell reads it
+    #[arg(long, value_name = "COMMAND")]
+    exec: Option<String>,
+    /// Say when a text is of none of these classes [default: the project's `want`]
+    #[arg(long, value_delimiter = ',', value_name = "LABEL")]
+    expect: Vec<String>,
+    /// Look for changes every second, or as often as given, for a network drive that sends no events
+    #[arg(long, value_name = "SECONDS", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = interval)]
+    poll: Option<Duration>,
+}
+
+fn interval(seconds: &str) -> Result<Duration> {
+    let seconds = seconds.parse().ok().filter(|seconds| (0.01..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).context("give a number of seconds from 0.01 to 86400")
+}
+
+pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
+    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
+    for path in &args.paths {
+        let is_folder = path.metadata().map_err(|cause| crate::Error::io(path, cause))?.is_dir();
+        ensure!(is_folder || FileKind::of(path) == FileKind::Text, "{}: name a folder, or a text file", path.display());
+    }
+    let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
+    let hook = args.exec.as_deref().map(Hook::start).transpose()?;
+    let mut session = Session::start(&workspace, shared.encoding, format, hook)?;
+    let (sender, batches) = channel();
+    let method = args.poll.map_or(Method::Events, Method::Poll);
+    let watcher = Watcher::start(&args.paths, method, move |batch| drop(sender.send(batch)));
+
+    session.apply([batches.recv()?], false)?;
+    note(&format!("watching {}; Ctrl-C stops", count(session.texts(), "text")));
+    loop {
+        watcher.follow(workspace.sources());
+        // Saves that came while the last ones were being classified are taken together.
+        session.apply(std::iter::once(batches.recv()?).chain(batches.try_iter()), true)?;
+    }
+}

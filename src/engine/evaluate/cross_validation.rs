@@ -1,0 +1,232 @@
+//! Runs tots and its baselines over the same grouped, stratified folds.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::scores::group_count;
+use super::{Difference, Method, Prediction, Provenance, Scores, baselines, rewrite};
+use crate::engine::explain::Detail;
+use crate::engine::features::{Features, Measured};
+use crate::engine::learn::folds::{FoldSet, Folds};
+use crate::engine::learn::validation::Folded;
+use crate::engine::learn::{self, Options, Progress, Recipe};
+use crate::engine::numeric::mean;
+use crate::engine::parallel::Pool;
+use crate::engine::phrases::count;
+use crate::engine::series::Series;
+use crate::{Analyzer, Corpus, Document, Error, Result, Unit};
+
+pub const MOST_FOLDS: usize = 30;
+
+/// The result of cross-validation. Every figure comes from texts that the classifier had not seen, nor their groups.
+#[derive(Debug, Clone)]
+pub struct Evaluation {
+    pub classes: Vec<String>,
+    pub unit: Unit,
+    pub folds: usize,
+    pub groups: usize,
+    pub texts: Vec<Tested>,
+    /// That of tots first.
+    pub outcomes: Vec<Outcome>,
+    pub provenance: Provenance,
+    pub notes: Vec<String>,
+}
+
+/// A text, or a chunk of a long one. Its group and fold count from 0.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tested {
+    pub id: String,
+    pub class: usize,
+    pub group: usize,
+    pub fold: usize,
+}
+
+/// How one method did.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Outcome {
+    pub method: Method,
+    /// One for each of [`Evaluation::texts`].
+    pub predictions: Vec<Prediction>,
+    pub scores: Scores,
+    /// Its accuracy less that of tots.
+    pub difference: Difference,
+}
+
+impl Evaluation {
+    /// Trains once for each fold and method. A baseline that cannot be trained is left out, with a note.
+    pub fn new(
+        corpus: &Corpus,
+        options: &Options,
+        folds: usize,
+        baselines: &[Method],
+        listener: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Self> {
+        if !(2..=MOST_FOLDS).contains(&folds) {
+            return Err(Error::Options(format!("cross-validation takes from 2 to {MOST_FOLDS} folds")));
+        }
+        let features = baseline_features(options, baselines);
+        let folded = Folded::new(corpus, options, &features, folds, listener)?;
+        let (plan, unit) = (&folded.plan, folded.unit);
+        check_folds(plan, corpus.classes())?;
+        let options = Options { unit: Some(unit), ..options.clone() };
+        let trial = Trial { folded: &folded, documents: folded.documents(), options, features, listener };
+
+        let mut notes = [corpus.notes.clone(), notes_on(&folded, folds)].concat();
+        let own = trial.predict(Method::Tots)?;
+        let outcome = |method, predictions: Vec<Prediction>| {
+            let (scores, difference) = (Scores::new(plan, &predictions), Difference::new(plan, &predictions, &own));
+            Outcome { method, predictions, scores, difference }
+        };
+        let mut outcomes = vec![outcome(Method::Tots, own.clone())];
+        for method in baselines.iter().copied().filter(|&method| method != Method::Tots).collect::<BTreeSet<_>>() {
+            match trial.predict(method) {
+                Ok(predictions) => outcomes.push(outcome(method, predictions)),
+                Err(error) => notes.push(format!("left out the baseline {:?}: {error}", method.name())),
+            }
+        }
+        let tested = |(text, document): (usize, Document)| Tested {
+            id: document.id,
+            class: plan.labels[text],
+            group: plan.groups[text],
+            fold: plan.folds[text],
+        };
+        let mut provenance = Provenance::new(corpus, &trial.options, unit);
+        provenance.options["folds"] = folds.into();
+        Ok(Self {
+            classes: corpus.classes().to_vec(),
+            unit,
+            folds: plan.fold_count,
+            groups: group_count(plan),
+            texts: trial.documents.into_iter().enumerate().map(tested).collect(),
+            outcomes,
+            provenance,
+            notes,
+        })
+    }
+
+    pub fn outcome(&self, method: Method) -> Option<&Outcome> {
+        self.outcomes.iter().find(|outcome| outcome.method == method)
+    }
+
+    /// Whether shuffling each text's steps clearly lowered the accuracy. Nothing if that was not tried.
+    pub fn order_mattered(&self) -> Option<bool> {
+        Some(self.outcome(Method::Shuffled)?.difference.interval[1] < 0.0)
+    }
+}
+
+pub(super) fn features_of(options: &Options) -> Features {
+    options.features.clone().unwrap_or_else(|| options.recipe.features())
+}
+
+/// The channels that tots is given, or the standard ones if it has only words or embeddings.
+fn baseline_features(options: &Options, baselines: &[Method]) -> Features {
+    let features = Some(features_of(options)).filter(|features| features.count() > 0);
+    Features { embedding: baselines.contains(&Method::Embedding), ..features.unwrap_or_else(Features::standard) }
+}
+
+fn check_folds(plan: &Folds, classes: &[String]) -> Result<()> {
+    let too_few = |fold| plan.class_sizes(plan.outside(fold)).iter().position(|&size| size < 2);
+    let Some(class) = (0..plan.fold_count.max(1)).find_map(|fold| too_few(1 << fold)) else { return Ok(()) };
+    Err(Error::Corpus(format!(
+        "the class {:?} has too few independent texts to test on some and learn from two others; texts of one group, \
+         chunks of one text and near-duplicates stay together, so add texts from other sources",
+        classes[class]
+    )))
+}
+
+fn notes_on(folded: &Folded, folds_asked: usize) -> Vec<String> {
+    let (texts, folds) = (folded.plan.labels.len(), folded.plan.fold_count);
+    let notes = [
+        folded.chunk_size.map(|words| format!("tested {} of about {}", count(texts, "chunk"), count(words, "word"))),
+        (folded.left_out > 0).then(|| format!("left out {} with no prose", count(folded.left_out, "text"))),
+        (folds < folds_asked).then(|| format!("made only {folds} folds, one for each group of texts")),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+struct Trial<'a> {
+    folded: &'a Folded<'a>,
+    documents: Vec<Document>,
+    options: Options,
+    /// What `folded` was measured with.
+    features: Features,
+    listener: &'a (dyn Fn(Progress) + Sync),
+}
+
+impl Trial<'_> {
+    fn predict(&self, method: Method) -> Result<Vec<Prediction>> {
+        let Self { folded, options, documents, .. } = self;
+        let (plan, series): (_, Vec<&Series>) = (&folded.plan, folded.measured().map(|text| &text.series).collect());
+        match method {
+            Method::Tots => self.learn(method, documents, options),
+            Method::Shuffled => {
+                let mut random = fastrand::Rng::with_seed(options.seed);
+                let shuffle = |document| rewrite::shuffled(document, folded.unit, &mut random);
+                self.learn(method, &documents.iter().map(shuffle).collect::<Vec<_>>(), options)
+            }
+            Method::Paper => {
+                let Options { unit, chunk, seed, .. } = *options;
+                self.learn(
+                    method,
+                    documents,
+                    &Options { recipe: Recipe::Paper, unit, chunk, seed, ..Options::default() },
+                )
+            }
+            Method::Largest => self.guess(method, |fold| Ok(baselines::largest_class(plan, fold))),
+            Method::Statistics => {
+                let rows: Vec<_> = series.into_iter().map(baselines::statistics).collect();
+                self.guess(method, |fold| baselines::tree(plan, &rows, fold))
+            }
+            Method::Words => {
+                let classify = folded.word_classifier();
+                self.guess(method, |fold| Ok(classify(fold)))
+            }
+            Method::Embedding => {
+                let means = |text: &Measured| text.embedding.iter().flat_map(Series::columns).map(mean).collect();
+                let classify = folded.linear_classifier(&folded.measured().map(means).collect::<Vec<_>>());
+                self.guess(method, |fold| Ok(classify(fold)))
+            }
+            Method::Neighbours => {
+                self.guess(method, |fold| Ok(baselines::neighbours(plan, &series, &self.features, fold, options.seed)))
+            }
+        }
+    }
+
+    /// Trains and classifies as `tots train` and `tots classify` would, so that these are their figures.
+    fn learn(&self, method: Method, documents: &[Document], options: &Options) -> Result<Vec<Prediction>> {
+        let plan = &self.folded.plan;
+        self.by_fold(method, |fold| {
+            let training = Corpus::new(plan.outside(fold).into_iter().map(|text| documents[text].clone()).collect())?;
+            let model = Arc::new(learn::train(&training, options, &|_| {})?.model);
+            let analyzers = Pool::default();
+            let classify = |text: usize| {
+                let analyse = |analyzer: &mut Analyzer| analyzer.analyse(&documents[text].text, documents[text].markup);
+                let verdict =
+                    analyzers.with(|| Analyzer::with_detail(model.clone(), Detail::Verdict), analyse)?.verdict.ok();
+                Ok(Prediction {
+                    class: verdict.map(|verdict| verdict.class),
+                    confidence: verdict.map(|verdict| verdict.confidence),
+                })
+            };
+            plan.inside(fold).into_par_iter().map(classify).collect()
+        })
+    }
+
+    fn guess(&self, method: Method, classify: impl Fn(FoldSet) -> Result<Vec<usize>>) -> Result<Vec<Prediction>> {
+        let prediction = |class| Prediction { class: Some(class), confidence: None };
+        self.by_fold(method, |fold| Ok(classify(fold)?.into_iter().map(prediction).collect()))
+    }
+
+    /// One fold after another, so that memory holds one training run at a time.
+    fn by_fold(&self, method: Method, predict: impl Fn(FoldSet) -> Result<Vec<Prediction>>) -> Result<Vec<Prediction>> {
+        let plan = &self.folded.plan;
+        let mut all = vec![Prediction { class: None, confidence: None }; plan.labels.len()];
+        for (done, fold) in plan.other_folds(0).enumerate() {
+            (self.listener)(Progress { stage: method.title(), done, total: plan.fold_count });
+            plan.inside(fold).into_iter().zip(predict(fold)?).for_each(|(text, prediction)| all[text] = prediction);
+        }
+        Ok(all)
+    }
+}

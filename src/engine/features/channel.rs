@@ -1,0 +1,334 @@
+//! Every channel, declared once. Help, hover, the viewer, exports and `docs/channels.md` read these declarations.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::engine::series::aggregate::Aggregation;
+use crate::engine::text::Unit;
+
+/// A set of channels that `--features` names together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
+pub enum Group {
+    Linguistic,
+    Style,
+    Flow,
+    Sentiment,
+    Emotion,
+    Surprisal,
+    Words,
+    Embedding,
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What a channel's values are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Measure {
+    Count,
+    /// From 0 to 1, shown as a percentage.
+    Share,
+    Score,
+}
+
+/// One named measurement over the steps. In its phrases, `{step}` stands for "line", "sentence" and so on.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Channel {
+    pub name: Cow<'static, str>,
+    /// At most four characters, for a column's heading.
+    pub label: Cow<'static, str>,
+    pub group: Option<Group>,
+    pub measure: Measure,
+    pub description: Cow<'static, str>,
+    /// What a value counts, as in "12 words"; after a score, what is scored.
+    noun: Cow<'static, str>,
+    /// What a step has when the value is low, and when it is high.
+    phrases: [Cow<'static, str>; 2],
+}
+
+impl Channel {
+    /// A channel that is not built in: a word list, an aggregate or one dimension of an embedding.
+    pub(crate) fn custom(name: String, description: String, group: Option<Group>) -> Self {
+        Self {
+            label: name.chars().take(4).collect(),
+            group,
+            measure: Measure::Score,
+            description: description.into(),
+            noun: name.clone().into(),
+            phrases: [format!("a low {name} score").into(), format!("a high {name} score").into()],
+            name: name.into(),
+        }
+    }
+
+    pub fn of_aggregate(aggregation: Aggregation) -> Self {
+        let name = aggregation.name();
+        Self::custom(name.into(), format!("All channels, standardised and reduced to one by {name}"), None)
+    }
+
+    /// A value alone: "38", "25%" or "0.41".
+    pub fn number(&self, value: f32) -> String {
+        let digits = match self.measure {
+            Measure::Share => return format!("{:.0}%", value * 100.0),
+            Measure::Count if value.abs() >= 10.0 => 0,
+            Measure::Score if value.abs() < 1.0 => 2,
+            _ => 1,
+        };
+        let factor = 10_f32.powi(digits);
+        // Adding zero turns −0 into 0.
+        ((value * factor).round() / factor + 0.0).to_string()
+    }
+
+    /// What is measured, as in "hard words".
+    pub fn noun(&self, unit: Unit) -> String {
+        in_unit(&self.noun, unit)
+    }
+
+    /// A value with what it measures: "38 words", "25% hard words" or "sentiment 0.41".
+    pub fn quantity(&self, number: &str, unit: Unit) -> String {
+        let noun = self.noun(unit);
+        match self.measure {
+            Measure::Count if number == "1" => format!("1 {}", singular(&noun)),
+            Measure::Count | Measure::Share => format!("{number} {noun}"),
+            Measure::Score => format!("{noun} {number}"),
+        }
+    }
+
+    /// What a step has when the value is high or low, as in "many hard words".
+    pub fn phrase(&self, high: bool, unit: Unit) -> String {
+        in_unit(&self.phrases[usize::from(high)], unit)
+    }
+}
+
+fn in_unit(phrase: &str, unit: Unit) -> String {
+    phrase.replace("{step}", &unit.to_string())
+}
+
+/// Drops the "s" of the first plural: "lines in the stanza" becomes "line in the stanza".
+fn singular(noun: &str) -> String {
+    format!("{noun} ").replacen("s ", " ", 1).trim_end().into()
+}
+
+macro_rules! builtin_channels {
+    ($($group:ident { $($variant:ident $name:literal $label:literal $measure:ident $noun:literal
+        [$low:literal, $high:literal] $description:literal;)* })*) => {
+        /// A channel that tots measures itself. Models store these by name.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Builtin {
+            $($(#[doc = $description] #[serde(rename = $name)] $variant,)*)*
+        }
+
+        impl Builtin {
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
+
+            pub fn channel(self) -> Channel {
+                match self {
+                    $($(Self::$variant => Channel {
+                        name: $name.into(),
+                        label: $label.into(),
+                        group: Some(Group::$group),
+                        measure: Measure::$measure,
+                        description: $description.into(),
+                        noun: $noun.into(),
+                        phrases: [$low.into(), $high.into()],
+                    },)*)*
+                }
+            }
+        }
+    };
+}
+
+builtin_channels! {
+    Linguistic {
+        Words "length" "len" Count "words" ["short {step}s", "long {step}s"] "Words in the step";
+        ShortWords "short_words" "1syl" Count "one-syllable words"
+            ["few one-syllable words", "many one-syllable words"] "Words of one syllable";
+        LongWords "long_words" "3syl" Count "words of 3+ syllables"
+            ["few words of 3+ syllables", "many words of 3+ syllables"] "Words of three or more syllables";
+        WordLength "word_length" "wlen" Score "letters per word" ["short words", "long words"] "Mean letters in a word";
+        DaleChall "dale_chall" "dale" Score "Dale-Chall difficulty" ["easy wording", "difficult wording"]
+            "Dale-Chall reading difficulty, from hard words and length";
+        Recurrence "recurrence" "recr" Share "of the text in the same words"
+            ["{step}s that do not recur", "{step}s that recur"] "Copies of this step in the text, over the number of steps";
+        TypeToken "type_token" "ttr" Share "distinct words" ["words used twice", "no word used twice"]
+            "Distinct words over all words";
+        WordRepeats "word_repeats" "wrep" Share "of the text per word"
+            ["words that the text seldom uses", "words that the text often uses"]
+            "Mean count in the text of the step's words, over the text's length";
+        WordCounts "word_counts" "wcnt" Score "uses per word"
+            ["words that the text seldom uses", "words that the text often uses"]
+            "Mean count in the text of the step's words, as the paper has it";
+        Alliteration "alliteration" "alit" Share "repeated sounds" ["few repeated sounds", "many repeated sounds"]
+            "One minus distinct over all Double Metaphone sounds";
+        Verbs "verbs" "verb" Count "verbs" ["few verbs", "many verbs"] "Verbs, auxiliaries included";
+        Nouns "nouns" "noun" Count "nouns" ["few nouns", "many nouns"] "Nouns, names included";
+        Adjectives "adjectives" "adj" Count "adjectives" ["few adjectives", "many adjectives"] "Adjectives";
+        Adverbs "adverbs" "adv" Count "adverbs" ["few adverbs", "many adverbs"] "Adverbs";
+        Interjections "interjections" "intj" Count "interjections" ["no interjections", "interjections"] "Interjections";
+    }
+    Style {
+        Syllables "syllables" "syl" Count "syllables" ["few syllables", "many syllables"] "Syllables in the step";
+        HardWords "hard_words" "hard" Share "hard words" ["few hard words", "many hard words"]
+            "Share of words not on the Dale-Chall list of familiar words; names and numbers are easy";
+        RareWords "rare_words" "rare" Share "rare words" ["few rare words", "many rare words"]
+            "Share of words that are rare both in speech and in print";
+        SpokenRarity "spoken_rarity" "spok" Score "rarity in speech" ["everyday words", "words seldom spoken"]
+            "Mean rarity of the words in film subtitles: powers of ten below 100 uses in a million words";
+        WrittenRarity "written_rarity" "writ" Score "rarity in print" ["words common in print", "words seldom printed"]
+            "Mean rarity of the words in books, on the same scale";
+        RarestWord "rarest_word" "max" Score "rarest word" ["no unusual word", "an unusual word"]
+            "Rarity of the rarest word: the mean of its two rarities";
+        Commas "commas" "com" Count "commas" ["few commas", "many commas"] "Commas";
+        Asides "asides" "asd" Count "asides" ["no dashes or colons", "dashes and colons"]
+            "Dashes, colons, semicolons and opening brackets";
+        Hyphens "hyphens" "hyph" Count "hyphens" ["no hyphenated words", "hyphenated words"] "Hyphens inside words";
+        Questions "questions" "?" Count "question marks" ["no questions", "questions"] "Question marks";
+        Exclamations "exclamations" "!" Count "exclamation marks" ["no exclamations", "exclamations"] "Exclamation marks";
+        FirstPerson "first_person" "I" Share "first-person words" ["little “I” or “we”", "much “I” or “we”"]
+            "Share of words in the first person";
+        SecondPerson "second_person" "you" Share "second-person words" ["little “you”", "much “you”"]
+            "Share of words in the second person";
+        Digits "digits" "123" Share "numbers" ["no numbers", "numbers"] "Share of words with a digit";
+        Capitals "capitals" "Cap" Share "capitalised words" ["few capitals", "many capitals"]
+            "Share of words after the first that start with a capital";
+        Quoted "quoted" "quot" Share "quoted speech" ["no quoted speech", "quoted speech"]
+            "Share of words inside double quotation marks";
+        EndStop "end_stop" "stop" Score "final pause" ["no closing punctuation", "a firm stop at the end"]
+            "1 if the step ends in a full stop, question or exclamation mark, 0.5 in another mark, 0 in a word";
+        Meter "meter" "iamb" Share "iambic syllables" ["a loose rhythm", "a steady da-DUM rhythm"]
+            "Share of syllables that fit a weak-strong beat";
+    }
+    Flow {
+        Rhyme1 "rhyme_1" "rhy1" Score "rhyme with the {step} before"
+            ["no rhyme with the {step} before", "a rhyme with the {step} before"]
+            "End rhyme with the previous step: 1 if full, 0.7 if by eye or on a weak syllable, 0.3 on the vowel alone";
+        Rhyme2 "rhyme_2" "rhy2" Score "rhyme two {step}s back" ["no rhyme two {step}s back", "a rhyme two {step}s back"]
+            "End rhyme with the step two back";
+        Rhyme3 "rhyme_3" "rhy3" Score "rhyme three {step}s back"
+            ["no rhyme three {step}s back", "a rhyme three {step}s back"] "End rhyme with the step three back";
+        Rhymed "rhymed" "rhym" Score "rhyme nearby" ["unrhymed endings", "rhymed endings"]
+            "The best end rhyme within four steps, before or after";
+        RhymeFar "rhyme_far" "rfar" Score "rhyme with distant {step}s"
+            ["no rhyme with distant {step}s", "the same rhymes throughout"]
+            "Mean end rhyme with the steps 5 to 12 back: how much of a rhyme is chance";
+        Overlap2 "overlap_2" "ovl2" Share "words from two {step}s back"
+            ["few words from two {step}s back", "many words from two {step}s back"]
+            "Share of words that are in the step two back too";
+        OverlapFar "overlap_far" "ofar" Share "words from a distant {step}"
+            ["few words from distant {step}s", "the same words throughout"]
+            "Mean share of words that are in a step 5 to 12 back: how much of an overlap is chance";
+        SameLink "same_link" "link" Score "repeated transition" ["new transitions", "transitions that repeat"]
+            "1 if an earlier step opened with this one's first word after the same last word";
+        Overlap "overlap" "ovlp" Share "words from the {step} before"
+            ["few words from the {step} before", "many words from the {step} before"]
+            "Share of words that are in the previous step too";
+        Echo "echo" "echo" Share "words from recent {step}s" ["fresh words", "words from recent {step}s"]
+            "Share of words that are in one of the previous eight steps too";
+        SameStart "same_start" "open" Score "repeated opening" ["fresh openings", "the same opening twice"]
+            "1 if the step opens with the same word as the previous one";
+        LengthChange "length_change" "jump" Count "syllables of change" ["{step}s of even length", "jumps in length"]
+            "Syllables more or fewer than the previous step has";
+        LastSeen "last_seen" "seen" Count "{step}s since the last copy" ["new {step}s", "{step}s that return after a while"]
+            "Steps since this one last appeared, or 0 if it has not";
+        SameLead "same_lead" "same" Score "repeat in the same order"
+            ["no {step}s repeated in order", "{step}s repeated in the same order"]
+            "1 if this step has appeared before, after the same step as now";
+        NewLead "new_lead" "new" Score "repeat in a new order"
+            ["no {step}s repeated out of order", "{step}s repeated in a new order"]
+            "1 if this step has appeared before, but never after the same step as now";
+        Stanza "stanza" "stnz" Count "lines in the stanza" ["short stanzas", "long stanzas"]
+            "Lines in this line's stanza, up to 24; 0 for other units";
+        Position "position" "pos" Share "of the way through" ["a place near the start", "a place near the end"]
+            "Position in the text, from 0 to 1";
+    }
+    Sentiment {
+        Sentiment "sentiment" "sent" Score "sentiment" ["a negative tone", "a positive tone"]
+            "VADER compound score, from −1 to 1, with negation";
+        Polarity "polarity" "+-" Score "positive minus negative words" ["negative words", "positive words"]
+            "Positive minus negative words; a negated word counts the other way";
+        TransformerSentiment "transformer_sentiment" "bert" Score "transformer sentiment"
+            ["a negative meaning", "a positive meaning"] "DistilBERT's sentiment, from −1 to 1; needs the libtorch build";
+    }
+    Emotion {
+        Anger "anger" "angr" Share "anger" ["little anger", "anger"] "How likely the step is to express anger";
+        Disgust "disgust" "disg" Share "disgust" ["little disgust", "disgust"] "How likely the step is to express disgust";
+        Fear "fear" "fear" Share "fear" ["little fear", "fear"] "How likely the step is to express fear";
+        Joy "joy" "joy" Share "joy" ["little joy", "joy"] "How likely the step is to express joy";
+        Sadness "sadness" "sad" Share "sadness" ["little sadness", "sadness"] "How likely the step is to express sadness";
+        Surprise "surprise" "surp" Share "surprise" ["little surprise", "surprise"]
+            "How likely the step is to express surprise";
+    }
+    Surprisal {
+        Surprisal "surprisal" "bits" Score "bits per word" ["predictable wording", "unexpected wording"]
+            "Mean surprisal of a word, in bits, under a Markov model of the training corpus";
+    }
+}
+
+impl Builtin {
+    pub(crate) const COUNT: usize = Self::ALL.len();
+    pub(crate) const PARTS_OF_SPEECH: [Self; 5] =
+        [Self::Verbs, Self::Nouns, Self::Adjectives, Self::Adverbs, Self::Interjections];
+    pub(crate) const EMOTIONS: [Self; 6] =
+        [Self::Anger, Self::Disgust, Self::Fear, Self::Joy, Self::Sadness, Self::Surprise];
+
+    pub(super) fn any_of(channels: &[Self], among: &[Self]) -> bool {
+        channels.iter().any(|channel| among.contains(channel))
+    }
+
+    /// Whether naming its group leaves it out, so that it has to be named itself.
+    pub fn is_optional(self) -> bool {
+        matches!(self, Self::WordCounts | Self::TransformerSentiment)
+    }
+
+    /// Whether its values shift with the length of the text, as a verdict must not.
+    pub(crate) fn drifts(self) -> bool {
+        matches!(self, Self::Recurrence | Self::WordRepeats | Self::WordCounts)
+    }
+
+    /// The plainest of the channels that say much the same as this one.
+    pub(crate) fn family(self) -> Self {
+        match self {
+            Self::Syllables | Self::ShortWords | Self::Alliteration | Self::TypeToken | Self::Nouns => Self::Words,
+            Self::DaleChall => Self::HardWords,
+            Self::SpokenRarity | Self::WrittenRarity | Self::RarestWord => Self::RareWords,
+            Self::Polarity => Self::Sentiment,
+            Self::Echo | Self::Overlap2 => Self::Overlap,
+            Self::SameLink => Self::SameLead,
+            other => other,
+        }
+    }
+
+    /// Whether it takes about as long to measure as all the other channels together.
+    pub(crate) fn is_costly(self) -> bool {
+        self == Self::Alliteration || Self::PARTS_OF_SPEECH.contains(&self) || Self::EMOTIONS.contains(&self)
+    }
+}
+
+/// One step's value of every built-in channel.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Row([f32; Builtin::COUNT]);
+
+impl Default for Row {
+    fn default() -> Self {
+        Self([0.0; Builtin::COUNT])
+    }
+}
+
+impl std::ops::Index<Builtin> for Row {
+    type Output = f32;
+
+    fn index(&self, channel: Builtin) -> &f32 {
+        &self.0[channel as usize]
+    }
+}
+
+impl std::ops::IndexMut<Builtin> for Row {
+    fn index_mut(&mut self, channel: Builtin) -> &mut f32 {
+        &mut self.0[channel as usize]
+    }
+}

@@ -1,0 +1,26 @@
+//! From steps to channels.
+
+mod channel;
+mod dictionary;
+mod emotion;
+mod flow;
+mod interner;
+mod lexicon;
+mod markov;
+mod measure;
+mod rhyme;
+mod selection;
+mod sentiment;
+mod step;
+mod tagger;
+pub mod transformers;
+pub(crate) mod vocabulary;
+mod word;
+pub(crate) mod word_scorer;
+
+pub use channel::{Builtin, Channel, Group, Measure};
+pub(crate) use interner::{Interner, PerWord, WordId};
+pub use lexicon::Lexicon;
+pub use markov::Markov;
+pub use measure::{Measured, Measurer, ProseStats};
+pub use selection::Features;

@@ -1,0 +1,82 @@
+//! Sentiment from VADER's word list and constants (Hutto and Gilbert, 2014).
+//!
+//! Unlike VADER's, a negation here stops at punctuation, so "No, it is good" stays positive.
+
+use super::channel::{Builtin, Row};
+use super::interner::{Case, Interner, WordId};
+use super::word::{Kind, Word};
+
+const BOOST: f32 = 0.293;
+const SHOUT: f32 = 0.733;
+const NEGATED: f32 = -0.74;
+const EXCLAMATION: f32 = 0.292;
+/// How much a booster counts one, two and three words before.
+const REACH: [f32; 3] = [1.0, 0.95, 0.9];
+
+/// What a word does to the sentiment of its neighbours.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    None,
+    Negates,
+    Boosts,
+    Dampens,
+    /// "But": what follows outweighs what came before.
+    Contrasts,
+    /// "Only", which after "not" is no denial.
+    Limits,
+}
+
+impl Role {
+    pub(super) fn of(word: &str) -> Self {
+        match word {
+            "not" | "no" | "never" | "none" | "nor" | "neither" | "nothing" | "nowhere" | "without" | "cannot"
+            | "rarely" | "seldom" | "hardly" | "scarcely" | "aint" | "cant" | "dont" | "doesnt" | "didnt" | "isnt"
+            | "wasnt" | "wont" => Self::Negates,
+            _ if word.ends_with("n't") => Self::Negates,
+            "absolutely" | "completely" | "deeply" | "entirely" | "especially" | "extremely" | "highly" | "hugely"
+            | "incredibly" | "more" | "most" | "quite" | "really" | "so" | "thoroughly" | "totally" | "utterly"
+            | "very" => Self::Boosts,
+            "almost" | "barely" | "kinda" | "less" | "little" | "partly" | "slightly" | "somewhat" => Self::Dampens,
+            "but" => Self::Contrasts,
+            "only" | "just" => Self::Limits,
+            _ => Self::None,
+        }
+    }
+}
+
+pub(super) fn measure(tokens: &[WordId], cases: &[Case], interner: &Interner, row: &mut Row) {
+    let word = |at: usize| interner.word(tokens[at]);
+    let mixed_case = cases.iter().zip(tokens).any(|(&case, &id)| case != Case::Upper && !interner.word(id).is_mark());
+    let (mut sum, mut weight, mut exclamations) = (0.0_f32, 1.0, 0_u8);
+    for at in 0..tokens.len() {
+        let Word { kind, role, valence, .. } = *word(at);
+        exclamations = (exclamations + u8::from(kind == Kind::Mark('!'))).min(4);
+        if role == Role::Contrasts && weight == 1.0 {
+            (sum, weight) = (sum * 0.5, 1.5);
+        }
+        let followed_by = |text| tokens.get(at + 1).is_some_and(|&next| interner.text(next) == text);
+        if valence == 0 || role == Role::Negates || (interner.text(tokens[at]) == "kind" && followed_by("of")) {
+            continue;
+        }
+        let mut strength = f32::from(valence.abs()) / 10.0;
+        strength += if mixed_case && cases[at] == Case::Upper { SHOUT } else { 0.0 };
+        let mut sign = f32::from(valence.signum());
+        let mut negated = false;
+        for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !word(before).is_mark()) {
+            match word(before).role {
+                Role::Boosts => strength += BOOST * reach,
+                Role::Dampens => strength = (strength - BOOST * reach).max(0.1),
+                Role::Negates => negated |= word(before + 1).role != Role::Limits,
+                Role::Contrasts => break,
+                Role::None | Role::Limits => {}
+            }
+        }
+        sign *= if negated { NEGATED } else { 1.0 };
+        sum += weight * sign * strength;
+        row[Builtin::Polarity] += sign.signum();
+    }
+    if sum != 0.0 {
+        sum += sum.signum() * EXCLAMATION * f32::from(exclamations);
+    }
+    row[Builtin::Sentiment] = sum / (sum * sum + 15.0).sqrt();
+}

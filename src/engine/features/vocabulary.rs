@@ -1,0 +1,96 @@
+//! Terms: the words, and the pairs of neighbouring words, that something was learned about.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::{Interner, PerWord, WordId};
+use crate::engine::text::tokens::{CODE, starts_word};
+
+/// Stands for a word or pair that is not in the vocabulary.
+pub const UNKNOWN: u32 = u32::MAX;
+
+/// A token's term, and the term of the pair that it ends.
+pub type Terms = [u32; 2];
+
+/// Numbers its words from 0, and its pairs after them.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Vocabulary {
+    words: Vec<Box<str>>,
+    pairs: Vec<(u32, u32)>,
+    #[serde(skip)]
+    index: OnceLock<Index>,
+}
+
+#[derive(Debug, Clone)]
+struct Index {
+    words: FxHashMap<Box<str>, u32>,
+    pairs: FxHashMap<(u32, u32), u32>,
+}
+
+impl Vocabulary {
+    pub fn new(words: Vec<Box<str>>, pairs: Vec<(u32, u32)>) -> Self {
+        Self { words, pairs, index: OnceLock::new() }
+    }
+
+    /// The number of terms.
+    pub fn count(&self) -> usize {
+        self.words.len() + self.pairs.len()
+    }
+
+    pub fn word_count(&self) -> usize {
+        self.words.len()
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.pairs.iter().all(|&(first, second)| (first.max(second) as usize) < self.words.len())
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index {
+            words: self.words.iter().cloned().zip(0..).collect(),
+            pairs: self.pairs.iter().copied().zip(self.words.len() as u32..).collect(),
+        })
+    }
+
+    /// Appends the terms of one step's tokens. `known` remembers each word's term between calls.
+    pub fn find(&self, tokens: &[WordId], interner: &Interner, known: &mut PerWord<u32>, terms: &mut Vec<Terms>) {
+        let index = self.index();
+        let word_term = |id| index.words.get(interner.text(id)).copied().unwrap_or(UNKNOWN);
+        self.pair_up(tokens.iter().map(|&id| *known.get(id, || word_term(id))), terms);
+    }
+
+    /// Appends the terms of one step, given its words' terms.
+    pub fn pair_up(&self, words: impl Iterator<Item = u32>, terms: &mut Vec<Terms>) {
+        let pairs = &self.index().pairs;
+        let mut previous = UNKNOWN;
+        terms.extend(words.map(|word| {
+            let pair = (std::mem::replace(&mut previous, word), word);
+            let known = pair.0 != UNKNOWN && word != UNKNOWN;
+            [word, known.then(|| pairs.get(&pair).copied()).flatten().unwrap_or(UNKNOWN)]
+        }));
+    }
+
+    /// A term as a reader would write it.
+    pub fn text(&self, term: u32) -> String {
+        let word = |term: u32| self.words[term as usize].replace(CODE, "`code`");
+        match (term as usize).checked_sub(self.words.len()).map(|pair| self.pairs[pair]) {
+            None => word(term),
+            Some((first, second)) => {
+                let (first, second) = (word(first), word(second));
+                let tight = second.starts_with([',', '.', ';', ':', '?', '!', ')', '-']) || first.ends_with(['(', '-']);
+                format!("{first}{}{second}", if tight { "" } else { " " })
+            }
+        }
+    }
+
+    /// Whether a term is made of words alone, with no punctuation.
+    pub fn is_wordy(&self, term: u32) -> bool {
+        let is_word = |term: u32| self.words[term as usize].starts_with(starts_word);
+        match (term as usize).checked_sub(self.words.len()).map(|pair| self.pairs[pair]) {
+            None => is_word(term),
+            Some((first, second)) => is_word(first) && is_word(second),
+        }
+    }
+}

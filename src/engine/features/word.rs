@@ -1,0 +1,182 @@
+//! What can be known of one word or mark, whatever its context.
+
+use std::borrow::Cow;
+
+use dale_chall::DALE_CHALL;
+use unicode_normalization::UnicodeNormalization;
+
+use super::dictionary::{self, Entry};
+use super::sentiment::Role;
+use crate::engine::text::tokens::{CODE, starts_word};
+
+/// The frequency, on the dictionary's scale, from which a word has no rarity: 100 uses in a million words.
+const COMMON: u8 = 50;
+/// The frequency of the rarest words in the dictionary, and so of those not in it.
+const RAREST: u8 = 15;
+/// One-syllable words this frequent in speech are the little words that verse leaves unstressed.
+const UNSTRESSED: u8 = 64;
+
+/// The dictionary has these, but in a text they are nearly always the little words of another language.
+const FOREIGN: [&str; 28] = [
+    "au", "ce", "con", "da", "das", "de", "del", "den", "der", "des", "di", "du", "el", "en", "est", "et", "il", "la",
+    "las", "le", "les", "ne", "par", "pas", "pour", "que", "se", "un",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    Number,
+    /// Inline code or a web address.
+    Code,
+    Mark(char),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Word {
+    pub kind: Kind,
+    pub letters: u8,
+    pub syllables: u8,
+    /// A bit for each stressed syllable, the first syllable lowest.
+    pub stresses: u16,
+    pub is_hard: bool,
+    pub is_known: bool,
+    /// Tenths of a power of ten below [`COMMON`].
+    pub spoken_rarity: u8,
+    pub written_rarity: u8,
+    /// 1 or 2 for a pronoun of that person.
+    pub person: u8,
+    pub valence: i8,
+    pub role: Role,
+}
+
+impl Word {
+    /// `text` is a folded token; `easy` says that the user counts it as familiar.
+    pub(super) fn new(text: &str, easy: bool) -> Self {
+        let first = text.chars().next().unwrap_or(' ');
+        let plain = Self {
+            kind: Kind::Mark(first),
+            letters: u8::try_from(text.chars().filter(|&c| c != '\'').count()).unwrap_or(u8::MAX),
+            syllables: 1,
+            stresses: 1,
+            is_hard: false,
+            is_known: true,
+            spoken_rarity: 0,
+            written_rarity: 0,
+            person: 0,
+            valence: 0,
+            role: Role::of(text),
+        };
+        if first == CODE {
+            Self { kind: Kind::Code, letters: 4, ..plain }
+        } else if !starts_word(first) {
+            plain
+        } else if text.contains(char::is_numeric) {
+            Self { kind: Kind::Number, ..plain }
+        } else {
+            Self::spelled(&modernise(text), easy, plain)
+        }
+    }
+
+    fn spelled(text: &str, easy: bool, plain: Self) -> Self {
+        let found = dictionary::look_up(text);
+        let entry = found.unwrap_or_default();
+        // A contraction or a possessive is as familiar as the word it is built on.
+        let head = text.strip_suffix("n't").or_else(|| Some(text.split_once('\'')?.0));
+        let head_entry = head.and_then(dictionary::look_up);
+        let rarity = |frequency: fn(&Entry) -> u8, other: fn(&Entry) -> u8| {
+            let best = |of: fn(&Entry) -> u8| of(&entry).max(head_entry.as_ref().map_or(0, of));
+            // A word missing from one list, as British spellings are from the subtitles, goes by the other.
+            let frequency = if best(frequency) == 0 { best(other).saturating_sub(5) } else { best(frequency) };
+            if easy { 0 } else { COMMON.saturating_sub(frequency.max(RAREST)) }
+        };
+        let (syllables, stresses) = match entry.stresses.as_bytes() {
+            [] => (guess_syllables(text), 1),
+            [_] => (1, u16::from(entry.spoken < UNSTRESSED)),
+            marks => (marks.len() as u8, marks.iter().rev().fold(0, |bits, &mark| bits << 1 | u16::from(mark == b'1'))),
+        };
+        Self {
+            kind: Kind::Word,
+            syllables,
+            stresses,
+            is_hard: !easy && !is_familiar(text) && !head.is_some_and(is_familiar),
+            is_known: easy
+                || (found.is_some() && !FOREIGN.contains(&text))
+                || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
+            spoken_rarity: rarity(|entry| entry.spoken, |entry| entry.written),
+            written_rarity: rarity(|entry| entry.written, |entry| entry.spoken),
+            person: person(head.unwrap_or(text)),
+            valence: entry.valence,
+            ..plain
+        }
+    }
+
+    pub(super) fn is_mark(&self) -> bool {
+        matches!(self.kind, Kind::Mark(_))
+    }
+}
+
+/// The spelling under which the dictionary holds a word: no accents, and "loved" for the poets' "lov'd".
+pub(super) fn modernise(text: &str) -> Cow<'_, str> {
+    match text.strip_suffix("'d") {
+        Some(stem) if stem.len() > 3 && stem != "they" => format!("{stem}ed").into(),
+        _ if text.is_ascii() => text.into(),
+        _ => text.nfd().filter(|&c| !unicode_normalization::char::is_combining_mark(c)).collect(),
+    }
+}
+
+fn person(word: &str) -> u8 {
+    match word {
+        "i" | "me" | "my" | "mine" | "myself" | "we" | "us" | "our" | "ours" | "ourselves" => 1,
+        "you" | "your" | "yours" | "yourself" | "yourselves" | "thou" | "thee" | "thy" | "thine" | "ya" => 2,
+        _ => 0,
+    }
+}
+
+/// Dale and Chall count the regular inflections of a listed word as familiar too.
+fn is_familiar(word: &str) -> bool {
+    let listed = |word: &str| DALE_CHALL.binary_search(&word).is_ok();
+    let inflects_listed = |stem: &str| {
+        let undoubled = stem.strip_suffix(|last| stem.chars().rev().nth(1) == Some(last));
+        listed(stem)
+            || listed(&format!("{stem}e"))
+            || stem.strip_suffix('i').is_some_and(|stem| listed(&format!("{stem}y")))
+            || undoubled.is_some_and(listed)
+    };
+    let mut stems = ["es", "ed", "ing", "er", "est", "ly"].into_iter().filter_map(|ending| word.strip_suffix(ending));
+    listed(word)
+        || word.strip_suffix('s').is_some_and(listed)
+        || stems.any(|stem| stem.len() > 1 && inflects_listed(stem))
+}
+
+/// Counts runs of vowels, less a silent final "e".
+fn guess_syllables(word: &str) -> u8 {
+    let is_vowel = |letter: &u8| b"aeiouy".contains(letter);
+    let runs = word.as_bytes().chunk_by(|a, b| is_vowel(a) == is_vowel(b)).filter(|run| is_vowel(&run[0])).count();
+    let silent = match word.as_bytes() {
+        [.., before, b'l', b'e'] | [.., before, b'l', b'e', b's' | b'd'] => is_vowel(before) || *before == b'l',
+        [.., b't' | b'd', b'e', b'd'] | [.., b's' | b'x' | b'z' | b'c' | b'g' | b'h', b'e', b's'] => false,
+        [.., before, b'e'] | [.., before, b'e', b's' | b'd'] => !is_vowel(before),
+        _ => false,
+    };
+    runs.saturating_sub(usize::from(silent)).clamp(1, 16) as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn syllables_of_listed_and_unlisted_words() {
+        let syllables = |word| Word::new(word, false).syllables;
+        assert_eq!(["faeries", "relived", "café"].map(syllables), [2, 2, 2]);
+        assert_eq!(["polish'd", "glorped", "snarble", "blimed", "zontided"].map(syllables), [2, 1, 2, 1, 3]);
+    }
+
+    #[test]
+    fn inflections_of_familiar_words_are_easy() {
+        let hard = |word| Word::new(word, false).is_hard;
+        assert_eq!(["dogs", "running", "carried", "baking", "mother's", "1984"].map(hard), [false; 6]);
+        assert_eq!(["ubiquitous", "analyses"].map(hard), [true; 2]);
+        assert!(!Word::new("ubiquitous", true).is_hard);
+    }
+}

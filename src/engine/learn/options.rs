@@ -1,0 +1,80 @@
+//! What training can be asked for.
+
+use crate::engine::features::Features;
+use crate::engine::series::aggregate::Aggregation;
+use crate::engine::series::distance::Matching;
+use crate::engine::text::Unit;
+
+/// A whole method.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Recipe {
+    /// Evidence, and shapelets over several channels
+    #[default]
+    Standard,
+    /// The TOTS paper's: linguistic channels, corpus PCA, shapelets learned by gradient descent
+    Paper,
+}
+
+/// What the tree may test.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Tests {
+    /// Named channels where they do as well, and evidence otherwise
+    #[default]
+    Auto,
+    /// Only shapelets over named channels: plainer rules, often less accurate
+    Channels,
+    /// Only evidence
+    Evidence,
+}
+
+/// How a channel's value may turn into evidence.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Curves {
+    /// Any shape: the most accurate on texts like the corpus
+    #[default]
+    Free,
+    /// Straight lines that add up to one scale, with the classes as grades on it: safer on unfamiliar texts
+    Graded,
+}
+
+/// The defaults suit most corpora.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// By default lines for verse and sentences for prose.
+    pub unit: Option<Unit>,
+    /// By default the recipe's.
+    pub features: Option<Features>,
+    /// Learn from this one series alone.
+    pub aggregation: Option<Aggregation>,
+    pub recipe: Recipe,
+    pub tests: Tests,
+    pub curves: Curves,
+    /// Match shapelets by shape alone. The tree then tests only named channels.
+    pub z_normalise: bool,
+    /// Cut texts into chunks of about this many words. By default only a few long texts are cut.
+    pub chunk: Option<usize>,
+    pub seed: u64,
+}
+
+impl Recipe {
+    pub fn features(self) -> Features {
+        match self {
+            Self::Standard => Features::standard(),
+            Self::Paper => Features::paper(),
+        }
+    }
+}
+
+impl Options {
+    pub(super) fn effective_aggregation(&self) -> Option<Aggregation> {
+        self.aggregation.or((self.recipe == Recipe::Paper).then_some(Aggregation::Pca))
+    }
+
+    pub(super) fn effective_tests(&self) -> Tests {
+        if self.effective_aggregation().is_some() || self.z_normalise { Tests::Channels } else { self.tests }
+    }
+
+    pub(super) fn matching(&self) -> Matching {
+        if self.z_normalise { Matching::Shape } else { Matching::Level }
+    }
+}

@@ -1,0 +1,110 @@
+//! Which texts a model will label at all.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::features::ProseStats;
+use crate::engine::numeric::quantile;
+use crate::engine::phrases::count;
+use crate::engine::text::Unit;
+
+/// No model asks for more words than this.
+const LEAST_WORDS: f32 = 20.0;
+/// English stays below these shares, even when it is technical, archaic or misspelled.
+const UNKNOWN_WORDS: f32 = 0.3;
+const CODE_MARKS: f32 = 0.12;
+
+/// No verse averages more words a line than this.
+const LINE_WORDS: f32 = 30.0;
+
+/// Why a text gets no label.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NoLabel {
+    Empty,
+    TooShort {
+        words: u32,
+        least: u32,
+    },
+    NotEnglish,
+    Code,
+    /// The model reads verse by line.
+    Prose,
+}
+
+impl fmt::Display for NoLabel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Empty => f.write_str("the text is empty, or has no prose in it"),
+            Self::TooShort { words, least } => {
+                write!(f, "too short: {}, and this model needs {least}", count(words as usize, "word"))
+            }
+            Self::NotEnglish => f.write_str("unlike the training texts: too many of its words are not English"),
+            Self::Prose => {
+                f.write_str("unlike the training texts: its lines are whole paragraphs, and theirs were verse")
+            }
+            Self::Code => f.write_str("unlike the training texts: it looks like source code or data"),
+        }
+    }
+}
+
+/// Limits wide enough for ordinary English, and for the training texts whatever they were.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Domain {
+    pub(super) least_words: u32,
+    /// Texts shorter than nearly all training texts get less confidence.
+    short_words: f32,
+    most_unknown_words: f32,
+    most_code_marks: f32,
+    /// For a model that reads by line.
+    most_line_words: Option<f32>,
+}
+
+/// A few are forgiven, so that one odd word or mark cannot rule out a short text.
+fn unknown_words(stats: &ProseStats) -> f32 {
+    stats.unknown_words.saturating_sub(2) as f32 / stats.plain_words.max(stats.words / 4).max(1) as f32
+}
+
+fn code_marks(stats: &ProseStats) -> f32 {
+    stats.code_marks.saturating_sub(3) as f32 / stats.words.max(1) as f32
+}
+
+fn step_words(stats: &ProseStats) -> f32 {
+    stats.words as f32 / stats.steps.max(1) as f32
+}
+
+impl Domain {
+    pub(crate) fn of(all_stats: &[ProseStats], unit: Unit) -> Self {
+        let at = |share, value: fn(&ProseStats) -> f32| {
+            quantile(&mut all_stats.iter().map(value).collect::<Vec<_>>(), share)
+        };
+        Self {
+            least_words: (at(0.0, |stats| stats.words as f32) / 3.0).clamp(1.0, LEAST_WORDS) as u32,
+            short_words: at(0.05, |stats| stats.words as f32),
+            most_unknown_words: UNKNOWN_WORDS.max(1.2 * at(0.999, unknown_words)),
+            most_code_marks: CODE_MARKS.max(1.2 * at(0.999, code_marks)),
+            most_line_words: (unit == Unit::Line).then(|| LINE_WORDS.max(1.2 * at(0.999, step_words))),
+        }
+    }
+
+    pub(crate) fn check(&self, stats: &ProseStats) -> Result<(), NoLabel> {
+        if stats.words == 0 {
+            Err(NoLabel::Empty)
+        } else if code_marks(stats) > self.most_code_marks {
+            Err(NoLabel::Code)
+        } else if unknown_words(stats) > self.most_unknown_words {
+            Err(NoLabel::NotEnglish)
+        } else if self.most_line_words.is_some_and(|most| step_words(stats) > most) {
+            Err(NoLabel::Prose)
+        } else if stats.words < self.least_words {
+            Err(NoLabel::TooShort { words: stats.words, least: self.least_words })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// How far a text's evidence can be trusted for its length: from 0 to 1.
+    pub(crate) fn trust(&self, stats: &ProseStats) -> f32 {
+        (stats.words as f32 / self.short_words.max(1.0)).min(1.0).sqrt()
+    }
+}

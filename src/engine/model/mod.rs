@@ -1,0 +1,185 @@
+//! What training makes: all that classifying a text needs, and no passage of the training texts.
+
+pub mod bundled;
+mod domain;
+mod drift_check;
+mod evidence;
+pub(crate) mod format;
+mod report;
+mod tree;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use domain::{Domain, NoLabel};
+pub(crate) use drift_check::DriftCheck;
+pub(crate) use evidence::{Curve, Evidence, Scored, WordEvidence, WordMemory, emphasis_at, lateness};
+pub use report::{Calibration, HeldOut, Report};
+pub use tree::{Leaf, Node, Pattern, Shapelet, Source, Split, Track, Tree};
+
+use crate::engine::features::{Channel, Features};
+use crate::engine::numeric::argmax;
+use crate::engine::phrases::list;
+use crate::engine::series::aggregate::Aggregator;
+use crate::engine::series::scale::Scale;
+use crate::engine::text::Unit;
+use crate::{Error, Result};
+
+/// A trained classifier. Apply it with an [`Analyzer`](crate::Analyzer).
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Model {
+    pub(crate) classes: Vec<String>,
+    pub(crate) unit: Unit,
+    pub(crate) features: Arc<Features>,
+    /// Adds one last channel.
+    pub(crate) aggregator: Option<Aggregator>,
+    /// One for each channel.
+    pub(crate) scales: Vec<Scale>,
+    /// For each channel, one for each class.
+    pub(crate) usual: Vec<Vec<Usual>>,
+    pub(crate) evidence: Option<Evidence>,
+    pub(crate) tree: Tree,
+    pub(crate) calibration: Calibration,
+    pub(crate) domain: Domain,
+    pub(crate) report: Report,
+    pub(crate) probe: DriftCheck,
+}
+
+/// A channel's values in the training steps of one class.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Usual {
+    /// The lower and upper quartile.
+    pub range: [f32; 2],
+    pub mean: f32,
+    /// The mean of the values' percentiles.
+    pub percentile: f32,
+}
+
+impl Model {
+    /// In alphabetical order. Everything else refers to a class by its place here.
+    pub fn classes(&self) -> &[String] {
+        &self.classes
+    }
+
+    /// Finds a class by its name, in any letter case.
+    pub fn class_named(&self, name: &str) -> Result<usize> {
+        let found = self.classes.iter().position(|class| class.to_lowercase() == name.trim().to_lowercase());
+        found.ok_or_else(|| {
+            Error::Options(format!("the model has no class {name:?}; choose {}", list(&self.classes, "or")))
+        })
+    }
+
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    pub fn features(&self) -> &Arc<Features> {
+        &self.features
+    }
+
+    pub fn aggregator(&self) -> Option<&Aggregator> {
+        self.aggregator.as_ref()
+    }
+
+    /// The columns of this model's series. Everything else refers to a channel by its place here.
+    pub fn channels(&self) -> Vec<Channel> {
+        (0..self.scales.len()).map(|channel| self.channel(channel)).collect()
+    }
+
+    pub fn channel(&self, channel: usize) -> Channel {
+        match self.aggregator.as_ref().filter(|_| channel == self.features.count()) {
+            Some(aggregator) => Channel::of_aggregate(aggregator.aggregation),
+            None => self.features.channel(channel),
+        }
+    }
+
+    /// Finds a channel by its name, in any letter case.
+    pub fn channel_named(&self, name: &str) -> Option<usize> {
+        (0..self.scales.len()).find(|&channel| self.channel(channel).name.eq_ignore_ascii_case(name.trim()))
+    }
+
+    pub fn scale(&self, channel: usize) -> &Scale {
+        &self.scales[channel]
+    }
+
+    pub fn usual(&self, channel: usize, class: usize) -> Usual {
+        self.usual[channel][class]
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// The fewest words that get a label.
+    pub fn least_words(&self) -> u32 {
+        self.domain.least_words
+    }
+
+    /// What a user should hear wherever the model is used.
+    pub fn warnings(&self) -> Vec<String> {
+        self.report.warning().into_iter().chain(self.probe.warning(self)).collect()
+    }
+
+    /// The channels on which a verdict depends.
+    pub fn channels_read(&self) -> Vec<usize> {
+        let curves = self.evidence.iter().flat_map(|evidence| &evidence.curves).map(|curve| curve.channel);
+        let all = (0..self.scales.len()).filter(|_| self.aggregator.is_some());
+        let mut channels: Vec<_> = self.tree.channels().chain(curves).chain(all).collect();
+        channels.sort_unstable();
+        channels.dedup();
+        channels
+    }
+
+    /// The `count` channels most worth showing: those in the rules, then those that most tell the classes apart.
+    pub fn leading_channels(&self, count: usize) -> Vec<usize> {
+        let read = self.channels_read();
+        let worth = |channel: usize| {
+            let percentiles = || self.usual[channel].iter().map(|usual| usual.percentile);
+            let gap = percentiles().fold(0.0, f32::max) - percentiles().fold(1.0, f32::min);
+            // Of channels that say the same, the plainest is the one to show.
+            let is_plain = self.features.builtin.get(channel).is_none_or(|&builtin| builtin.family() == builtin);
+            gap * if is_plain { 1.3 } else { 1.0 } + f32::from(read.contains(&channel))
+                - f32::from(self.features.drifts(channel))
+        };
+        let mut chosen: Vec<usize> = Vec::new();
+        let mut rest: Vec<usize> = (0..self.scales.len()).collect();
+        let mut in_rules = self.tree.channels();
+        while chosen.len() < count && !rest.is_empty() {
+            // A channel that says much the same as one already shown would waste its place.
+            let repeats = |channel| chosen.iter().any(|&shown| self.say_the_same(shown, channel));
+            let next = in_rules.find_map(|channel| rest.iter().position(|&other| other == channel));
+            let next = next.unwrap_or_else(|| {
+                argmax(rest.iter().map(|&channel| worth(channel) - f32::from(repeats(channel)) * 0.9))
+            });
+            chosen.push(rest.remove(next));
+        }
+        chosen
+    }
+
+    /// Whether two channels are so alike that an explanation names only one of them.
+    pub(crate) fn say_the_same(&self, a: usize, b: usize) -> bool {
+        let family = |channel: usize| self.features.builtin.get(channel).map(|builtin| builtin.family());
+        family(a).is_some() && family(a) == family(b)
+    }
+
+    /// Whether every part fits the others, so that applying the model cannot go out of bounds.
+    fn is_sound(&self) -> bool {
+        let (classes, channels) = (self.classes.len(), self.features.count() + usize::from(self.aggregator.is_some()));
+        let aggregated = self.features.channels_with_embedding().len();
+        (2..=crate::engine::limits::CLASSES).contains(&classes)
+            && self.scales.len() == channels
+            && self.scales.iter().all(Scale::is_sound)
+            && self.usual.len() == channels
+            && self.usual.iter().all(|usual| usual.len() == classes)
+            && self.report.class_sizes.len() == classes
+            && self.features.markov.as_ref().is_none_or(|markov| markov.is_sound())
+            && self.aggregator.as_ref().is_none_or(|aggregator| aggregator.is_sound(aggregated))
+            && self.evidence.as_ref().is_none_or(|evidence| evidence.is_sound(classes, &self.scales))
+            && self.tree.is_sound(classes, channels, self.evidence.is_some())
+    }
+}

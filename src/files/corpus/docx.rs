@@ -1,0 +1,179 @@
+//! The prose of a Word file, with a blank line between paragraphs.
+//!
+//! It is read as a stream of events. The document tree of `docx_rs` would unpack every picture, and its parser never
+//! returns from a file that is cut short.
+
+use std::io::Cursor;
+
+use docx_rs::{EventReader, OwnedAttribute, XmlEvent};
+use rustc_hash::FxHashSet;
+use zip::ZipArchive;
+
+use crate::engine::limits::{self, megabytes};
+use crate::engine::text::read_limited;
+use crate::{Error, Result};
+
+/// Tables, tracked deletions, pictures and text boxes, equations, and earlier formatting.
+const HIDDEN: &[&str] = &[
+    "tbl",
+    "del",
+    "moveFrom",
+    "drawing",
+    "pict",
+    "object",
+    "Fallback",
+    "oMath",
+    "rt",
+    "pPrChange",
+    "rPrChange",
+    "tabs",
+];
+/// How the names of styles that are not prose start. Word saves these in English, whatever its language.
+const NOT_PROSE: &[&str] = &["heading", "title", "subtitle", "toc ", "source code", "html preformatted"];
+
+enum Event<'a> {
+    Start(&'a str, &'a [OwnedAttribute]),
+    End(&'a str),
+    Text(&'a str),
+}
+
+struct Package<'a> {
+    archive: ZipArchive<Cursor<&'a [u8]>>,
+    place: &'a str,
+}
+
+pub(super) fn text(bytes: &[u8], place: &str) -> Result<String> {
+    let mut package = Package { archive: ZipArchive::new(Cursor::new(bytes)).map_err(|_| damaged(place))?, place };
+    let mut body = Body { skipped_styles: package.skipped_styles()?, ..Body::default() };
+    let part = package.main_part()?;
+    package.read(&part, |event| body.take(event))?;
+    if body.text.len() > limits::TEXT_BYTES {
+        let limit = megabytes(limits::TEXT_BYTES);
+        return Err(Error::input(place, format!("its text is larger than the limit of {limit}; split it up")));
+    }
+    Ok(body.text)
+}
+
+fn damaged(place: &str) -> Error {
+    Error::input(place, "not a Word file that tots can read; open it, and save it again as .docx with no password")
+}
+
+fn attribute<'a>(attributes: &'a [OwnedAttribute], name: &str) -> &'a str {
+    attributes.iter().find(|attribute| attribute.name.local_name == name).map_or("", |attribute| &attribute.value)
+}
+
+fn is_not_prose(style: &str) -> bool {
+    NOT_PROSE.iter().any(|start| style.to_lowercase().starts_with(start))
+}
+
+impl Package<'_> {
+    fn read(&mut self, part: &str, mut take: impl FnMut(Event)) -> Result<()> {
+        let file = self.archive.by_name(part).map_err(|_| damaged(self.place))?;
+        if file.size() > limits::UNPACKED_BYTES as u64 {
+            let limit = megabytes(limits::UNPACKED_BYTES);
+            return Err(Error::input(self.place, format!("unpacks to more than the limit of {limit}; split it up")));
+        }
+        // The size that the archive states may be false.
+        let size = file.size() as usize;
+        let xml = read_limited(file, size, self.place).map_err(|_| damaged(self.place))?;
+        let mut depth = 0_isize;
+        for event in EventReader::new(&xml[..]) {
+            match event.map_err(|_| damaged(self.place))? {
+                XmlEvent::StartElement { name, attributes, .. } => {
+                    depth += 1;
+                    take(Event::Start(&name.local_name, &attributes));
+                }
+                XmlEvent::EndElement { name } => {
+                    depth -= 1;
+                    take(Event::End(&name.local_name));
+                }
+                XmlEvent::Characters(text) | XmlEvent::Whitespace(text) => take(Event::Text(&text)),
+                XmlEvent::EndDocument => {}
+            }
+        }
+        if depth == 0 { Ok(()) } else { Err(damaged(self.place)) }
+    }
+
+    /// It is not always `word/document.xml`.
+    fn main_part(&mut self) -> Result<String> {
+        let mut part = String::new();
+        self.read("_rels/.rels", |event| {
+            if let Event::Start(_, attributes) = event
+                && attribute(attributes, "Type").ends_with("/officeDocument")
+            {
+                part = attribute(attributes, "Target").trim_start_matches('/').into();
+            }
+        })?;
+        Ok(part)
+    }
+
+    /// The ids of the styles that are not prose, or are based on one.
+    fn skipped_styles(&mut self) -> Result<FxHashSet<String>> {
+        const PART: &str = "word/styles.xml";
+        let (mut skipped, mut id) = (FxHashSet::default(), String::new());
+        if self.archive.index_for_name(PART).is_some() {
+            self.read(PART, |event| match event {
+                Event::Start("style", attributes) => id = attribute(attributes, "styleId").into(),
+                Event::Start("name" | "basedOn", attributes) => {
+                    let name = attribute(attributes, "val");
+                    if is_not_prose(name) || skipped.contains(name) {
+                        skipped.insert(id.clone());
+                    }
+                }
+                _ => {}
+            })?;
+        }
+        Ok(skipped)
+    }
+}
+
+#[derive(Default)]
+struct Body {
+    skipped_styles: FxHashSet<String>,
+    text: String,
+    paragraph: String,
+    is_skipped: bool,
+    /// Whether the paragraph's end is a tracked deletion, which joins it to the next.
+    runs_on: bool,
+    in_properties: bool,
+    in_text: bool,
+    hidden_depth: usize,
+}
+
+impl Body {
+    fn take(&mut self, event: Event) {
+        match event {
+            Event::Start(name, _) if self.hidden_depth > 0 || HIDDEN.contains(&name) => {
+                self.runs_on |= self.in_properties && self.hidden_depth == 0 && matches!(name, "del" | "moveFrom");
+                self.hidden_depth += 1;
+            }
+            Event::End(_) if self.hidden_depth > 0 => self.hidden_depth -= 1,
+            Event::Start("pPr", _) => self.in_properties = true,
+            Event::End("pPr") => self.in_properties = false,
+            Event::Start("pStyle", attributes) => {
+                let style = attribute(attributes, "val");
+                self.is_skipped = is_not_prose(style) || self.skipped_styles.contains(style);
+            }
+            Event::Start("t", _) => self.in_text = true,
+            Event::End("t") => self.in_text = false,
+            Event::Text(text) if self.in_text => self.paragraph += text,
+            Event::Start("br" | "cr", _) => self.paragraph.push('\n'),
+            Event::Start("tab" | "ptab", _) => self.paragraph.push(' '),
+            Event::Start("noBreakHyphen", _) => self.paragraph.push('-'),
+            Event::End("p") => self.end_paragraph(),
+            _ => {}
+        }
+    }
+
+    fn end_paragraph(&mut self) {
+        let (is_skipped, runs_on) = (std::mem::take(&mut self.is_skipped), std::mem::take(&mut self.runs_on));
+        if runs_on && !is_skipped {
+            return;
+        }
+        let paragraph = std::mem::take(&mut self.paragraph);
+        if !is_skipped && !paragraph.trim().is_empty() {
+            let gap = if self.text.is_empty() { "" } else { "\n" };
+            self.text.extend([gap, paragraph.trim(), "\n"]);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! CSV and TSV, as spreadsheets and scripts save them.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use super::columns::{Columns, is_named};
+use super::header::{HEAD_ROWS, Header, declared_separator};
+use super::records::{Record, Records};
+use super::remarks::Remark;
+use super::{Document, InputFormat, ReadOptions, Remarks};
+use crate::engine::text::{BINARY, is_binary, line_ends, not_valid};
+use crate::{Error, Result};
+
+/// The header is looked for in this many bytes.
+const HEAD_BYTES: u64 = 1 << 20;
+
+struct Table<R> {
+    records: Records<R>,
+    separator: Option<u8>,
+    header: Vec<String>,
+    columns: Columns,
+    file: String,
+    options: ReadOptions,
+    remarks: Remarks,
+}
+
+pub(super) fn rows<R: Read>(
+    source: R,
+    file: String,
+    format: InputFormat,
+    options: ReadOptions,
+    remarks: Remarks,
+) -> Result<impl Iterator<Item = Result<Document>> + use<R>> {
+    let failed = |cause| Error::Io { place: file.clone(), cause };
+    let mut source = BufReader::new(source);
+    let head = read_head(&mut source).map_err(failed)?;
+    let empty = || Error::input(&file, "the table is empty; it needs a header, and a row for each text");
+    let Header { separator, row } = Header::find(&head, format, &options).ok_or_else(empty)?;
+    let declarations = declared_separator(&head).iter().count();
+    let mut records = Records::new(Cursor::new(head).chain(source), separator);
+    for title in records.by_ref().take(row).skip(declarations).flatten().filter(|title| !title.is_blank()) {
+        remarks.add(Remark::Title, format!("{file}:{}", title.line));
+    }
+    let header = cells(records.next().ok_or_else(empty)?.map_err(failed)?, &file, &options)?;
+    let columns = Columns::find(&header, &options, &file)?;
+    Ok(Table { records, separator, header, columns, file, options, remarks })
+}
+
+/// No more than it takes, since a pipe may be slow to give the rest.
+fn read_head(source: impl BufRead) -> io::Result<Vec<u8>> {
+    let (mut source, mut head) = (source.take(HEAD_BYTES), Vec::new());
+    for _ in 0..HEAD_ROWS {
+        if source.read_until(b'\n', &mut head)? == 0 {
+            break;
+        }
+    }
+    Ok(head)
+}
+
+impl<R: Read> Iterator for Table<R> {
+    type Item = Result<Document>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let place = format!("{}:{}", self.file, self.records.line());
+            let document = match self.records.next()? {
+                Ok(record) if record.is_blank() => continue,
+                Ok(record) => self.document(record, place),
+                Err(cause) => Err(Error::Io { place, cause }),
+            };
+            if let Some(document) = document.transpose() {
+                return Some(document);
+            }
+        }
+    }
+}
+
+impl<R> Table<R> {
+    /// Nothing for the header again, as where tables were joined.
+    fn document(&mut self, record: Record, place: String) -> Result<Option<Document>> {
+        let (stray_quote, width) = (record.stray_quote, self.header.len());
+        let cells = cells(record, &place, &self.options)?;
+        if self.is_header(&cells) {
+            self.columns = Columns::find(&cells, &self.options, &place)?;
+            return Ok(None);
+        }
+        let too_many = cells.iter().skip(width).any(|cell| !cell.trim().is_empty());
+        if stray_quote && (too_many || cells.len() < width) {
+            let advice = "close it at the end of its cell, and double each quote inside the cell";
+            return Err(Error::input(place, format!("a quote is not closed properly; {advice}")));
+        }
+        if let Some(separator) = self.separator.map(char::from).filter(|_| too_many) {
+            let problem = format!("more cells than the header has; put quotes around a text with a {separator:?}");
+            return Err(Error::input(place, problem));
+        }
+        if stray_quote {
+            self.remarks.add(Remark::StrayQuote, &place);
+        } else if cells.iter().any(|cell| self.holds_rows(cell)) {
+            self.remarks.add(Remark::JoinedRows, &place);
+        }
+        self.columns.document(cells.into_iter().map(Into::into).collect(), place).map(Some)
+    }
+
+    fn is_header(&self, cells: &[String]) -> bool {
+        let names = |name: &str| cells.iter().any(|cell| is_named(cell, name));
+        names(self.options.text_name()) && self.header.iter().all(|name| name.is_empty() || names(name))
+    }
+
+    /// Whether a quoted cell could be rows, between two stray quotes that happen to pair up.
+    fn holds_rows(&self, cell: &str) -> bool {
+        let breaks = line_ends(cell.trim().as_bytes()).count();
+        let parts_cells = |around: &&[u8]| match **around {
+            [_, byte, _] if Some(byte) != self.separator => false,
+            [_, b'\t', _] => true,
+            // In prose a comma has a space after it, or stands inside a number.
+            [b'0'..=b'9', _, b'0'..=b'9'] => false,
+            _ => !around[2].is_ascii_whitespace(),
+        };
+        breaks > 0 && (self.separator.is_none() || cell.as_bytes().windows(3).filter(parts_cells).count() >= breaks)
+    }
+}
+
+fn cells(record: Record, place: &str, options: &ReadOptions) -> Result<Vec<String>> {
+    let cell = |bytes: Vec<u8>| match is_binary(&bytes) {
+        true => Err(Error::input(place, BINARY)),
+        false => String::from_utf8(bytes).map_err(|_| Error::input(place, not_valid(options.encoding))),
+    };
+    record.cells.into_iter().map(cell).collect()
+}

@@ -1,0 +1,89 @@
+//! Opens and saves model files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::engine::limits::{self, megabytes};
+use crate::engine::model::format::{MAGIC, NOT_A_MODEL};
+use crate::engine::model::{Model, bundled};
+use crate::engine::phrases::list;
+use crate::engine::text::read_bytes;
+use crate::{Error, Result};
+
+impl Model {
+    /// Opens a bundled model by its name, or else a model file.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        let path = name_or_path.as_ref();
+        let place = path.display().to_string();
+        if let Some(bundled) = bundled::named(path) {
+            return Self::from_bytes(bundled.bytes, &place);
+        }
+        let file = path.metadata().map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => {
+                let names = list(&bundled::ALL.map(|bundled| bundled.name), "or");
+                Error::input(&place, format!("no such model; give the path of a file from `tots train`, or {names}"))
+            }
+            _ => Error::io(path, cause),
+        })?;
+        // A project's settings may name any path, and reading a pipe or a device could wait for ever.
+        if !file.is_file() || file.len() == 0 {
+            return Err(Error::input(place, NOT_A_MODEL));
+        }
+        if file.len() > limits::MODEL_BYTES as u64 {
+            let limit = megabytes(limits::MODEL_BYTES);
+            return Err(Error::input(place, format!("larger than the limit of {limit}, so {NOT_A_MODEL}")));
+        }
+        Self::from_bytes(&read_bytes(path, limits::MODEL_BYTES)?, &place)
+    }
+
+    /// Refuses a path at which saving would fail or would destroy something that is not a model.
+    pub fn check_destination(path: &Path) -> Result<()> {
+        let is_replaceable = || -> io::Result<bool> {
+            let mut start = Vec::new();
+            File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+            Ok(MAGIC.as_bytes().starts_with(&start))
+        };
+        let problem = if !folder_of(path).is_dir() {
+            "its folder does not exist; make it first"
+        } else if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            "names a folder; name the model's file, as in mine.tots"
+        } else if path.exists() && !(path.is_file() && is_replaceable().map_err(|cause| Error::io(path, cause))?) {
+            "exists and is not a tots model; choose another path, or remove it first"
+        } else {
+            return tempfile::tempfile_in(folder_of(&target_of(path)))
+                .map(drop)
+                .map_err(|cause| Error::io(path, cause));
+        };
+        Err(Error::input(path.display(), problem))
+    }
+
+    /// Writes the model whole, or leaves what was at `path` untouched.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        Self::check_destination(path)?;
+        let bytes = self.to_bytes()?;
+        let target = target_of(path);
+        let write = || -> io::Result<()> {
+            // `create_new` gives the permissions of any new file, where a temporary file's are private.
+            let mut file =
+                tempfile::Builder::new().prefix(".tots-").make_in(folder_of(&target), |path| File::create_new(path))?;
+            if let Ok(old) = target.metadata() {
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            file.write_all(&bytes)?;
+            file.as_file().sync_all()?;
+            file.persist(&target)?;
+            Ok(())
+        };
+        write().map_err(|cause| Error::io(path, cause))
+    }
+}
+
+/// Saving through a link replaces the file, and not the link.
+fn target_of(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,54 @@
+//! A model, with the settings that go with it for some texts.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::engine::explain::Detail;
+use crate::engine::parallel::Pool;
+use crate::{Analysis, Analyzer, Document, Model, Result};
+
+/// What a user or a project has chosen, by name. What is empty is left to the next level.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Choices {
+    /// A bundled name or a path.
+    pub model: Option<PathBuf>,
+    pub want: Vec<String>,
+    pub channels: Vec<String>,
+    pub easy_words: Vec<String>,
+}
+
+/// Choices, resolved against their model. Any thread may analyse with it.
+pub struct Setup {
+    pub model: Arc<Model>,
+    /// The bundled name or the path.
+    pub model_path: PathBuf,
+    pub wanted: Vec<usize>,
+    /// What a user should hear once about this model.
+    pub warnings: Vec<String>,
+    pub(super) channels: Vec<usize>,
+    pub(super) easy_words: Vec<String>,
+    pub(super) analyzers: [Pool<Analyzer>; 2],
+}
+
+impl Setup {
+    /// The bundled name, or the file's name without its folder and extension.
+    pub fn model_name(&self) -> String {
+        Path::file_stem(&self.model_path).unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// The channels that were chosen to be shown, or else `count` that the model leans on.
+    pub fn shown_channels(&self, count: usize) -> Vec<usize> {
+        if self.channels.is_empty() { self.model.leading_channels(count) } else { self.channels.clone() }
+    }
+
+    /// A new analyzer with these settings.
+    pub fn analyzer(&self, detail: Detail) -> Analyzer {
+        Analyzer::with_detail(self.model.clone(), detail).wanting(&self.wanted).with_easy_words(&self.easy_words)
+    }
+
+    /// Analyses with one of the analyzers that this setup keeps.
+    pub fn analyse(&self, document: &Document, detail: Detail) -> Result<Analysis> {
+        let analyse = |analyzer: &mut Analyzer| analyzer.analyse(&document.text, document.markup);
+        self.analyzers[detail as usize].with(|| self.analyzer(detail), analyse).map_err(|error| error.at(&document.id))
+    }
+}
