@@ -34,20 +34,36 @@
 //! assert_eq!(analysis.label(), Some("sea"));
 //! # Ok::<(), tots::Error>(())
 //! ```
+//!
+//! # Cargo features
+//!
+//! With none, the crate is the engine alone, which reads no file: see [`Model::from_bytes`] and [`model::bundled`].
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `files` | [`Model::open`], [`Model::save`], [`Corpus::read`], [`corpus`] and [`settings`] |
+//! | `embeddings` | [`embedding`], which downloads and runs Sentence-BERT |
+//! | `cli`, the default | The program, with both of those |
+//! | `libtorch` | A second runtime for embeddings, and a transformer's sentiment |
 
+// The lower tiers hold helpers that only the program calls. A default build finds what nothing calls.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod app;
 mod engine;
+#[cfg(feature = "files")]
 mod files;
 
-pub use app::cli::run;
-pub use app::present;
+#[cfg(feature = "cli")]
+pub use app::{command::run, present};
 pub use engine::corpus::{Corpus, Document};
 pub use engine::error::{Error, Result};
 pub use engine::explain::{Analysis, Analyzer};
 pub use engine::model::Model;
-pub use engine::text::{Markup, Unit};
-pub use engine::{
-    embedding, evaluate, explain as analysis, explore, features, learn, limits, model, numeric, parallel, phrases,
-    series, text,
-};
-pub use files::{changes, corpus, settings};
+pub use engine::text::{Markup, Step, Unit};
+pub use engine::{evaluate, explain as analysis, explore, features, learn, limits, model, series};
+#[cfg(feature = "embeddings")]
+pub use files::embedding;
+#[cfg(feature = "files")]
+pub use files::{corpus, decode::Encoding, formats::InputFormat, settings};

@@ -131,7 +131,8 @@ fn sentiment_follows_negation() {
 fn each_emotion_is_strongest_where_it_is_plain() {
     let text = "I hate you, you idiot\nThat is disgusting and gross\nI am so scared\nI love this, thank you\nI am so sad and sorry\nWow, I am surprised";
     let series = measure(text, Features::named(&["emotion"]).unwrap(), Unit::Line);
-    assert_eq!((0..6).map(|step| tots::numeric::argmax(series.row(step))).collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
+    let strongest = |step| series.row(step).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0;
+    assert_eq!((0..6).map(strongest).collect::<Vec<_>>(), [0, 1, 2, 3, 4, 5]);
 }
 
 #[test]

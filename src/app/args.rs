@@ -7,24 +7,15 @@ use crate::Unit;
 use crate::engine::features::{Features, Lexicon};
 use crate::engine::phrases::list;
 use crate::engine::series::aggregate::Aggregation;
-use crate::engine::text::Encoding;
-use crate::files::corpus::{InputFormat, ReadOptions};
+use crate::files::corpus::ReadOptions;
+use crate::files::decode::Encoding;
+use crate::files::formats::InputFormat;
 use crate::files::settings::{Choices, Workspace};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::{ColorChoice, ValueEnum};
 
+pub use super::output::Format;
 use super::progress;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Text,
-    Jsonl,
-    Csv,
-    Html,
-    Svg,
-    Dot,
-    Ts,
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Shared options")]
@@ -151,7 +142,9 @@ pub fn named_path(argument: &str) -> Result<(String, PathBuf)> {
 impl Measuring {
     /// The features named, or else `default`, with the lexicons. Downloads a model that they need.
     pub fn features(&self, default: Features, shared: &Shared) -> Result<Features> {
-        let mut features = if self.features.is_empty() { default } else { Features::named(&self.features)? };
+        let with_advice = |error| anyhow!("{error}, and `tots channels` lists the channels");
+        let mut features =
+            if self.features.is_empty() { default } else { Features::named(&self.features).map_err(with_advice)? };
         for (name, path) in &self.lexicon {
             features.add_lexicon(Lexicon::read(name, path, shared.encoding)?)?;
         }

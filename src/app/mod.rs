@@ -1,11 +1,15 @@
-//! The front ends, which are peers, and what they share.
+//! The program. `command` hands a command line to a front end: `cli`, `tui`, `lsp` or `watch`. These are peers, and
+//! the other modules are what they share.
 
 mod args;
-pub mod cli;
+mod cli;
+pub mod command;
 mod lsp;
 mod output;
 pub mod present;
 mod progress;
 mod report;
+mod status;
 mod tui;
+mod verdict;
 mod watch;

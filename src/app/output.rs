@@ -7,12 +7,21 @@ use crate::app::present::{class_colour, printable, width, wrap};
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use serde::Serialize;
 
-use super::args::Format;
-
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 /// Longer lines of prose are hard to read.
 const WIDEST: usize = 110;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Jsonl,
+    Csv,
+    Html,
+    Svg,
+    Dot,
+    Ts,
+}
 
 pub fn class_style(class: usize) -> Style {
     Ansi256Color(class_colour(class).indexed()).on_default()

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::sync::{Mutex, PoisonError};
 
-use crate::engine::embedding::Download;
 use crate::engine::features::{Features, transformers};
 use crate::engine::learn::Progress;
+use crate::files::embedding::{self, Download};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -31,14 +31,18 @@ fn bar(counter: &str) -> ProgressBar {
 pub fn listener(kind: Kind) -> impl Fn(Progress) + Sync {
     let (bar, shown) = (bar("{pos}/{len}"), Mutex::new(("", 0)));
     move |progress @ Progress { stage, done, total }| {
-        let (mut shown, now) =
-            (shown.lock().unwrap_or_else(PoisonError::into_inner), (stage, 50 * done / total.max(1)));
-        if std::mem::replace(&mut *shown, now) == now {
+        let now = (stage, 50 * done / total.max(1));
+        let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+        if *shown == now {
             return;
         }
+        *shown = now;
         match kind {
             Kind::Bar => {
-                bar.update(|state| (state.set_len(total as u64), state.set_pos(done as u64)).0);
+                bar.update(|state| {
+                    state.set_len(total as u64);
+                    state.set_pos(done as u64);
+                });
                 bar.set_message(stage);
             }
             Kind::Jsonl => drop(std::io::stderr().write_all(json_line(&progress).as_bytes())),
@@ -53,10 +57,10 @@ pub fn open_transformers(features: &Features) -> Result<()> {
         return Ok(());
     }
     let bar = bar("{bytes}/{total_bytes}");
-    let show = |progress: crate::engine::embedding::Progress| {
+    let show = |progress: embedding::Progress| {
         bar.set_message(format!("Downloading {}", progress.model));
         bar.set_length(progress.total);
         bar.set_position(progress.received);
     };
-    Ok(transformers::open(features, Download::Allowed(&show))?)
+    Ok(embedding::open(features, Download::Allowed(&show))?)
 }

@@ -22,9 +22,9 @@ pub enum Error {
     /// The options ask for something impossible.
     #[error("{0}")]
     Options(String),
-    /// The embedding model is missing or failed.
-    #[error(transparent)]
-    Embedding(#[from] crate::engine::embedding::Error),
+    /// A pretrained model is missing or failed.
+    #[error("{0}")]
+    Embedding(String),
 }
 
 impl Error {

@@ -47,9 +47,12 @@ pub fn map_in_order<T: Send + 'static, R: Send, E>(
         for item in items {
             // However long the items are, a batch has one for each thread.
             queued += bytes(&item).min(BATCH_BYTES);
-            let closed = sender.send(item).is_err();
-            if closed || (queued >= budget && wait_for_drain.recv().map(|()| queued = 0).is_err()) {
+            if sender.send(item).is_err() {
                 break;
+            }
+            if queued >= budget {
+                let Ok(()) = wait_for_drain.recv() else { break };
+                queued = 0;
             }
         }
     });

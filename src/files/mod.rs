@@ -1,6 +1,12 @@
-//! What lies on disk: corpora, documents, settings and model files, and the watcher.
+//! What lies on disk: corpora, documents, settings, model files and pretrained models, and the watcher.
 
+#[cfg(feature = "cli")]
 pub mod changes;
 pub mod corpus;
+pub mod decode;
+#[cfg(feature = "embeddings")]
+pub mod embedding;
+pub mod formats;
+mod lexicon_file;
 mod model_file;
 pub mod settings;

@@ -5,11 +5,13 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::engine::limits::{self, megabytes};
-use crate::engine::model::format::{MAGIC, NOT_A_MODEL};
+use crate::engine::model::format::MAGIC;
 use crate::engine::model::{Model, bundled};
 use crate::engine::phrases::list;
-use crate::engine::text::read_bytes;
+use crate::files::decode::read_bytes;
 use crate::{Error, Result};
+
+const NOT_A_MODEL: &str = "not a tots model; make one with `tots train`";
 
 impl Model {
     /// Opens a bundled model by its name, or else a model file.
@@ -34,7 +36,13 @@ impl Model {
             let limit = megabytes(limits::MODEL_BYTES);
             return Err(Error::input(place, format!("larger than the limit of {limit}, so {NOT_A_MODEL}")));
         }
-        Self::from_bytes(&read_bytes(path, limits::MODEL_BYTES)?, &place)
+        #[cfg(feature = "embeddings")]
+        super::embedding::open_on_demand();
+        let bytes = read_bytes(path, limits::MODEL_BYTES)?;
+        if !bytes.starts_with(MAGIC.as_bytes()) {
+            return Err(Error::input(place, NOT_A_MODEL));
+        }
+        Self::from_bytes(&bytes, &place)
     }
 
     /// Refuses a path at which saving would fail or would destroy something that is not a model.

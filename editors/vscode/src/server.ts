@@ -8,14 +8,14 @@ import {
   ShowMessageNotification,
   State,
 } from "vscode-languageclient/node";
+import { activationEvents } from "../package.json";
 import { messageOf, withoutLinks } from "./plainText";
 import type { Annotations, Choices, LineRange } from "./protocol";
 import { isEnabled, programPath, serverSettings } from "./settings";
 
+const LANGUAGES = activationEvents.map((event) => event.replace("onLanguage:", ""));
 // Other schemes, such as git:, hold copies of a file that is already annotated.
-const DOCUMENTS = ["file", "untitled"].flatMap((scheme) =>
-  ["plaintext", "markdown"].map((language) => ({ scheme, language })),
-);
+const DOCUMENTS = ["file", "untitled"].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
 
 export function isProse(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;

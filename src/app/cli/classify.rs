@@ -1,10 +1,7 @@
 //! `tots classify`: one verdict a text.
 
-use crate::Analysis;
-use crate::app::present::{fit, printable, width};
 use crate::engine::explain::Detail;
 use crate::engine::explain::json::Classified;
-use crate::engine::phrases::percent;
 use crate::files::settings::Choices;
 use anyhow::Result;
 
@@ -13,9 +10,8 @@ use super::batch::{Printed, Stream};
 use super::expect::{Expecting, Gate, findings};
 use super::extra_columns::Keeping;
 use crate::app::args::{Format, Inputs, Shared};
-use crate::app::output::{DIM, class_style, csv_row, print_data, styled};
-
-pub const CSV_COLUMNS: [&str; 4] = ["id", "label", "confidence", "reason"];
+use crate::app::output::{csv_row, print_data};
+use crate::app::verdict::{CSV_COLUMNS, csv_cells, line};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,26 +54,4 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     })?;
     gate.report();
     Ok(status)
-}
-
-pub fn csv_cells(id: &str, analysis: &Analysis) -> [String; 4] {
-    let confidence = analysis.verdict.map(|verdict| format!("{:.4}", verdict.confidence)).unwrap_or_default();
-    [id.into(), analysis.label().unwrap_or_default().into(), confidence, analysis.reason().unwrap_or_default()]
-}
-
-/// The cells of the column that holds a label.
-pub fn label_cells(analysis: &Analysis) -> usize {
-    analysis.model.classes().iter().map(|class| width(class)).fold("no label".len(), usize::max)
-}
-
-/// The verdict and the text's name, without the end of the line.
-pub fn line(id: &str, analysis: &Analysis) -> String {
-    let (cells, id) = (label_cells(analysis), printable(id));
-    match analysis.verdict {
-        Ok(verdict) => {
-            let label = styled(class_style(verdict.class), &fit(analysis.class_name(verdict.class), cells));
-            format!("{label} {:>4}  {id}", percent(verdict.confidence))
-        }
-        Err(reason) => format!("{}       {id}  {}", fit("no label", cells), styled(DIM, &format!("({reason})"))),
-    }
 }

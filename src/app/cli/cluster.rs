@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use crate::app::present::bar;
+use crate::engine::corpus::suited_unit;
 use crate::engine::explore::{self, Cluster, Clustering, Member};
 use crate::engine::features::Features;
 use crate::engine::phrases::{count, list, percent};
-use crate::files::corpus::suited_unit;
 use crate::{Document, Model, Unit, learn};
 use anyhow::Result;
 use serde_json::json;
 
 use super::collection::{self, Courses};
-use super::series::Meter;
+use super::measurer::SharedMeasurer;
 use super::{Status, rules};
 use crate::app::args::{Format, Inputs, Measuring, Shared};
 use crate::app::output::{
@@ -45,10 +45,10 @@ pub struct Args {
 
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
-    let mut meter = Meter::new(&args.measuring, shared)?;
+    let mut measurer = SharedMeasurer::new(&args.measuring, shared)?;
     let (documents, status) = collection::read(&args.inputs, shared)?;
-    let unit = *meter.unit.get_or_insert_with(|| suited_unit(&documents));
-    let courses = Courses::measure(&documents, &meter, args.measuring.aggregate)?;
+    let unit = *measurer.unit.get_or_insert_with(|| suited_unit(&documents));
+    let courses = Courses::measure(&documents, &measurer, args.measuring.aggregate)?;
     let clustering = Clustering::new(&courses.series, args.groups.map(usize::from), args.seed)?;
     let assignments = clustering.assignments();
     if assignments.len() < documents.len() {
@@ -67,7 +67,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let names: Vec<_> = (1..=clustering.clusters.len()).map(|number| format!("group {number:0digits$}")).collect();
     let options = learn::Options {
         unit: Some(unit),
-        features: Some(features_for_rules(&meter.features, args)),
+        features: Some(features_for_rules(&measurer.features, args)),
         aggregation: args.measuring.aggregate,
         seed: args.seed,
         ..learn::Options::default()

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::Status;
 use super::batch::NO_TEXTS;
-use super::series::Meter;
+use super::measurer::SharedMeasurer;
 use crate::app::args::{Inputs, Shared};
 use crate::app::output::{note, report_error};
 
@@ -59,16 +59,20 @@ enum Columns {
 }
 
 impl Courses {
-    /// Standardised over these documents, or reduced to one channel by `aggregation` or else as the meter's model does.
-    pub fn measure(documents: &[Document], meter: &Meter, aggregation: Option<Aggregation>) -> Result<Self> {
-        let measure = |document| Ok(meter.measure(document)?.full_series().into_owned());
+    /// Standardised over these documents, or reduced to one channel by `aggregation` or else as the measurer's model does.
+    pub fn measure(
+        documents: &[Document],
+        measurer: &SharedMeasurer,
+        aggregation: Option<Aggregation>,
+    ) -> Result<Self> {
+        let measure = |document| Ok(measurer.measure(document)?.full_series().into_owned());
         let series = documents.par_iter().map(measure).collect::<crate::Result<Vec<Series>>>()?;
         let corpus: Vec<&Series> = series.iter().collect();
-        if let Some(aggregator) = aggregation.map(|how| Aggregator::fit(how, &corpus)).or(meter.aggregator.clone()) {
+        if let Some(aggregator) = aggregation.map(|how| Aggregator::fit(how, &corpus)).or(measurer.aggregator.clone()) {
             let series = series.par_iter().map(|series| Series::from_columns(vec![aggregator.apply(series)])).collect();
             return Ok(Self { series, columns: Columns::Aggregate(aggregator.aggregation) });
         }
-        let space = Space::between_texts(&meter.features, &corpus);
+        let space = Space::between_texts(&measurer.features, &corpus);
         let series = series.into_par_iter().map(|series| space.apply(&series)).collect();
         Ok(Self { series, columns: Columns::Standardised(space) })
     }

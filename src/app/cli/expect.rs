@@ -8,6 +8,7 @@ use crate::{Analysis, Document};
 use super::Status;
 use super::collection::share;
 use crate::app::output::remark;
+use crate::app::verdict::wanted_names;
 
 #[derive(clap::Args)]
 pub struct Expecting {
@@ -68,11 +69,6 @@ impl Gate {
             remark(&format!("Checked {}: {wanted} as wanted, {unwanted} not{passed}.", count(texts, "text")));
         }
     }
-}
-
-/// "elementary or intermediate".
-pub fn wanted_names(analysis: &Analysis) -> String {
-    list(&analysis.wanted.iter().map(|&class| analysis.class_name(class)).collect::<Vec<_>>(), "or")
 }
 
 /// The verdict, then its strongest passages in the order of the text, each as `file:line: message`.

@@ -11,7 +11,7 @@ use anstyle::Style;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::series::Meter;
+use super::measurer::SharedMeasurer;
 use super::{Status, batch, collection};
 use crate::app::args::{Format, Inputs, Measuring, Shared};
 use crate::app::output::{BOLD, DIM, class_style, csv_row, json_line, page_width, paragraph, print_data, styled};
@@ -45,7 +45,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     if args.measuring.aggregate.is_some() {
         bail!("motifs are found over the channels themselves; choose them with --features in place of --aggregate");
     }
-    let (meter, reading) = (Meter::new(&args.measuring, shared)?, args.inputs.reading.options(shared));
+    let (measurer, reading) = (SharedMeasurer::new(&args.measuring, shared)?, args.inputs.reading.options(shared));
     let Args { window, count, closeness, z_normalise, .. } = *args;
     let (options, cells) =
         (MotifOptions { window: window.map(NonZeroUsize::get), count, closeness, z_normalise }, page_width());
@@ -55,9 +55,9 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     }
     batch::for_each_entry(&args.inputs.paths, &reading, format, |entry| {
         let document = entry.load(&reading)?;
-        let measured = meter.measure(&document)?;
+        let measured = measurer.measure(&document)?;
         let motifs =
-            Motifs::of_measured(&measured, &meter.features, &options).map_err(|error| error.at(&document.id))?;
+            Motifs::of_measured(&measured, &measurer.features, &options).map_err(|error| error.at(&document.id))?;
         let printed = match format {
             Format::Jsonl => json_line(&record(&document, &motifs)),
             Format::Csv => rows(&document, &motifs),

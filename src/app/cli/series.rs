@@ -17,7 +17,7 @@ use serde::{Serialize, Serializer};
 
 use super::batch::{Printed, Stream};
 use super::extra_columns::{Columns, Keeping};
-pub use super::meter::Meter;
+use super::measurer::SharedMeasurer;
 use super::{Status, ts};
 use crate::app::args::{Format, Inputs, Measuring, Shared};
 use crate::app::output::{BOLD, DIM, csv_row, note, page_width, print_as, print_data, styled};
@@ -37,16 +37,18 @@ pub struct Args {
 
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv, Format::Ts])?;
-    let (meter, options) = (Meter::new(&args.measuring, shared)?, args.keeping.options(&args.inputs, shared));
+    let (measurer, options) =
+        (SharedMeasurer::new(&args.measuring, shared)?, args.keeping.options(&args.inputs, shared));
     let mut stream = Stream::open(&args.inputs.paths, &options);
-    let fitted = args.measuring.aggregate.map(|aggregation| fit_aggregate(aggregation, &meter, &mut stream, &options));
-    let mut channels = if fitted.is_some() { Vec::new() } else { meter.features.channels_with_embedding() };
-    let aggregator = fitted.as_ref().or(meter.aggregator.as_ref());
+    let fitted =
+        args.measuring.aggregate.map(|aggregation| fit_aggregate(aggregation, &measurer, &mut stream, &options));
+    let mut channels = if fitted.is_some() { Vec::new() } else { measurer.features.channels_with_embedding() };
+    let aggregator = fitted.as_ref().or(measurer.aggregator.as_ref());
     channels.extend(aggregator.map(|aggregator| Channel::of_aggregate(aggregator.aggregation)));
     let printer = Printer::start(channels, format, &args.keeping, &mut stream)?;
     let render = |entry: Entry| {
         let document = entry.load(&options)?;
-        let measured = meter.measure(&document)?;
+        let measured = measurer.measure(&document)?;
         let mut series = measured.full_series();
         match aggregator.map(|aggregator| aggregator.apply(&series)) {
             Some(aggregate) if fitted.is_some() => *series.to_mut() = Series::from_columns(vec![aggregate]),
@@ -65,17 +67,22 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
 }
 
 /// A text that cannot be read is passed over here, and reported when its turn comes.
-fn fit_aggregate(aggregation: Aggregation, meter: &Meter, stream: &mut Stream, options: &ReadOptions) -> Aggregator {
+fn fit_aggregate(
+    aggregation: Aggregation,
+    measurer: &SharedMeasurer,
+    stream: &mut Stream,
+    options: &ReadOptions,
+) -> Aggregator {
     let (first, has_more) = stream.peek(FITTED_TEXTS);
     let measure =
-        |entry: &Entry| Some(meter.measure(&entry.clone().load(options).ok()?).ok()?.full_series().into_owned());
+        |entry: &Entry| Some(measurer.measure(&entry.clone().load(options).ok()?).ok()?.full_series().into_owned());
     let series: Vec<_> = first.into_par_iter().filter_map(measure).collect();
     let aggregator = Aggregator::fit(aggregation, &series.iter().collect::<Vec<_>>());
     if has_more {
         note(&format!("{} is fitted to the first {}", aggregation.name(), count(series.len(), "text")));
     }
     if !aggregator.corpus_loadings().is_empty() {
-        let channels = meter.features.channels_with_embedding();
+        let channels = measurer.features.channels_with_embedding();
         note(&loadings_text(aggregation.name(), &channels, aggregator.corpus_loadings()));
     }
     aggregator

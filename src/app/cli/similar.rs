@@ -9,14 +9,15 @@ use crate::engine::phrases::count;
 use crate::engine::series::Series;
 use crate::engine::series::dtw::Neighbour;
 use crate::engine::series::pca::Pca;
-use crate::files::corpus::{InputFormat, ReadOptions};
+use crate::files::corpus::ReadOptions;
+use crate::files::formats::InputFormat;
 use crate::{Corpus, Document, Unit};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::Status;
 use super::collection::{self, Courses};
-use super::series::Meter;
+use super::measurer::SharedMeasurer;
 use crate::app::args::{Format, Inputs, Measuring, Shared};
 use crate::app::output::{BOLD, DIM, csv_row, json_line, page_width, paragraph, print, print_data, styled};
 
@@ -52,12 +53,12 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     if is_stdin(&args.query) && args.inputs.paths.iter().any(|path| is_stdin(path)) {
         bail!("standard input can hold the text or the others, but not both");
     }
-    let mut meter = Meter::new(&args.measuring, shared)?;
+    let mut measurer = SharedMeasurer::new(&args.measuring, shared)?;
     let (mut documents, status) = collection::read(&args.inputs, shared)?;
     let query = take_query(args, shared, &mut documents)?;
-    let unit = *meter.unit.get_or_insert_with(|| Unit::suited_to([(query.text.as_str(), query.markup)]));
+    let unit = *measurer.unit.get_or_insert_with(|| Unit::suited_to([(query.text.as_str(), query.markup)]));
     documents.push(query);
-    let courses = Courses::measure(&documents, &meter, args.measuring.aggregate)?;
+    let courses = Courses::measure(&documents, &measurer, args.measuring.aggregate)?;
     let (others, query) = courses.series.split_at(documents.len() - 1);
     if query[0].steps() == 0 {
         bail!("{}: the text has no prose in it, so nothing is similar to it", documents[others.len()].id);

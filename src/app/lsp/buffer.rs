@@ -38,9 +38,13 @@ impl Encoding {
             return end;
         }
         let mut counted = 0;
-        line.char_indices()
-            .find(|(_, c)| (counted += c.len_utf16(), counted > units).1)
-            .map_or(line.len(), |(at, _)| at)
+        for (at, c) in line.char_indices() {
+            counted += c.len_utf16();
+            if counted > units {
+                return at;
+            }
+        }
+        line.len()
     }
 }
 

@@ -7,6 +7,7 @@ use crate::engine::explain::{Detail, Region};
 use crate::engine::features::Features;
 use crate::engine::limits::{self, megabytes};
 use crate::engine::phrases::count;
+use crate::files::formats::markup_in_editor;
 use crate::files::settings::Setup;
 use crate::{Analysis, Analyzer, Markup};
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, TextDocumentItem};
@@ -55,12 +56,13 @@ pub struct View<'a> {
 
 impl Document {
     pub fn new(item: TextDocumentItem, encoding: Encoding) -> Self {
+        let path = path_of(&item.uri);
         Self {
-            path: path_of(&item.uri),
+            markup: markup_in_editor(&item.language_id, path.as_deref()),
+            path,
             version: item.version,
             buffer: Buffer::new(item.text, encoding),
             is_published: false,
-            markup: if item.language_id == "markdown" { Markup::Markdown } else { Markup::Plain },
             setup: Ok(None),
             analyzer: None,
             analysis: None,

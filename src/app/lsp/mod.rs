@@ -21,7 +21,7 @@ use anyhow::Result;
 use tower_lsp_server::Server;
 
 use crate::app::args::Shared;
-use crate::app::cli::Status;
+use crate::app::status::Status;
 
 /// Requests that may await the worker at once. Edits take no place, so they keep flowing past slow requests.
 const WAITING_REQUESTS: usize = 4096;

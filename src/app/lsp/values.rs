@@ -61,9 +61,13 @@ impl<'a> Values<'a> {
         let labels: usize = self.channels.iter().map(|(_, label)| width(label) + 2).sum();
         let cells = (HINT_CELLS + 1).saturating_sub(labels) / self.channels.len().max(1);
         let mut room = HINT_CELLS + 1;
-        let parts = self.labelled_parts(steps, cells.clamp(1, LABELLED_CELLS));
-        let fitting = parts.map_while(|part| (room = room.checked_sub(width(&part) + 1)?, Some(part)).1);
-        fitting.collect::<Vec<_>>().join(" ")
+        let mut fitting = Vec::new();
+        for part in self.labelled_parts(steps, cells.clamp(1, LABELLED_CELLS)) {
+            let Some(left) = room.checked_sub(width(&part) + 1) else { break };
+            room = left;
+            fitting.push(part);
+        }
+        fitting.join(" ")
     }
 
     fn labelled_parts(&self, steps: &Range<usize>, cells: usize) -> impl Iterator<Item = String> {

@@ -1,9 +1,11 @@
 //! What the front ends share to draw an analysis: sparklines, colours, and text made safe to show.
 
 mod palette;
+mod passage;
 mod sparkline;
 mod text;
 
 pub use palette::{Rgb, class_colour};
+pub use passage::{lines, on_one_line, quoted};
 pub use sparkline::{bar, resample, sparkline};
 pub use text::{fit, printable, width, wrap};

@@ -35,8 +35,15 @@ pub fn fit(text: &str, cells: usize) -> String {
     let text = printable(text);
     let mut fitted = String::from(&*text);
     if text.width() > cells {
+        fitted.clear();
         let mut used = 0;
-        fitted = text.graphemes(true).take_while(|grapheme| (used += grapheme.width(), used < cells).1).collect();
+        for grapheme in text.graphemes(true) {
+            used += grapheme.width();
+            if used >= cells {
+                break;
+            }
+            fitted += grapheme;
+        }
         fitted.extend((cells > 0).then_some('…'));
     }
     let padding = cells.saturating_sub(fitted.width());

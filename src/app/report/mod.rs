@@ -8,14 +8,14 @@ pub mod rules;
 pub mod svg;
 pub mod terminal;
 
-use crate::app::present::{fit, width};
+use crate::app::present::{lines, on_one_line, quoted};
 use crate::engine::explain::Region;
 use crate::engine::explain::rules::loadings_text;
 use crate::engine::phrases::percent;
 use crate::files::settings::Setup;
 use crate::{Analysis, Document, Unit};
 
-use crate::app::cli::expect::wanted_names;
+use crate::app::verdict::wanted_names;
 
 /// One text's analysis, with the words that every layout of it shares.
 pub struct Explanation<'a> {
@@ -66,36 +66,5 @@ impl Explanation<'_> {
             loadings_text(aggregator.aggregation.name(), &model.features().channels_with_embedding(), loadings)
         });
         aggregate.into_iter().chain(self.analysis.margin_text())
-    }
-}
-
-/// "line 3" or "lines 3–5".
-pub fn lines(first: usize, last: usize) -> String {
-    if first == last { format!("line {first}") } else { format!("lines {first}–{last}") }
-}
-
-/// A passage without its line breaks.
-fn on_one_line(passage: &str) -> String {
-    passage.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// The start of a passage, in quotation marks, in at most `cells`.
-pub fn quoted(passage: &str, cells: usize) -> String {
-    let (passage, room) = (on_one_line(passage), cells.saturating_sub(2));
-    if width(&passage) <= room {
-        return format!("“{passage}”");
-    }
-    let cut = fit(&passage, room);
-    let whole_words = cut.trim_end().rsplit_once(' ').map(|(words, _)| format!("{words}…"));
-    format!("“{}”", whole_words.unwrap_or(cut))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_long_passage_is_cut_between_words() {
-        assert_eq!(super::quoted("one\n two three", 15), "“one two three”");
-        assert_eq!(super::quoted("one two three", 13), "“one two…”");
-        assert_eq!(super::quoted("abcdefghij", 7), "“abcd…”");
     }
 }

@@ -2,7 +2,7 @@
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::app::Screen;
+use super::screen::Screen;
 use super::scroll::Motion;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

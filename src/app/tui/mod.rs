@@ -1,15 +1,20 @@
 //! `tots view`: the terminal viewer.
 //!
-//! Keys become actions, actions step the [`App`], and `view` draws it without changing it. Whatever reads a file or
-//! analyses a text is a task on another thread, so a key never waits for it.
+//! Keys become actions, actions step the [`App`], and `view` draws it without changing it. Only `input` and `fit` know
+//! both. Whatever reads a file or analyses a text is a task on another thread, so a key never waits for it.
 
 mod app;
+mod areas;
 mod corpus;
 mod editor;
+mod fit;
+mod input;
 mod keys;
 mod picker;
 mod rulebook;
+mod screen;
 mod scroll;
+mod search;
 mod tasks;
 mod terminal;
 mod text;
@@ -25,7 +30,7 @@ use anyhow::{Context, Result, bail};
 use clap::error::{ContextKind, ContextValue};
 
 use crate::app::args::{Format, Reading, Shared};
-use crate::app::cli::{self, Status};
+use crate::app::status::Status;
 use app::{App, Request};
 use corpus::Library;
 use tasks::{Event, Waker};
@@ -50,8 +55,9 @@ pub struct Args {
     reading: Reading,
 }
 
-pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
-    args.paths.iter().try_for_each(|path| check_input(path))?;
+/// An input that does not exist may be a mistyped command of the `program`.
+pub fn run(args: &Args, shared: &Shared, program: &clap::Command) -> Result<Status> {
+    args.paths.iter().try_for_each(|path| check_input(path, program))?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     if !io::stdout().is_terminal() || is_dumb || shared.format(&[Format::Text]).is_err() {
         bail!(
@@ -95,7 +101,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     }
 }
 
-fn check_input(path: &Path) -> Result<()> {
+fn check_input(path: &Path, program: &clap::Command) -> Result<()> {
     if path == Path::new("-") {
         anyhow::ensure!(!io::stdin().is_terminal(), "- reads standard input; pipe a text into it, or name a file");
         return Ok(());
@@ -105,15 +111,15 @@ fn check_input(path: &Path) -> Result<()> {
     if cause.kind() != io::ErrorKind::NotFound || !name.chars().all(char::is_alphabetic) {
         return Err(crate::Error::io(path, cause).into());
     }
-    match nearest_command(&name) {
+    match nearest_command(&name, program) {
         Some(command) => bail!("{name}: no such command, file or folder; did you mean `tots {command}`?"),
         None => bail!("{name}: no such command, file or folder; `tots --help` lists the commands"),
     }
 }
 
 /// What clap would suggest for `word`, if it could not be an input.
-fn nearest_command(word: &str) -> Option<String> {
-    let commands = clap::Command::new("tots").subcommands(cli::command().get_subcommands().cloned());
+fn nearest_command(word: &str, program: &clap::Command) -> Option<String> {
+    let commands = clap::Command::new("tots").subcommands(program.get_subcommands().cloned());
     match commands.try_get_matches_from(["tots", word]).err()?.get(ContextKind::SuggestedSubcommand)? {
         ContextValue::Strings(names) => names.last().cloned(),
         _ => None,

@@ -7,10 +7,14 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use rayon::prelude::*;
 
-use super::terminal::Input;
-
 /// A pass over many texts lets other passes have the cores after this many each.
 const TEXTS_IN_A_TURN: usize = 16;
+
+pub struct Input {
+    pub event: crossterm::event::Event,
+    /// Whether another event is waiting, which makes a frame for this one pointless.
+    pub more: bool,
+}
 
 pub enum Event {
     Input(io::Result<Input>),
@@ -82,7 +86,11 @@ pub struct Outbox<T> {
 impl<T> Outbox<T> {
     /// Says whether results are still wanted.
     pub fn send(&self, result: T) -> bool {
-        self.sender.send(result).inspect(|()| self.waker.wake()).is_ok()
+        let is_wanted = self.sender.send(result).is_ok();
+        if is_wanted {
+            self.waker.wake();
+        }
+        is_wanted
     }
 }
 

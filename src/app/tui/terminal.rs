@@ -12,7 +12,7 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
 
-use super::tasks::Event;
+use super::tasks::{Event, Input};
 
 /// Enough to write a whole frame at once.
 const BUFFER_BYTES: usize = 1 << 18;
@@ -20,12 +20,6 @@ const BUFFER_BYTES: usize = 1 << 18;
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 type Canvas = ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>;
-
-pub struct Input {
-    pub event: event::Event,
-    /// Whether another event is waiting, which makes a frame for this one pointless.
-    pub more: bool,
-}
 
 pub struct Terminal {
     canvas: Canvas,

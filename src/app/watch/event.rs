@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use crate::app::present::{printable, width};
+use crate::app::present::{lines, printable, quoted, width};
 use crate::engine::explain::json::Classified;
 use crate::{Analysis, Document};
 use anstyle::AnsiColor;
@@ -12,10 +12,8 @@ use serde_json::json;
 
 use super::flip::{Memory, Passage};
 use crate::app::args::Format;
-use crate::app::cli::classify;
-use crate::app::cli::expect::wanted_names;
 use crate::app::output::{BOLD, DIM, csv_row, json_line, page_width, print_data, styled};
-use crate::app::report::{lines, quoted};
+use crate::app::verdict::{self, wanted_names};
 
 /// A quotation may run past the edge of the terminal sooner than be shorter than this.
 const SHORTEST_QUOTE: usize = 24;
@@ -45,7 +43,7 @@ impl Printer {
     /// Prints what comes before the first event.
     pub fn start(format: Format) -> io::Result<Self> {
         if format == Format::Csv {
-            print_data(csv_row([&["event"][..], &classify::CSV_COLUMNS, &["previous"]].concat()).as_bytes())?;
+            print_data(csv_row([&["event"][..], &verdict::CSV_COLUMNS, &["previous"]].concat()).as_bytes())?;
         }
         Ok(Self { format, cells: page_width() })
     }
@@ -58,7 +56,7 @@ impl Printer {
                 json_line(&Record { event, classified: Classified::new(id, analysis), previous, passage })
             }
             Format::Csv => {
-                let [id, label, confidence, reason] = classify::csv_cells(id, analysis);
+                let [id, label, confidence, reason] = verdict::csv_cells(id, analysis);
                 csv_row([event, &id, &label, &confidence, &reason, label_of(last).unwrap_or_default()])
             }
             _ => self.readable(document, analysis, last, passage) + "\n",
@@ -72,7 +70,7 @@ impl Printer {
         last: Option<&Memory>,
         passage: Option<Passage>,
     ) -> String {
-        let mut line = classify::line(&document.id, analysis);
+        let mut line = verdict::line(&document.id, analysis);
         if analysis.is_unwanted() {
             line += &styled(AnsiColor::Red.on_default(), &format!("  not {}", wanted_names(analysis)));
         }

@@ -9,6 +9,7 @@ use crate::Analysis;
 use anyhow::{Context, Result};
 
 use crate::app::output::warn;
+use crate::app::verdict::csv_cells;
 
 /// What a command is told. A missing label or confidence is empty.
 pub struct Call {
@@ -22,7 +23,7 @@ impl Call {
     pub fn new(path: &Path, analysis: &Analysis, previous: Option<&str>) -> Self {
         // The command would take `-rf.txt` for its options.
         let looks_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-        let [_, label, confidence, _] = crate::app::cli::classify::csv_cells("", analysis);
+        let [_, label, confidence, _] = csv_cells("", analysis);
         let path = if looks_like_option { Path::new(".").join(path) } else { path.into() };
         Self { path, label, confidence, previous: previous.unwrap_or_default().into() }
     }

@@ -12,13 +12,13 @@ use std::time::Duration;
 
 use crate::engine::phrases::count;
 use crate::files::changes::{Method, Watcher};
-use crate::files::corpus::FileKind;
+use crate::files::formats::FileKind;
 use crate::files::settings::Choices;
 use anyhow::{Context, Result, ensure};
 
 use crate::app::args::{Format, Shared};
-use crate::app::cli::Status;
 use crate::app::output::note;
+use crate::app::status::Status;
 use hook::Hook;
 use session::Session;
 
@@ -48,7 +48,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
     for path in &args.paths {
         let is_folder = path.metadata().map_err(|cause| crate::Error::io(path, cause))?.is_dir();
-        ensure!(is_folder || FileKind::of(path) == FileKind::Text, "{}: name a folder, or a text file", path.display());
+        ensure!(is_folder || FileKind::of(path).is_text(), "{}: name a folder, or a text file", path.display());
     }
     let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
     let hook = args.exec.as_deref().map(Hook::start).transpose()?;

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::Document;
 use crate::engine::explain::Detail;
 use crate::engine::parallel::map_in_order;
-use crate::engine::text::Encoding;
 use crate::files::changes::Changes;
+use crate::files::decode::Encoding;
 use crate::files::settings::Workspace;
 use anyhow::Result;
 

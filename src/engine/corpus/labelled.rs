@@ -26,7 +26,7 @@ impl Corpus {
             return Err(Error::Corpus(format!("the corpus holds no texts; {LAYOUT}")));
         }
         if documents.iter().all(|document| document.label.is_none()) {
-            return Err(Error::Corpus(format!("no text has a label; {LAYOUT} (--label-column names another)")));
+            return Err(Error::Corpus(format!("no text has a label; {LAYOUT}")));
         }
         leave_out(&mut documents, &mut notes, "with no label", |document| document.label.is_none());
         leave_out(&mut documents, &mut notes, "with no words", |document| {
@@ -97,7 +97,9 @@ fn unify_labels(documents: &mut [Document], notes: &mut Vec<String>) {
         renamed.extend(uses.keys().map(|spelling| (spelling, common)));
     }
     for label in documents.iter_mut().filter_map(|document| document.label.as_mut()) {
-        renamed.get(label).inspect(|common| label.clone_from(common));
+        if let Some(common) = renamed.get(label) {
+            label.clone_from(common);
+        }
     }
 }
 

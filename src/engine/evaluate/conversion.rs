@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use clap::ValueEnum;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -60,7 +59,7 @@ impl Conversion {
         listener(Progress { stage: "Measuring texts", done: 0, total: 1 });
         let (originals, copies) = (measure(&scripts, &features, unit)?, measure(&copies, &features, unit)?);
 
-        let reductions = options.aggregation.as_ref().map_or(Aggregation::value_variants(), std::slice::from_ref);
+        let reductions = options.aggregation.as_ref().map_or(&Aggregation::ALL[..], std::slice::from_ref);
         let mut results = Vec::new();
         for (done, (name, columns)) in selections.iter().enumerate() {
             listener(Progress { stage: "Warping texts", done, total: selections.len() });
@@ -85,7 +84,7 @@ fn selections(features: &Features) -> Result<Vec<(String, Vec<usize>)>> {
     let groups = all.chunk_by(|&a, &b| channels[a].group == channels[b].group);
     let mut selections: Vec<_> = groups.map(|columns| (name(&channels[columns[0]]), columns.to_vec())).collect();
     match selections.len() {
-        0 => return Err(Error::Options("words and surprisal need training; choose other --features to check".into())),
+        0 => return Err(Error::Options("words and surprisal need training; choose other features to check".into())),
         1 => {}
         _ => selections.push(("all".into(), all)),
     }

@@ -1,6 +1,5 @@
 //! What it takes to repeat an evaluation.
 
-use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -37,8 +36,8 @@ impl Provenance {
     }
 }
 
-fn spelled(value: &impl ValueEnum) -> Option<String> {
-    Some(value.to_possible_value()?.get_name().into())
+fn spelled(value: &impl std::fmt::Debug) -> String {
+    format!("{value:?}").to_lowercase()
 }
 
 fn digest(corpus: &Corpus) -> String {

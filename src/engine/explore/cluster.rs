@@ -70,7 +70,7 @@ impl Clustering {
         }
         clusters.retain(|cluster| !cluster.members.is_empty());
         if clusters.len() < 2 {
-            return Err(Error::Corpus("these texts all measure the same; choose more channels with --features".into()));
+            return Err(Error::Corpus("these texts all measure the same; choose more channels".into()));
         }
         clusters.sort_by_key(|cluster| (std::cmp::Reverse(cluster.members.len()), cluster.members[0].text));
         clusters.iter_mut().for_each(|cluster| cluster.members.sort_by(|a, b| a.distance.total_cmp(&b.distance)));

@@ -152,6 +152,6 @@ fn check_size(series: &Series, window: usize, unit: Unit) -> Result<()> {
     }
     let [steps, most] = [series.steps(), most_steps].map(|steps| count(steps, &unit.to_string()));
     Err(Error::Options(format!(
-        "{steps} are more than the limit of {most} for motifs with these channels and this window; split the text, or use a larger --unit"
+        "{steps} are more than the limit of {most} for motifs with these channels and this window; split the text, or use a larger unit"
     )))
 }

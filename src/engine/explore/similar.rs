@@ -24,7 +24,7 @@ pub fn nearest(query: &Series, others: &[Series], most: usize, band: f32) -> Res
     let work = others.iter().map(pairs).sum::<f64>() * (query.channels() + PATH_COST) as f64;
     if work > MOST_WORK {
         return Err(Error::Options(format!(
-            "warping {} against {} is {:.1} times the limit on a search; use a narrower --band, a larger --unit, or --aggregate",
+            "warping {} against {} is {:.1} times the limit on a search; use a narrower band, a larger unit, or an aggregate",
             count(query.steps(), "step"),
             count(others.iter().map(Series::steps).sum(), "step"),
             work / MOST_WORK

@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::series::aggregate::Aggregation;
 use crate::engine::text::Unit;
 
-/// A set of channels that `--features` names together.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, ValueEnum)]
+/// A set of channels that are chosen together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Group {
     Linguistic,
     Style,
@@ -20,6 +19,23 @@ pub enum Group {
     Surprisal,
     Words,
     Embedding,
+}
+
+impl Group {
+    pub const ALL: [Self; 8] = [
+        Self::Linguistic,
+        Self::Style,
+        Self::Flow,
+        Self::Sentiment,
+        Self::Emotion,
+        Self::Surprisal,
+        Self::Words,
+        Self::Embedding,
+    ];
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|group| group.to_string().eq_ignore_ascii_case(name))
+    }
 }
 
 impl fmt::Display for Group {

@@ -1,12 +1,11 @@
 //! A user's own word list, as a channel.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Channel, Interner, WordId};
-use crate::engine::text::{Encoding, LineIndex, read_text, tokens};
+use crate::engine::text::{LineIndex, tokens};
 use crate::{Error, Result};
 
 /// Weights beyond this would swamp the sums that they enter.
@@ -21,10 +20,6 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    pub fn read(name: &str, path: &Path, encoding: &'static Encoding) -> Result<Self> {
-        Self::parse(name, &read_text(path, encoding)?, &path.display().to_string())
-    }
-
     /// Reads a word or phrase a line, each with an optional weight after a tab, semicolon, comma or space.
     pub fn parse(name: &str, list: &str, place: &str) -> Result<Self> {
         let lines = LineIndex::new(list);

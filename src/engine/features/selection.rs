@@ -1,6 +1,5 @@
 //! Which channels are measured.
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::{Builtin, Channel, Group, Lexicon, Markov};
@@ -26,8 +25,7 @@ impl Features {
     /// Every group but `surprisal` and `embedding`.
     pub fn standard() -> Self {
         let mut features = Self { thrifty: true, ..Self::default() };
-        let groups =
-            Group::value_variants().iter().filter(|group| !matches!(group, Group::Surprisal | Group::Embedding));
+        let groups = Group::ALL.iter().filter(|group| !matches!(group, Group::Surprisal | Group::Embedding));
         groups.for_each(|&group| features.add_group(group));
         features
     }
@@ -43,7 +41,7 @@ impl Features {
     pub fn named(names: &[impl AsRef<str>]) -> Result<Self> {
         let mut features = Self::default();
         for name in names.iter().map(|name| name.as_ref().trim()) {
-            if let Ok(group) = Group::from_str(name, true) {
+            if let Some(group) = Group::named(name) {
                 features.add_group(group);
             } else if name.eq_ignore_ascii_case("default") {
                 features.builtin.extend(Self::standard().builtin);
@@ -128,9 +126,6 @@ impl Features {
 }
 
 fn unknown(name: &str) -> Error {
-    let groups: Vec<_> = Group::value_variants().iter().map(Group::to_string).collect();
-    Error::Options(format!(
-        "no group or channel is called {name:?}; the groups are {}, and `tots channels` lists the channels",
-        groups.join(", ")
-    ))
+    let groups: Vec<_> = Group::ALL.iter().map(Group::to_string).collect();
+    Error::Options(format!("no group or channel is called {name:?}; the groups are {}", groups.join(", ")))
 }

@@ -6,7 +6,8 @@ use crate::engine::series::distance::Matching;
 use crate::engine::text::Unit;
 
 /// A whole method.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Recipe {
     /// Evidence, and shapelets over several channels
     #[default]
@@ -16,7 +17,8 @@ pub enum Recipe {
 }
 
 /// What the tree may test.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Tests {
     /// Named channels where they do as well, and evidence otherwise
     #[default]
@@ -28,7 +30,8 @@ pub enum Tests {
 }
 
 /// How a channel's value may turn into evidence.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Curves {
     /// Any shape: the most accurate on texts like the corpus
     #[default]

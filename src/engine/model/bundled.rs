@@ -10,7 +10,8 @@ pub struct Bundled {
     pub name: &'static str,
     /// Its data, credit, accuracy and limits, in Markdown.
     pub card: &'static str,
-    pub(crate) bytes: &'static [u8],
+    /// For [`Model::from_bytes`](super::Model::from_bytes).
+    pub bytes: &'static [u8],
 }
 
 macro_rules! bundled {

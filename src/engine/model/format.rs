@@ -7,7 +7,7 @@ use crate::{Error, Result};
 pub const MAGIC: &str = "tots model ";
 /// Raise it when an older tots would misread a new file, and keep reading every earlier format.
 const FORMAT: u32 = 1;
-pub const NOT_A_MODEL: &str = "not a tots model; make one with `tots train`";
+const NOT_A_MODEL: &str = "not a tots model";
 
 impl Model {
     /// `place` names the bytes in an error.

@@ -8,7 +8,8 @@ use super::pca::Pca;
 use crate::engine::numeric::{add_scaled, mean_and_spread};
 
 /// A way to reduce standardised channels to one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum Aggregation {
     /// The mean of the channels
@@ -22,6 +23,8 @@ pub enum Aggregation {
 }
 
 impl Aggregation {
+    pub const ALL: [Self; 4] = [Self::Avg, Self::Max, Self::Pca, Self::LocalPca];
+
     /// The name of the channel that it makes.
     pub fn name(self) -> &'static str {
         match self {

@@ -28,7 +28,11 @@ impl Scale {
         // A very common value, such as zero, counts for one part only, which leaves knots for the others.
         let part = values.len().div_ceil(PARTS);
         let mut capped = 0;
-        let ends: Vec<usize> = runs.iter().map(|run| (capped += run.len().min(part), capped).1).collect();
+        let mut ends = Vec::with_capacity(runs.len());
+        for run in &runs {
+            capped += run.len().min(part);
+            ends.push(capped);
+        }
         let run_at = |share: f32| ends.partition_point(|&end| (end as f32) < share * capped as f32).min(runs.len() - 1);
         let mut chosen: Vec<usize> =
             (0..=PARTS).map(|at| run_at((at as f32 / PARTS as f32).clamp(TAIL, 1.0 - TAIL))).collect();

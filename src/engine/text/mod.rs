@@ -1,6 +1,5 @@
 //! From a text to its steps, each with its true span in the source.
 
-mod decode;
 mod layout;
 mod lines;
 mod markdown;
@@ -9,18 +8,16 @@ mod steps;
 pub(crate) mod tokens;
 
 use std::fmt;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use decode::{BINARY, is_binary, not_valid, read_bytes};
-pub use decode::{Encoding, decode, read_limited, read_text};
 pub use lines::LineIndex;
 pub(crate) use lines::line_ends;
 pub use steps::{Prose, Step};
 
 /// What one step of a series is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
     Line,
@@ -54,18 +51,4 @@ pub enum Markup {
     #[default]
     Plain,
     Markdown,
-}
-
-impl Markup {
-    pub fn of_path(path: &Path) -> Self {
-        match extension(path).as_str() {
-            "md" | "markdown" | "mdown" | "mkd" | "mdx" | "qmd" | "rmd" => Self::Markdown,
-            _ => Self::Plain,
-        }
-    }
-}
-
-/// A path's extension in lower case, or nothing.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
 }

@@ -2,25 +2,6 @@
 //!
 //! An event from the system only says where to look. What is reported is the difference between what was there and
 //! what is there now, so every way of saving is one change, and polling or a rescan tells the same as events do.
-//!
-//! ```no_run
-//! use tots::changes::{Method, Watcher};
-//! use tots::settings::{Choices, Workspace};
-//!
-//! let workspace = Workspace::new(Choices::default(), ".".as_ref());
-//! let (sender, batches) = std::sync::mpsc::channel();
-//! let watcher = Watcher::start(&["docs".into()], Method::Events, move |batch| drop(sender.send(batch)));
-//! for batch in batches {
-//!     if !batch.followed.is_empty() && workspace.refresh() {
-//!         println!("a model or a tots.toml changed");
-//!     }
-//!     for text in &batch.saved {
-//!         workspace.setup_for(Some(text))?;
-//!     }
-//!     watcher.follow(workspace.sources());
-//! }
-//! # Ok::<(), tots::Error>(())
-//! ```
 
 mod pending;
 mod stamp;

@@ -10,7 +10,8 @@ use super::Changes;
 use super::pending::Pending;
 use super::stamp::{Stamp, within};
 use super::subscriptions::Subscriptions;
-use crate::files::corpus::{FileKind, Remarks, fault, is_binary, walker};
+use crate::files::corpus::{Remarks, fault, is_binary, walker};
+use crate::files::formats::FileKind;
 
 pub struct Tree {
     /// The folder as the user named it.
@@ -137,5 +138,5 @@ impl Tree {
 }
 
 fn is_text(file: &Path) -> bool {
-    FileKind::of(file) == FileKind::Text
+    FileKind::of(file).is_text()
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use zip::ZipArchive;
 
 use crate::engine::limits::{self, megabytes};
-use crate::engine::text::read_limited;
+use crate::files::decode::read_limited;
 use crate::{Error, Result};
 
 /// Tables, tracked deletions, pictures and text boxes, equations, and earlier formatting.

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use ignore::{DirEntry, WalkBuilder};
 
-use super::kind::{is_left_by_editor, is_workbook};
 use super::remarks::Remark;
 use super::{Entry, FileKind, InputFormat, Remarks};
-use crate::engine::text::{Encoding, extension};
+use crate::files::decode::Encoding;
+use crate::files::formats::{extension, is_left_by_editor};
 use crate::{Error, Result};
 
 /// A file with no extension is told from a binary by this many bytes.
@@ -29,8 +29,7 @@ pub(super) fn texts(
 ) -> impl Iterator<Item = Result<Entry>> + Send + use<> {
     let (root, mut walker) = (folder.to_path_buf(), walker(folder));
     // A corpus is often kept out of the repository around it, and whoever names it still means it to be read.
-    let has_texts =
-        walker.build().flatten().any(|found| is_file(&found) && FileKind::of(found.path()) == FileKind::Text);
+    let has_texts = walker.build().flatten().any(|found| is_file(&found) && FileKind::of(found.path()).is_text());
     walker.parents(has_texts).build().filter_map(move |found| {
         let found = match found {
             Ok(found) => Some(found).filter(is_file)?,
@@ -60,9 +59,9 @@ fn shown(path: &Path) -> &Path {
 
 fn why_passed_over(path: &Path, encoding: &'static Encoding) -> Option<Remark> {
     match FileKind::of(path) {
-        FileKind::Text if path.extension().is_some() || !is_binary(path, encoding) => None,
-        FileKind::Unconverted if !is_workbook(path) => Some(Remark::Unconverted),
-        FileKind::Unconverted | FileKind::Table(InputFormat::Csv | InputFormat::Tsv) => Some(Remark::Table),
+        FileKind::Text(_) | FileKind::Word if path.extension().is_some() || !is_binary(path, encoding) => None,
+        FileKind::Unconverted => Some(Remark::Unconverted),
+        FileKind::Workbook | FileKind::Table(InputFormat::Csv | InputFormat::Tsv) => Some(Remark::Table),
         FileKind::Table(_) if extension(path) != "json" => Some(Remark::Table),
         _ => Some(Remark::OtherFile),
     }

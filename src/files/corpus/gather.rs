@@ -22,7 +22,7 @@ impl Corpus {
     /// The same, and the texts at each path of `classes` as the class named with it.
     pub fn gather(corpus: Option<&Path>, classes: &[(String, PathBuf)], options: &ReadOptions) -> Result<Self> {
         let mut reading = Reading { options, remarks: Remarks::default(), left_out: Vec::new() };
-        let corpus = reading.all(corpus, classes).and_then(Self::new);
+        let corpus = reading.all(corpus, classes).and_then(labelled);
         let notes = reading.notes();
         match corpus {
             Ok(mut corpus) => {
@@ -87,6 +87,14 @@ impl Reading<'_> {
         let (named, rest) = self.left_out.split_at(self.left_out.len().min(NAMED_FAULTS));
         let rest = (!rest.is_empty()).then(|| format!("left out {} too", count(rest.len(), "other unreadable file")));
         named.iter().map(|fault| format!("left out {fault}")).chain(rest).chain(self.remarks.notes()).collect()
+    }
+}
+
+fn labelled(documents: Vec<Document>) -> Result<Corpus> {
+    let lacks_labels = !documents.is_empty() && documents.iter().all(|document| document.label.is_none());
+    match Corpus::new(documents) {
+        Err(problem) if lacks_labels => Err(Error::Corpus(format!("{problem} (--label-column names another)"))),
+        corpus => corpus,
     }
 }
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Document, FileKind, InputFormat, ReadOptions, Remarks, folder, json_lines, table};
 use crate::engine::limits;
-use crate::engine::text::{Markup, decode, read_limited};
+use crate::engine::text::Markup;
+use crate::files::decode::{decode, read_limited};
 use crate::{Error, Result};
 
 type Entries = Box<dyn Iterator<Item = Result<Entry>> + Send>;

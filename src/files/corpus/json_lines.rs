@@ -7,7 +7,7 @@ use serde_json::{Deserializer, Value};
 use super::columns::Columns;
 use super::{Document, ReadOptions};
 use crate::engine::limits::{self, megabytes};
-use crate::engine::text::{BINARY, decode, not_valid, read_limited};
+use crate::files::decode::{BINARY, decode, not_valid, read_limited};
 use crate::{Error, Result};
 
 type Rows = Box<dyn Iterator<Item = Result<Document>> + Send>;

@@ -7,48 +7,40 @@ mod gather;
 mod header;
 mod inputs;
 mod json_lines;
-mod kind;
 mod records;
 mod remarks;
 mod table;
 
 use std::path::Path;
 
-pub use folder::walker;
-pub(crate) use folder::{fault, is_binary};
+pub(crate) use folder::{fault, is_binary, walker};
 pub use inputs::{Entry, entries, entries_with_remarks};
-pub use kind::FileKind;
 pub use remarks::Remarks;
 
-pub use crate::engine::corpus::{Corpus, Document, suited_unit};
-
-use crate::Result;
+use crate::engine::corpus::{Corpus, Document};
 use crate::engine::limits;
-use crate::engine::text::{Encoding, Markup, decode, extension, read_bytes};
+use crate::files::decode::{Encoding, decode, read_bytes};
+use crate::files::formats::{FileKind, InputFormat};
+use crate::{Error, Result};
+
+const HOW_TO_CONVERT: &str = "with pdftotext or pandoc, or by saving as .docx or .txt";
 
 impl Document {
     /// Reads a file that holds one text.
     pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Self> {
-        FileKind::of(path).expect_readable(path)?;
-        Self::from_bytes(path, &read_bytes(path, limits::TEXT_BYTES)?, encoding)
+        match FileKind::of(path) {
+            FileKind::Workbook => Err(Error::input(path.display(), "save the sheet as CSV first")),
+            FileKind::Unconverted => Err(Error::input(path.display(), format!("convert it first, {HOW_TO_CONVERT}"))),
+            _ => Self::from_bytes(path, &read_bytes(path, limits::TEXT_BYTES)?, encoding),
+        }
     }
 
     /// The text that a file at `path` would hold, were these its bytes.
     pub fn from_bytes(path: &Path, bytes: &[u8], encoding: &'static Encoding) -> Result<Self> {
-        let id = path.display().to_string();
-        let text = if extension(path) == "docx" { docx::text(bytes, &id)? } else { decode(bytes, encoding, &id)? };
-        Ok(Self { markup: Markup::of_path(path), path: Some(path.into()), ..Self::new(id, text) })
+        let (id, kind) = (path.display().to_string(), FileKind::of(path));
+        let text = if kind == FileKind::Word { docx::text(bytes, &id)? } else { decode(bytes, encoding, &id)? };
+        Ok(Self { markup: kind.markup(), path: Some(path.into()), ..Self::new(id, text) })
     }
-}
-
-/// How an input is laid out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum InputFormat {
-    Text,
-    Markdown,
-    Csv,
-    Tsv,
-    Jsonl,
 }
 
 /// How inputs are read.

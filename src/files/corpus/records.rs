@@ -144,7 +144,11 @@ impl<R: Read> Iterator for Records<R> {
     type Item = io::Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.record().inspect_err(|_| (self.source, self.buffer, self.start) = (None, Vec::new(), 0)).transpose()
+        let record = self.record();
+        if record.is_err() {
+            (self.source, self.buffer, self.start) = (None, Vec::new(), 0);
+        }
+        record.transpose()
     }
 }
 

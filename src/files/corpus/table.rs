@@ -7,7 +7,8 @@ use super::header::{HEAD_ROWS, Header, declared_separator};
 use super::records::{Record, Records};
 use super::remarks::Remark;
 use super::{Document, InputFormat, ReadOptions, Remarks};
-use crate::engine::text::{BINARY, is_binary, line_ends, not_valid};
+use crate::engine::text::line_ends;
+use crate::files::decode::{BINARY, is_binary, not_valid};
 use crate::{Error, Result};
 
 /// The header is looked for in this many bytes.

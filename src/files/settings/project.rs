@@ -8,7 +8,8 @@ use serde::Deserialize;
 use super::Choices;
 use crate::engine::limits;
 use crate::engine::model::bundled;
-use crate::engine::text::{LineIndex, decode, read_bytes};
+use crate::engine::text::LineIndex;
+use crate::files::decode::{decode, read_bytes};
 use crate::{Error, Result};
 
 pub const FILE_NAME: &str = "tots.toml";

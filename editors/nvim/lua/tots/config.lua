@@ -8,8 +8,11 @@ local M = {}
 ---@field channels? string[] Overrides tots.toml
 ---@field max_regions? integer
 
+-- As in the table of formats, src/files/formats.rs.
+local FILETYPES = { "text", "markdown", "mdx", "quarto", "rmd" }
+
 ---@type tots.Options
-local DEFAULTS = { program = "tots", filetypes = { "text", "markdown" }, enabled = true, max_regions = 3 }
+local DEFAULTS = { program = "tots", filetypes = FILETYPES, enabled = true, max_regions = 3 }
 
 local TYPES = {
   program = "string",

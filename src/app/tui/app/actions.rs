@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::files::formats::FileKind;
 use crate::files::settings::{Choices, Workspace};
 
 use super::{App, Overlay, Prompt, Purpose, Request, Screen};
@@ -9,10 +10,11 @@ use crate::app::tui::corpus::{Order, Query};
 use crate::app::tui::keys::Action;
 use crate::app::tui::picker::{Choice, Picker};
 use crate::app::tui::scroll::Motion;
-use crate::app::tui::text::{Marking, fold};
+use crate::app::tui::search::fold;
+use crate::app::tui::text::Marking;
 
 impl App {
-    pub(super) fn act(&mut self, action: Action) -> Option<Request> {
+    pub fn act(&mut self, action: Action) -> Option<Request> {
         match action {
             Action::Quit => return Some(Request::Quit),
             Action::Suspend => return Some(Request::Suspend),
@@ -57,7 +59,7 @@ impl App {
         self.overlay = Some(Overlay::Picker(picker));
     }
 
-    pub(super) fn choose(&mut self, choice: Choice) {
+    pub fn choose(&mut self, choice: Choice) {
         self.is_disordered = true;
         match choice {
             Choice::Order(order) => self.list.sort_by(order),
@@ -77,7 +79,7 @@ impl App {
         }
     }
 
-    pub(super) fn go(&mut self, motion: Motion) {
+    pub fn go(&mut self, motion: Motion) {
         let height = usize::from(self.areas.list.height);
         match (self.screen, motion) {
             (Screen::Corpus, _) => {
@@ -93,11 +95,11 @@ impl App {
         }
     }
 
-    pub(super) fn scroll_details(&mut self, motion: Motion) {
+    pub fn scroll_details(&mut self, motion: Motion) {
         self.details_top = self.details_top.saturating_add_signed(motion.rows(self.areas.details.height.into()));
     }
 
-    pub(super) fn open(&mut self) {
+    pub fn open(&mut self) {
         match self.screen {
             Screen::Corpus => self.show(Screen::Text),
             Screen::Text | Screen::Why => self.show(Screen::Why),
@@ -164,7 +166,7 @@ impl App {
         }
     }
 
-    pub(super) fn search(&mut self, typed: &str) {
+    pub fn search(&mut self, typed: &str) {
         let phrase = fold(typed);
         if self.screen == Screen::Corpus {
             self.ask((!phrase.is_empty()).then_some(Query::Phrase(phrase)));
@@ -194,7 +196,7 @@ impl App {
 
     fn edit(&mut self) -> Option<Request> {
         let item = self.item()?;
-        let is_plain = |file: &&Path| file.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("docx"));
+        let is_plain = |file: &&Path| FileKind::of(file) != FileKind::Word;
         let Some(file) = item.path().filter(is_plain) else {
             self.notice = Some(format!("{} is not a text file of its own, so it cannot be edited here", item.id));
             return None;

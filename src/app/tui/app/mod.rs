@@ -1,35 +1,17 @@
-//! All the viewer's state, and how it keeps up with its tasks and its terminal.
+//! All the viewer's state, and how it keeps up with its tasks.
 
 mod actions;
-mod input;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ratatui::layout::Rect;
-
+use super::areas::Areas;
 use super::corpus::{Item, Library, List, Query, Summary};
 use super::picker::Picker;
 use super::rulebook::RulesPane;
+pub use super::screen::Screen;
 use super::tasks::Waker;
 use super::text::{Marking, Reader};
-use super::view::{self, Areas};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Screen {
-    Corpus,
-    Text,
-    Why,
-    Rules,
-}
-
-impl Screen {
-    pub const ALL: [Self; 4] = [Self::Corpus, Self::Text, Self::Why, Self::Rules];
-
-    pub fn shows_text(self) -> bool {
-        matches!(self, Self::Text | Self::Why)
-    }
-}
 
 /// What lies over a screen and takes its keys.
 pub enum Overlay {
@@ -82,7 +64,7 @@ pub struct App {
     /// The version of the text whose model's rules are shown.
     rules_item: Option<Arc<Item>>,
     /// Whether the list has to be filtered and sorted again.
-    is_disordered: bool,
+    pub is_disordered: bool,
     waker: Waker,
 }
 
@@ -116,8 +98,8 @@ impl App {
         open.or_else(|| self.list.selected(&self.library).map(|row| &row.item))
     }
 
-    /// Takes in what tasks have found, and keeps every cursor in view. Call it before each frame and each input.
-    pub fn settle(&mut self, area: Rect) {
+    /// Takes in what tasks have found.
+    pub fn catch_up(&mut self) {
         let was_listed = self.library.is_listed();
         let has_changed = self.library.catch_up();
         if std::mem::take(&mut self.is_disordered) || has_changed {
@@ -133,7 +115,6 @@ impl App {
         self.reader.catch_up(&self.waker);
         self.rules.catch_up();
         self.notice = self.library.problem.take().or(self.reader.problem.take()).or(self.notice.take());
-        self.fit(area);
     }
 
     fn follow_changes(&mut self, is_newly_listed: bool) {
@@ -159,27 +140,7 @@ impl App {
         }
     }
 
-    fn fit(&mut self, area: Rect) {
-        self.areas = Areas::of(self, area);
-        let height = usize::from(self.areas.list.height);
-        match self.screen {
-            Screen::Corpus => self.list.cursor.fit(self.list.shown.len(), height),
-            Screen::Rules => self.rules.cursor.fit(self.rules.book().map_or(0, |book| book.branches.len()), height),
-            Screen::Text | Screen::Why => self.reader.fit(self.areas.pane),
-        }
-        if self.details_top > 0 {
-            self.details_top =
-                self.details_top.min(view::details(self).len().saturating_sub(self.areas.details.height.into()));
-        }
-        let height = usize::from(self.areas.popup.height);
-        match &mut self.overlay {
-            Some(Overlay::Picker(picker)) => picker.cursor.fit(picker.entries.len(), height),
-            Some(_) => self.sheet_top = self.sheet_top.min(view::sheet(self, area).len().saturating_sub(height)),
-            None => self.sheet_top = 0,
-        }
-    }
-
-    fn show(&mut self, screen: Screen) {
+    pub fn show(&mut self, screen: Screen) {
         if screen.shows_text() && !self.screen.shows_text() && !self.open_selected() {
             self.notice = Some("no text is selected".into());
             return;

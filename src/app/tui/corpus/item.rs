@@ -11,7 +11,7 @@ use crate::files::corpus::{Entry, ReadOptions, entries};
 use crate::files::settings::{Setup, Workspace};
 use crate::{Analysis, Document};
 
-use crate::app::tui::text::{excerpt, fold};
+use crate::app::tui::search::{excerpt, fold};
 
 /// No column is wider than this.
 const COURSE_CELLS: usize = 24;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Library, Outcome, Row};
 use crate::app::tui::scroll::Cursor;
-use crate::app::tui::text::fold;
+use crate::app::tui::search::fold;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Order {

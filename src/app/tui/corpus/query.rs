@@ -7,7 +7,7 @@ use crate::engine::explain::{Detail, Test};
 use crate::engine::model::Node;
 
 use super::Item;
-use crate::app::tui::text::{excerpt, fold};
+use crate::app::tui::search::{excerpt, fold};
 
 /// About this many bytes before a phrase are shown with it.
 const CONTEXT_BYTES: usize = 16;

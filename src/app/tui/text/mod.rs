@@ -4,10 +4,8 @@ mod marks;
 mod page;
 mod pieces;
 mod reader;
-mod search;
 
 pub use marks::{Mark, Marking, Meaning};
 pub use page::{Findings, Page};
 pub use pieces::{Pane, Spot};
 pub use reader::Reader;
-pub use search::{excerpt, fold, occurrences};

@@ -8,8 +8,8 @@ use crate::files::settings::Setup;
 use crate::{Analysis, Document};
 
 use super::pieces::{self, Piece, Wrapped};
-use super::search::fold;
 use crate::app::tui::corpus::{Item, Outcome};
+use crate::app::tui::search::fold;
 use crate::app::tui::tasks::Outbox;
 
 /// A longer text is shown while it is being analysed.

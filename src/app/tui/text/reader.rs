@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::pieces::Wrapped;
-use super::{Findings, Mark, Marking, Page, Pane, Spot, search};
+use super::{Findings, Mark, Marking, Page, Pane, Spot};
 use crate::app::tui::corpus::Item;
 use crate::app::tui::scroll::Motion;
+use crate::app::tui::search;
 use crate::app::tui::tasks::{Task, Waker};
 
 const DEFAULT_CHANNELS: usize = 4;
@@ -215,7 +216,9 @@ impl Reader {
             true => starts.min_by_key(|&start| (start < here + usize::from(self.step().is_some()), start)),
             false => starts.max_by_key(|&start| (start < here, start)),
         };
-        next.inspect(|&step| self.go_to_step(step)).is_some()
+        let Some(step) = next else { return false };
+        self.go_to_step(step);
+        true
     }
 
     /// Goes to the phrase, and says whether the text has it. Only a new search may find it under the cursor.
@@ -223,6 +226,8 @@ impl Reader {
         let Some((page, wrapped)) = self.page().zip(self.wrapped()) else { return false };
         let row = wrapped.rows(self.cursor).next().map_or(0..0, |(_, span)| span);
         let from = if is_new { row.start..row.start } else { row };
-        search::find(&page.folded, &self.phrase, from, forwards).inspect(|&offset| self.jump(offset)).is_some()
+        let Some(offset) = search::find(&page.folded, &self.phrase, from, forwards) else { return false };
+        self.jump(offset);
+        true
     }
 }

@@ -1,9 +1,10 @@
-//! Where each part of the screen goes. Drawing, scrolling and the mouse all read this.
+//! Shares the terminal out among the parts of a screen.
 
 use ratatui::layout::Rect;
 
 use super::{overlay, plots, summary, text};
 use crate::app::tui::app::{App, Screen};
+use crate::app::tui::areas::Areas;
 use crate::app::tui::text::Pane;
 
 /// From this width on, the explanation stands beside the text and not below it.
@@ -11,25 +12,6 @@ const WIDE: u16 = 116;
 const NOTE_ROWS: u16 = 4;
 /// Longer lines of prose are hard to read.
 const WIDEST_PROSE: u16 = 120;
-
-/// A part that the screen lacks is empty.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Areas {
-    pub whole: Rect,
-    pub tabs: Rect,
-    pub title: Rect,
-    pub plots: Rect,
-    pub heading: Rect,
-    /// The rows of texts, of a text, or of rules.
-    pub list: Rect,
-    pub summary: Rect,
-    pub details: Rect,
-    pub footer: Rect,
-    /// Inside the overlay's border.
-    pub popup: Rect,
-    pub has_side_panel: bool,
-    pub pane: Pane,
-}
 
 fn take_top(rest: &mut Rect, rows: u16) -> Rect {
     let taken = Rect { height: rows.min(rest.height), ..*rest };

@@ -16,7 +16,6 @@ use crate::engine::phrases::count;
 use ratatui::Frame;
 use ratatui::text::{Line, Span};
 
-pub use areas::Areas;
 pub use corpus::order_at;
 pub use overlay::sheet;
 pub use plots::step_at;
@@ -64,7 +63,13 @@ fn tab_name(screen: Screen) -> String {
 
 pub fn tab_at(column: u16) -> Option<Screen> {
     let mut end = 0;
-    Screen::ALL.into_iter().find(|&screen| (end += tab_name(screen).len(), usize::from(column) < end).1)
+    for screen in Screen::ALL {
+        end += tab_name(screen).len();
+        if usize::from(column) < end {
+            return Some(screen);
+        }
+    }
+    None
 }
 
 fn tabs(app: &App) -> Line<'static> {

@@ -13,7 +13,8 @@ use super::chart::row_bar;
 use super::ink::{BOLD, DIM, PLAIN, SELECTED, number, pointer, prose, put, span, spread, tail, tint};
 use super::plots;
 use crate::app::tui::app::{App, Screen};
-use crate::app::tui::text::{Mark, Page, Reader, Spot, occurrences};
+use crate::app::tui::search::occurrences;
+use crate::app::tui::text::{Mark, Page, Reader, Spot};
 
 /// The cells of a channel's column that has room for its label.
 const LABELLED: usize = 5;

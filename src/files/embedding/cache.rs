@@ -1,39 +1,37 @@
 //! Results by step text, in bounded memory.
 
 use std::collections::{HashMap, HashSet};
-use std::mem;
+use std::num::NonZeroUsize;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use lru::LruCache;
+use sha2::{Digest, Sha256};
 
 use super::error::{Error, Result};
 
-/// Room for 75,000 short steps with their vectors; twice this is the most that a cache holds.
-const GENERATION_BYTES: usize = 128 << 20;
-/// A hash table's slot and the allocator's headers.
-const ENTRY_OVERHEAD_BYTES: usize = 96;
+/// With their vectors, this many steps take about 256 MB.
+const STEPS: NonZeroUsize = NonZeroUsize::new(150_000).unwrap();
+
+/// A digest, so that a long step takes no more room than a short one.
+type Key = [u8; 32];
 
 /// The lock is held for one look-up or insertion, never while a model runs.
-pub(super) struct Cache<T>(Mutex<Generations<T>>);
+pub(super) struct Cache<T>(Mutex<LruCache<Key, T>>);
 
-/// When `recent` fills up it replaces `older`, which forgets whatever went unused for a whole generation.
-struct Generations<T> {
-    recent: HashMap<String, T>,
-    older: HashMap<String, T>,
-    recent_bytes: usize,
-    value_bytes: usize,
+fn key(text: &str) -> Key {
+    Sha256::digest(text).into()
+}
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Mutex::new(LruCache::new(STEPS)))
+    }
 }
 
 impl<T: Clone> Cache<T> {
-    pub fn new(value_bytes: usize) -> Self {
-        Self(Mutex::new(Generations { recent: HashMap::new(), older: HashMap::new(), recent_bytes: 0, value_bytes }))
-    }
-
     pub fn get(&self, text: &str) -> Option<T> {
-        let mut generations = self.lock();
-        generations.recent.get(text).cloned().or_else(|| {
-            let (text, value) = generations.older.remove_entry(text)?;
-            generations.insert(text, value.clone());
-            Some(value)
-        })
+        let key = key(text);
+        self.lock().get(&key).cloned()
     }
 
     /// One value for each text. `compute` sees only the unknown texts, each once.
@@ -45,7 +43,7 @@ impl<T: Clone> Cache<T> {
             .collect();
         let values = if unknown.is_empty() { Vec::new() } else { compute(&unknown)? };
         for (&text, value) in unknown.iter().zip(&values) {
-            self.lock().insert(text.to_owned(), value.clone());
+            self.lock().put(key(text), value.clone());
         }
         let computed: HashMap<_, _> = unknown.into_iter().zip(values).collect();
         (texts.iter().zip(known))
@@ -54,20 +52,8 @@ impl<T: Clone> Cache<T> {
             .ok_or_else(|| Error::inference("it gave fewer results than there are texts"))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Generations<T>> {
+    fn lock(&self) -> MutexGuard<'_, LruCache<Key, T>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl<T> Generations<T> {
-    fn insert(&mut self, text: String, value: T) {
-        let bytes = text.len() + self.value_bytes + ENTRY_OVERHEAD_BYTES;
-        if self.recent_bytes + bytes > GENERATION_BYTES {
-            self.older = mem::take(&mut self.recent);
-            self.recent_bytes = 0;
-        }
-        self.recent_bytes += bytes;
-        self.recent.insert(text, value);
     }
 }
 
@@ -79,13 +65,13 @@ mod tests {
         Ok(texts.iter().map(|text| text.len()).collect())
     }
 
-    fn cache_of_two_a_generation() -> Cache<usize> {
-        Cache::new(GENERATION_BYTES / 3)
+    fn cache_of_four() -> Cache<usize> {
+        Cache(Mutex::new(LruCache::new(4.try_into().unwrap())))
     }
 
     #[test]
     fn only_new_texts_are_computed_and_look_ups_go_on_meanwhile() {
-        let cache = Cache::new(0);
+        let cache = Cache::default();
         cache.get_or_compute(&["a"], lengths).unwrap();
         let values = cache.get_or_compute(&["bb", "a", "bb"], |unknown| {
             assert_eq!(unknown, ["bb"]);
@@ -97,7 +83,7 @@ mod tests {
 
     #[test]
     fn unused_texts_are_forgotten() {
-        let cache = cache_of_two_a_generation();
+        let cache = cache_of_four();
         for text in ["a", "b", "c", "d", "e"] {
             cache.get_or_compute(&["kept", text], lengths).unwrap();
         }
@@ -107,6 +93,6 @@ mod tests {
     #[test]
     fn a_request_may_be_larger_than_the_cache() {
         let texts = ["a", "bb", "c", "dd", "e", "ff", "a"];
-        assert_eq!(cache_of_two_a_generation().get_or_compute(&texts, lengths).unwrap(), [1, 2, 1, 2, 1, 2, 1]);
+        assert_eq!(cache_of_four().get_or_compute(&texts, lengths).unwrap(), [1, 2, 1, 2, 1, 2, 1]);
     }
 }

@@ -12,16 +12,16 @@ use anyhow::{Result, bail};
 use crate::app::args::{Measuring, Shared};
 
 /// Measures texts on any thread.
-pub struct Meter {
+pub struct SharedMeasurer {
     pub features: Arc<Features>,
     /// Chosen for each text where it is not set.
     pub unit: Option<Unit>,
     /// The model's.
     pub aggregator: Option<Aggregator>,
-    measurers: Pool<Measurer>,
+    idle: Pool<Measurer>,
 }
 
-impl Meter {
+impl SharedMeasurer {
     /// The flags' features and unit, else those of the model named with `-m`, else the default groups.
     pub fn new(measuring: &Measuring, shared: &Shared) -> Result<Self> {
         let model = match shared.model {
@@ -40,12 +40,12 @@ impl Meter {
         let as_trained = measuring.features.is_empty() && measuring.lexicon.is_empty() && measuring.aggregate.is_none();
         let aggregator = model.as_ref().and_then(|model| model.aggregator().cloned()).filter(|_| as_trained);
         let unit = measuring.unit.or(model.map(|model| model.unit()));
-        Ok(Self { features: Arc::new(features), unit, aggregator, measurers: Pool::default() })
+        Ok(Self { features: Arc::new(features), unit, aggregator, idle: Pool::default() })
     }
 
     pub fn measure(&self, document: &Document) -> crate::Result<Measured> {
         let unit = self.unit.unwrap_or_else(|| Unit::suited_to([(document.text.as_str(), document.markup)]));
         let measure = |measurer: &mut Measurer| measurer.measure(&document.text, document.markup, unit);
-        self.measurers.with(|| Measurer::new(self.features.clone()), measure).map_err(|error| error.at(&document.id))
+        self.idle.with(|| Measurer::new(self.features.clone()), measure).map_err(|error| error.at(&document.id))
     }
 }

@@ -16,7 +16,7 @@ pub struct SentimentClassifier {
 impl SentimentClassifier {
     pub fn open(download: Download) -> Result<Self> {
         let model = Shared::load(&store::locate(&DISTILBERT_SST2, download)?)?;
-        Ok(Self { model, cache: Cache::new(size_of::<f32>()) })
+        Ok(Self { model, cache: Cache::default() })
     }
 
     /// For each text, the probability that it is positive minus that it is negative: −1 to 1.

@@ -1,4 +1,4 @@
-//! Bytes into text.
+//! Files and bytes into text.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,8 +6,8 @@ use std::path::Path;
 
 pub use encoding_rs::Encoding;
 
-use super::LineIndex;
 use crate::engine::limits::{self, megabytes};
+use crate::engine::text::LineIndex;
 use crate::{Error, Result};
 
 pub(crate) const BINARY: &str = "binary data, not text (if it is UTF-16, pass --encoding utf-16le)";

@@ -3,11 +3,11 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::{App, Overlay, Purpose, Request, Screen};
-use crate::app::tui::keys::{self, Action};
-use crate::app::tui::picker::Choice;
-use crate::app::tui::scroll::Motion;
-use crate::app::tui::view;
+use super::app::{App, Overlay, Purpose, Request, Screen};
+use super::keys::{self, Action};
+use super::picker::Choice;
+use super::scroll::Motion;
+use super::view;
 
 const WHEEL_ROWS: isize = 3;
 const LONGEST_PROMPT_BYTES: usize = 500;

@@ -46,3 +46,9 @@ impl Error {
         Self::Inference(cause.into())
     }
 }
+
+impl From<Error> for crate::Error {
+    fn from(error: Error) -> Self {
+        Self::Embedding(error.to_string())
+    }
+}

@@ -14,9 +14,6 @@ use super::libtorch;
 use super::onnx::OnnxEncoder;
 use super::store::{self, Download};
 
-/// The length of every vector.
-pub const DIMENSIONS: usize = 384;
-
 const RUNTIME_VARIABLE: &str = "TOTS_EMBEDDING_RUNTIME";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +65,7 @@ impl Embedder {
                 Box::new(move |texts| model.run(texts))
             }
         };
-        Ok(Self { encode, cache: Cache::new(DIMENSIONS * size_of::<f32>()) })
+        Ok(Self { encode, cache: Cache::default() })
     }
 
     /// A unit vector for each text, from its first 256 tokens. One large call is faster than many small ones.
@@ -87,6 +84,7 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
+    use crate::engine::embedding::DIMENSIONS;
 
     const TEXTS: [&str; 10] = [
         "A man is playing a guitar.",

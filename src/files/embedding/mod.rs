@@ -8,13 +8,16 @@ mod error;
 #[cfg(feature = "libtorch")]
 mod libtorch;
 mod onnx;
+mod provider;
 #[cfg(feature = "libtorch")]
 mod sentiment;
 mod store;
 mod workers;
 
-pub use embedder::{DIMENSIONS, Embedder, Runtime};
+pub use embedder::{Embedder, Runtime};
 pub use error::{Error, Result};
+pub use provider::open;
+pub(super) use provider::open_on_demand;
 #[cfg(feature = "libtorch")]
 pub use sentiment::SentimentClassifier;
 pub use store::{Download, Progress};

@@ -1,0 +1,104 @@
+//! The command line: parses it, hands it to one front end, and turns the result into an exit status.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::cli::{catalogue, classify, cluster, eval, explain, manual, motifs, rules, series, similar, train};
+use super::status::Status;
+use super::{args, lsp, output, tui, watch};
+
+/// A text classifier that people can read
+///
+/// tots learns a few rules from texts of two or more kinds, and shows on any text which passages make it one kind or
+/// the other.
+#[derive(Parser)]
+#[command(name = "tots", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    view: tui::Args,
+    #[command(flatten)]
+    shared: args::Shared,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  tots drafts/                           Browse a folder of texts
+  tots explain draft.md                  Why does this read as it does?
+  tots train texts/ -o mine.tots         Learn from a folder with a subfolder for each class
+  tots classify -m mine.tots new/        Label every text in a folder";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Browse texts in the terminal (the default command)
+    View(tui::Args),
+    /// Learn a model from labelled texts
+    Train(train::Args),
+    /// Print one verdict for each text
+    Classify(classify::Args),
+    /// Show a text with its sparklines, regions and decision path
+    Explain(explain::Args),
+    /// Print each text's channels, step by step
+    Series(series::Args),
+    /// Print a model's tree in words, with its shapelets
+    Rules,
+    /// Cross-validate on a corpus, beside baselines
+    Eval(eval::Args),
+    /// Find the texts whose course is nearest to one text's
+    Similar(similar::Args),
+    /// Find each text's recurring passages and its most unusual one
+    Motifs(motifs::Args),
+    /// Group texts by their course, with no labels
+    Cluster(cluster::Args),
+    /// Classify a folder's texts again whenever they are saved
+    Watch(watch::Args),
+    /// Run the language server on standard input and output
+    Lsp(lsp::Args),
+    /// List the bundled models, or print one's card
+    Models(catalogue::ModelsArgs),
+    /// List the channels
+    Channels,
+    /// Print a completion script for a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the man page
+    Man,
+}
+
+/// Runs the `tots` command on this process's arguments.
+pub fn run() -> ExitCode {
+    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
+        let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
+        if error.downcast_ref().is_some_and(is_closed_pipe) {
+            return Status::Success;
+        }
+        output::report_error(&error);
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {
+    shared.apply()?;
+    match command.unwrap_or(Command::View(view)) {
+        Command::View(args) => tui::run(&args, &shared, &Cli::command()),
+        Command::Train(args) => train::run(&args, &shared),
+        Command::Classify(args) => classify::run(&args, &shared),
+        Command::Explain(args) => explain::run(&args, &shared),
+        Command::Series(args) => series::run(&args, &shared),
+        Command::Rules => rules::run(&shared),
+        Command::Eval(args) => eval::run(&args, &shared),
+        Command::Similar(args) => similar::run(&args, &shared),
+        Command::Motifs(args) => motifs::run(&args, &shared),
+        Command::Cluster(args) => cluster::run(&args, &shared),
+        Command::Watch(args) => watch::run(&args, &shared),
+        Command::Lsp(args) => lsp::run(&args, &shared),
+        Command::Completions(args) => manual::completions(&args, Cli::command()),
+        Command::Man => manual::man(Cli::command()),
+        Command::Models(args) => catalogue::models(&args, &shared),
+        Command::Channels => catalogue::channels(&shared),
+    }
+}
