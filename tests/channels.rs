@@ -127,6 +127,44 @@ fn sentiment_follows_negation() {
     check("good but bad", &[("sentiment", &[score(0.95 - 3.75)])]);
 }
 
+/// The figures are those of vaderSentiment 3.3.2.
+#[test]
+fn sentiment_follows_vader_on_least_never_so_and_emoticons() {
+    for (text, compound) in [
+        ("It was the least helpful answer.", -0.3252),
+        ("It was at least helpful.", 0.4215),
+        ("Never so happy.", 0.6948),
+        ("Never this happy.", 0.657),
+        ("The train is here :-)", 0.3182),
+        ("The train has gone :(", -0.4404),
+        ("The train is here :D", 0.6166),
+    ] {
+        check(text, &[("sentiment", &[compound])]);
+    }
+    check("Open drive D: (see page 8) at http://a.b/", &[("sentiment", &[0.0])]);
+}
+
+#[test]
+fn british_spellings_are_as_easy_as_american_ones() {
+    let british = "neighbours colour centre theatre's grey travelled realised favourite defence programme";
+    let american = "neighbors color center theater's gray traveled realized favorite defense program";
+    for channel in ["hard_words", "rare_words", "spoken_rarity", "written_rarity", "syllables"] {
+        let by_word = |text: &str| values(&text.replace(' ', "\n"), channel);
+        assert_eq!(by_word(british), by_word(american), "{channel}");
+    }
+    check("neighbour colour centre", &[("hard_words", &[0.0])]);
+    assert_ne!(values("scoured", "spoken_rarity"), values("scored", "spoken_rarity"));
+}
+
+#[test]
+fn inflections_of_easy_words_are_easy() {
+    let features = Arc::new(Features::named(&["hard_words", "rare_words"]).unwrap());
+    let mut measurer = Measurer::new(features).with_easy_words(&["Cache".into(), "proxy".into(), "tokenise".into()]);
+    let text = "caches cached caching cache's proxies proxied tokenised\ncachet";
+    let series = measurer.measure(text, Markup::Plain, Unit::Line).unwrap().series;
+    assert!(series.columns().all(|column| column == [0.0, 1.0]), "{series:?}");
+}
+
 #[test]
 fn each_emotion_is_strongest_where_it_is_plain() {
     let text = "I hate you, you idiot\nThat is disgusting and gross\nI am so scared\nI love this, thank you\nI am so sad and sorry\nWow, I am surprised";

@@ -37,6 +37,16 @@ fn a_word_file_gives_the_series_of_its_text() {
 }
 
 #[test]
+fn a_poem_typed_a_paragraph_a_line_is_read_as_the_same_poem_in_a_text_file() {
+    let couplets = include_str!("../../samples/lamplighter.txt").replace("name.\n", "name.\n\n");
+    let song = "Row me over\nRow me home\nThe night is long\n\nRow me over\nThe tide is low\nAnd I am cold\n";
+    for poem in [&couplets, song] {
+        let paragraphs: String = poem.lines().map(|line| format!("<w:p><w:r><w:t>{line}</w:t></w:r></w:p>")).collect();
+        assert_eq!(read(&package(&format!("<w:body>{paragraphs}</w:body>"))).unwrap(), poem);
+    }
+}
+
+#[test]
 fn only_the_prose_as_it_now_stands_is_read() {
     let document = r#"<w:document><w:body>
         <w:p><w:pPr><w:pStyle w:val="berschrift1"/></w:pPr><w:r><w:t>Heading</w:t></w:r></w:p>

@@ -18,6 +18,8 @@ pub(super) struct Entry {
     pub written: u8,
     /// Ten times VADER's valence.
     pub valence: i8,
+    /// For a British spelling, the American one.
+    pub american: &'static str,
 }
 
 /// Some evenly spaced rows: the first bytes of each as a number, and where the line end before it is.
@@ -54,6 +56,7 @@ fn parse(row: &'static str) -> Entry {
         spoken: next().parse().unwrap_or_default(),
         written: next().parse().unwrap_or_default(),
         valence: next().parse().unwrap_or_default(),
+        american: next(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::word::Word;
+use super::word::{Word, easy_form};
 use crate::engine::text::tokens::fold;
 
 /// A folded word or mark, by its place in one [`Interner`].
@@ -34,7 +34,7 @@ pub struct Interner {
 
 impl Interner {
     pub(super) fn new(easy_words: &[String]) -> Self {
-        Self { easy: easy_words.iter().map(|word| fold(word.trim())).collect(), ..Self::default() }
+        Self { easy: easy_words.iter().map(|word| easy_form(word)).collect(), ..Self::default() }
     }
 
     /// Numbers the token at `span` of `text`.
@@ -51,7 +51,7 @@ impl Interner {
     fn add(&mut self, token: &str) -> (WordId, Case) {
         let folded = fold(token);
         let id = if folded == token || fold(&folded) != folded {
-            self.words.push(Word::new(&folded, self.easy.contains(&folded)));
+            self.words.push(Word::new(&folded, &self.easy));
             self.texts.push(folded.into());
             WordId(self.words.len() as u32 - 1)
         } else {

@@ -10,7 +10,7 @@ use super::channel::Row;
 use super::flow::Flow;
 use super::step::{StepFacts, StepMeasurer};
 use super::vocabulary::{Terms, Vocabulary};
-use super::{Builtin, Features, Interner, PerWord, WordId, transformers};
+use super::{Builtin, Features, Interner, PerWord, WordId, language, transformers};
 use crate::engine::limits;
 use crate::engine::series::Series;
 use crate::engine::series::aggregate::Aggregator;
@@ -31,6 +31,12 @@ pub struct ProseStats {
     pub unknown_words: u32,
     /// Marks placed as source code places them.
     pub code_marks: u32,
+    /// Plain words of up to three letters, and those of them that are everyday English.
+    pub(crate) little_words: u32,
+    pub(crate) little_english_words: u32,
+    pub(crate) language: Option<whatlang::Lang>,
+    /// Whether the lines are plainly those of prose, and not of verse.
+    pub(crate) is_prose: bool,
 }
 
 /// A text's steps and their values.
@@ -189,6 +195,8 @@ impl Measurer {
         self.memory.flow.measure(&self.wanted, &measured, &self.memory.interner, &mut facts);
         self.measure_with_models(&prose, &mut measured, &mut facts)?;
         self.fill_series(&mut measured, &facts);
+        measured.stats.language = language::of(&measured.stats, &prose, &measured.steps);
+        measured.stats.is_prose = prose.is_prose();
         Ok(measured)
     }
 
@@ -229,11 +237,13 @@ impl Measurer {
             }
         }
         measured.stats.steps = facts.len() as u32;
-        for ProseStats { words, plain_words, unknown_words, code_marks, .. } in facts.iter().map(|facts| facts.stats) {
-            measured.stats.words += words;
-            measured.stats.plain_words += plain_words;
-            measured.stats.unknown_words += unknown_words;
-            measured.stats.code_marks += code_marks;
+        for StepFacts { stats, .. } in facts {
+            measured.stats.words += stats.words;
+            measured.stats.plain_words += stats.plain_words;
+            measured.stats.unknown_words += stats.unknown_words;
+            measured.stats.code_marks += stats.code_marks;
+            measured.stats.little_words += stats.little_words;
+            measured.stats.little_english_words += stats.little_english_words;
         }
     }
 }

@@ -2,9 +2,11 @@
 
 mod channel;
 mod dictionary;
+mod emoticon;
 mod emotion;
 mod flow;
 mod interner;
+mod language;
 mod lexicon;
 mod markov;
 mod measure;

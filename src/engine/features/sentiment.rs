@@ -3,12 +3,15 @@
 //! Unlike VADER's, a negation here stops at punctuation, so "No, it is good" stays positive.
 
 use super::channel::{Builtin, Row};
+use super::emoticon::Emoticon;
 use super::interner::{Case, Interner, WordId};
 use super::word::{Kind, Word};
 
 const BOOST: f32 = 0.293;
 const SHOUT: f32 = 0.733;
 const NEGATED: f32 = -0.74;
+/// "Never so good" is better than good.
+const UNMATCHED: f32 = 1.25;
 const EXCLAMATION: f32 = 0.292;
 /// How much a booster counts one, two and three words before.
 const REACH: [f32; 3] = [1.0, 0.95, 0.9];
@@ -44,31 +47,39 @@ impl Role {
     }
 }
 
-pub(super) fn measure(tokens: &[WordId], cases: &[Case], interner: &Interner, row: &mut Row) {
+pub(super) fn measure(tokens: &[WordId], cases: &[Case], emoticons: &[Emoticon], interner: &Interner, row: &mut Row) {
     let word = |at: usize| interner.word(tokens[at]);
+    let text = |at: usize| tokens.get(at).map_or("", |&id| interner.text(id));
     let mixed_case = cases.iter().zip(tokens).any(|(&case, &id)| case != Case::Upper && !interner.word(id).is_mark());
     let (mut sum, mut weight, mut exclamations) = (0.0_f32, 1.0, 0_u8);
-    for at in 0..tokens.len() {
+    let mut emoticons = emoticons.iter().peekable();
+    for (at, &case) in cases.iter().enumerate() {
         let Word { kind, role, valence, .. } = *word(at);
         exclamations = (exclamations + u8::from(kind == Kind::Mark('!'))).min(4);
         if role == Role::Contrasts && weight == 1.0 {
             (sum, weight) = (sum * 0.5, 1.5);
         }
-        let followed_by = |text| tokens.get(at + 1).is_some_and(|&next| interner.text(next) == text);
-        if valence == 0 || role == Role::Negates || (interner.text(tokens[at]) == "kind" && followed_by("of")) {
+        let (valence, shouts) = match emoticons.next_if(|emoticon| emoticon.token == at) {
+            Some(emoticon) => (emoticon.valence, emoticon.shouts),
+            None => (valence, case == Case::Upper),
+        };
+        if valence == 0 || role == Role::Negates || (text(at) == "kind" && text(at + 1) == "of") {
             continue;
         }
         let mut strength = f32::from(valence.abs()) / 10.0;
-        strength += if mixed_case && cases[at] == Case::Upper { SHOUT } else { 0.0 };
+        strength += if mixed_case && shouts { SHOUT } else { 0.0 };
         let mut sign = f32::from(valence.signum());
-        let mut negated = false;
+        let mut negated = at > 0 && text(at - 1) == "least" && !(at > 1 && matches!(text(at - 2), "at" | "very"));
         for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !word(before).is_mark()) {
-            match word(before).role {
-                Role::Boosts => strength += BOOST * reach,
-                Role::Dampens => strength = (strength - BOOST * reach).max(0.1),
-                Role::Negates => negated |= word(before + 1).role != Role::Limits,
-                Role::Contrasts => break,
-                Role::None | Role::Limits => {}
+            let mut between = (before + 1..at).map(text);
+            match (word(before).role, text(before)) {
+                (Role::Boosts, _) => strength += BOOST * reach,
+                (Role::Dampens, _) => strength = (strength - BOOST * reach).max(0.1),
+                (Role::Negates, "never") if between.any(|word| matches!(word, "so" | "this")) => strength *= UNMATCHED,
+                (Role::Negates, "without") if between.any(|word| word == "doubt") => {}
+                (Role::Negates, _) => negated |= word(before + 1).role != Role::Limits,
+                (Role::Contrasts, _) => break,
+                (Role::None | Role::Limits, _) => {}
             }
         }
         sign *= if negated { NEGATED } else { 1.0 };

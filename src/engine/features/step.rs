@@ -3,6 +3,7 @@
 use rphonetic::{DoubleMetaphone, Encoder};
 
 use super::channel::{Builtin as B, Row};
+use super::emoticon::Emoticon;
 use super::emotion::Emotions;
 use super::interner::{Case, Interner, PerWord, WordId};
 use super::tagger::Tagger;
@@ -32,6 +33,7 @@ pub(super) struct StepMeasurer {
     seen_in: PerWord<u32>,
     serial: u32,
     sentiment: bool,
+    emoticons: Vec<Emoticon>,
     sounds: Option<PerWord<Sounds>>,
     tagger: Option<Tagger>,
     emotions: Option<Emotions>,
@@ -66,6 +68,7 @@ impl StepMeasurer {
             seen_in: PerWord::default(),
             serial: 0,
             sentiment: any(&[B::Sentiment, B::Polarity]),
+            emoticons: Vec::new(),
             sounds: any(&[B::Alliteration]).then(PerWord::default),
             tagger: any(&B::PARTS_OF_SPEECH).then(Tagger::default),
             emotions: any(&B::EMOTIONS).then(Emotions::default),
@@ -79,6 +82,7 @@ impl StepMeasurer {
         let mut tally = Tally::default();
         self.serial = self.serial.wrapping_add(1);
         self.cases.clear();
+        self.emoticons.clear();
         for span in tokens::spans(text) {
             let (id, case) = interner.enter(text, span.clone());
             ids.push(id);
@@ -86,6 +90,9 @@ impl StepMeasurer {
             let word = interner.word(id);
             if let Kind::Mark(mark) = word.kind {
                 facts.add_mark(mark, &text[..span.start], &text[span.end..], &mut tally);
+                if self.sentiment {
+                    self.emoticons.extend(Emoticon::at(text, span.start, self.cases.len() - 1));
+                }
                 continue;
             }
             facts.add_word(id, word, case, &mut tally);
@@ -98,7 +105,7 @@ impl StepMeasurer {
 
     fn measure_slow_channels(&mut self, ids: &[WordId], interner: &Interner, row: &mut Row) {
         if self.sentiment {
-            sentiment::measure(ids, &self.cases, interner, row);
+            sentiment::measure(ids, &self.cases, &self.emoticons, interner, row);
         }
         if let Some(known) = &mut self.sounds {
             let words = ids.iter().filter(|&&id| interner.word(id).kind == Kind::Word);
@@ -130,6 +137,8 @@ impl StepFacts {
         if word.kind == Kind::Word && case == Case::Lower {
             self.stats.plain_words += 1;
             self.stats.unknown_words += u32::from(!word.is_known);
+            self.stats.little_words += u32::from(word.is_little);
+            self.stats.little_english_words += u32::from(word.is_little && word.is_everyday);
         }
         // Readers need not know a name to read it, so Dale and Chall count names as familiar.
         if case != Case::Capitalised || (is_first && word.is_known) {

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use dale_chall::DALE_CHALL;
+use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::dictionary::{self, Entry};
 use super::sentiment::Role;
-use crate::engine::text::tokens::{CODE, starts_word};
+use crate::engine::text::tokens::{CODE, fold, starts_word};
 
 /// The frequency, on the dictionary's scale, from which a word has no rarity: 100 uses in a million words.
 const COMMON: u8 = 50;
@@ -40,6 +41,10 @@ pub(super) struct Word {
     pub stresses: u16,
     pub is_hard: bool,
     pub is_known: bool,
+    /// Whether it has three letters or fewer. Every language has many such words, and few are those of another.
+    pub is_little: bool,
+    /// Whether it is among the commonest words of English, in speech and in print.
+    pub is_everyday: bool,
     /// Tenths of a power of ten below [`COMMON`].
     pub spoken_rarity: u8,
     pub written_rarity: u8,
@@ -50,8 +55,8 @@ pub(super) struct Word {
 }
 
 impl Word {
-    /// `text` is a folded token; `easy` says that the user counts it as familiar.
-    pub(super) fn new(text: &str, easy: bool) -> Self {
+    /// `text` is a folded token; `easy_words` are those that the user counts as familiar.
+    pub(super) fn new(text: &str, easy_words: &FxHashSet<String>) -> Self {
         let first = text.chars().next().unwrap_or(' ');
         let plain = Self {
             kind: Kind::Mark(first),
@@ -60,6 +65,8 @@ impl Word {
             stresses: 1,
             is_hard: false,
             is_known: true,
+            is_little: false,
+            is_everyday: false,
             spoken_rarity: 0,
             written_rarity: 0,
             person: 0,
@@ -73,19 +80,23 @@ impl Word {
         } else if text.contains(char::is_numeric) {
             Self { kind: Kind::Number, ..plain }
         } else {
-            Self::spelled(&modernise(text), easy, plain)
+            Self::spelled(&modernise(text), easy_words, plain)
         }
     }
 
-    fn spelled(text: &str, easy: bool, plain: Self) -> Self {
-        let found = dictionary::look_up(text);
+    fn spelled(written: &str, easy_words: &FxHashSet<String>, plain: Self) -> Self {
+        let (text, found) = in_american(written);
         let entry = found.unwrap_or_default();
         // A contraction or a possessive is as familiar as the word it is built on.
-        let head = text.strip_suffix("n't").or_else(|| Some(text.split_once('\'')?.0));
-        let head_entry = head.and_then(dictionary::look_up);
+        let written_head = text.strip_suffix("n't").or_else(|| Some(text.split_once('\'')?.0));
+        let (head, head_entry) = written_head.map(in_american).unzip();
+        let head_entry = head_entry.flatten();
+        let forms = [Some(text), head, (written != text).then_some(written)];
+        let any_form = |listed: &dyn Fn(&str) -> bool| forms.into_iter().flatten().any(|form| inflects(form, listed));
+        let easy = !easy_words.is_empty() && any_form(&|word| easy_words.contains(word));
         let rarity = |frequency: fn(&Entry) -> u8, other: fn(&Entry) -> u8| {
             let best = |of: fn(&Entry) -> u8| of(&entry).max(head_entry.as_ref().map_or(0, of));
-            // A word missing from one list, as British spellings are from the subtitles, goes by the other.
+            // A word missing from one list goes by the other.
             let frequency = if best(frequency) == 0 { best(other).saturating_sub(5) } else { best(frequency) };
             if easy { 0 } else { COMMON.saturating_sub(frequency.max(RAREST)) }
         };
@@ -94,14 +105,15 @@ impl Word {
             [_] => (1, u16::from(entry.spoken < UNSTRESSED)),
             marks => (marks.len() as u8, marks.iter().rev().fold(0, |bits, &mark| bits << 1 | u16::from(mark == b'1'))),
         };
+        let is_english = found.is_some() && !FOREIGN.contains(&text);
         Self {
             kind: Kind::Word,
             syllables,
             stresses,
-            is_hard: !easy && !is_familiar(text) && !head.is_some_and(is_familiar),
-            is_known: easy
-                || (found.is_some() && !FOREIGN.contains(&text))
-                || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
+            is_hard: !easy && !any_form(&|word| DALE_CHALL.binary_search(&word).is_ok()),
+            is_known: easy || is_english || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
+            is_little: plain.letters <= 3,
+            is_everyday: is_english && entry.spoken.min(entry.written) >= COMMON,
             spoken_rarity: rarity(|entry| entry.spoken, |entry| entry.written),
             written_rarity: rarity(|entry| entry.written, |entry| entry.spoken),
             person: person(head.unwrap_or(text)),
@@ -113,6 +125,19 @@ impl Word {
     pub(super) fn is_mark(&self) -> bool {
         matches!(self.kind, Kind::Mark(_))
     }
+}
+
+/// A word's American spelling, and its entry. The lists of familiar and of spoken words are American.
+fn in_american(word: &str) -> (&str, Option<Entry>) {
+    match dictionary::look_up(word) {
+        Some(entry) if !entry.american.is_empty() => (entry.american, dictionary::look_up(entry.american)),
+        found => (word, found),
+    }
+}
+
+/// The form in which [`Word::new`] looks for a word among the easy ones.
+pub(super) fn easy_form(word: &str) -> String {
+    in_american(&modernise(&fold(word.trim()))).0.into()
 }
 
 /// The spelling under which the dictionary holds a word: no accents, and "loved" for the poets' "lov'd".
@@ -132,9 +157,8 @@ fn person(word: &str) -> u8 {
     }
 }
 
-/// Dale and Chall count the regular inflections of a listed word as familiar too.
-fn is_familiar(word: &str) -> bool {
-    let listed = |word: &str| DALE_CHALL.binary_search(&word).is_ok();
+/// Whether a word is a listed one, or a regular inflection of one. Dale and Chall count both as familiar.
+fn inflects(word: &str, listed: &dyn Fn(&str) -> bool) -> bool {
     let inflects_listed = |stem: &str| {
         let undoubled = stem.strip_suffix(|last| stem.chars().rev().nth(1) == Some(last));
         listed(stem)
@@ -167,16 +191,16 @@ mod tests {
 
     #[test]
     fn syllables_of_listed_and_unlisted_words() {
-        let syllables = |word| Word::new(word, false).syllables;
+        let syllables = |word| Word::new(word, &FxHashSet::default()).syllables;
         assert_eq!(["faeries", "relived", "café"].map(syllables), [2, 2, 2]);
         assert_eq!(["polish'd", "glorped", "snarble", "blimed", "zontided"].map(syllables), [2, 1, 2, 1, 3]);
     }
 
     #[test]
     fn inflections_of_familiar_words_are_easy() {
-        let hard = |word| Word::new(word, false).is_hard;
+        let hard = |word| Word::new(word, &FxHashSet::default()).is_hard;
         assert_eq!(["dogs", "running", "carried", "baking", "mother's", "1984"].map(hard), [false; 6]);
         assert_eq!(["ubiquitous", "analyses"].map(hard), [true; 2]);
-        assert!(!Word::new("ubiquitous", true).is_hard);
+        assert!(!Word::new("ubiquitous", &FxHashSet::from_iter([easy_form("Ubiquitous")])).is_hard);
     }
 }

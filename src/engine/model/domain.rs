@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use whatlang::Lang;
 
 use crate::engine::features::ProseStats;
 use crate::engine::numeric::quantile;
@@ -11,12 +12,16 @@ use crate::engine::text::Unit;
 
 /// No model asks for more words than this.
 const LEAST_WORDS: f32 = 20.0;
-/// English stays below these shares, even when it is technical, archaic or misspelled.
+/// English stays below these shares, even when it is archaic or misspelled. Jargon is known by its little words.
 const UNKNOWN_WORDS: f32 = 0.3;
 const CODE_MARKS: f32 = 0.12;
 
 /// No verse averages more words a line than this.
 const LINE_WORDS: f32 = 30.0;
+/// A corpus of verse has fewer texts than this that are laid out as prose.
+const STRAY_PROSE: f32 = 0.1;
+/// A language with a smaller share of the training texts got among them by accident.
+const STRAY_LANGUAGE: f32 = 0.01;
 
 /// Why a text gets no label.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,6 +32,8 @@ pub enum NoLabel {
         least: u32,
     },
     NotEnglish,
+    /// The text is in this language, and the training texts were not.
+    Language(&'static str),
     Code,
     /// The model reads verse by line.
     Prose,
@@ -40,16 +47,15 @@ impl fmt::Display for NoLabel {
                 write!(f, "too short: {}, and this model needs {least}", count(words as usize, "word"))
             }
             Self::NotEnglish => f.write_str("unlike the training texts: too many of its words are not English"),
-            Self::Prose => {
-                f.write_str("unlike the training texts: its lines are whole paragraphs, and theirs were verse")
-            }
+            Self::Language(name) => write!(f, "unlike the training texts: it is in {name}, and they were not"),
+            Self::Prose => f.write_str("unlike the training texts: it is prose, and they were verse"),
             Self::Code => f.write_str("unlike the training texts: it looks like source code or data"),
         }
     }
 }
 
 /// Limits wide enough for ordinary English, and for the training texts whatever they were.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Domain {
     pub(super) least_words: u32,
     /// Texts shorter than nearly all training texts get less confidence.
@@ -58,10 +64,22 @@ pub struct Domain {
     most_code_marks: f32,
     /// For a model that reads by line.
     most_line_words: Option<f32>,
+    /// Whether the model reads by line, and its training texts were verse.
+    #[serde(default)]
+    only_verse: bool,
+    /// Whether the training texts were in other languages than English.
+    #[serde(default)]
+    never_english: bool,
+    /// The ISO 639-3 codes of those other languages, where they could be told.
+    #[serde(default)]
+    other_languages: Option<Vec<String>>,
 }
 
 /// A few are forgiven, so that one odd word or mark cannot rule out a short text.
 fn unknown_words(stats: &ProseStats) -> f32 {
+    if stats.language == Some(Lang::Eng) {
+        return 0.0;
+    }
     stats.unknown_words.saturating_sub(2) as f32 / stats.plain_words.max(stats.words / 4).max(1) as f32
 }
 
@@ -73,17 +91,34 @@ fn step_words(stats: &ProseStats) -> f32 {
     stats.words as f32 / stats.steps.max(1) as f32
 }
 
+fn share(all_stats: &[ProseStats], test: impl Fn(&ProseStats) -> bool) -> f32 {
+    all_stats.iter().filter(|&stats| test(stats)).count() as f32 / all_stats.len().max(1) as f32
+}
+
+/// Whether the training texts leave out English, and which other languages they are in.
+fn languages(all_stats: &[ProseStats]) -> (bool, Option<Vec<String>>) {
+    let is_used = |language: Lang| share(all_stats, |stats| stats.language == Some(language)) >= STRAY_LANGUAGE;
+    let is_foreign = share(all_stats, |stats| unknown_words(stats) > UNKNOWN_WORDS) > 0.5;
+    let used = Lang::all().iter().filter(|&&language| language != Lang::Eng && is_used(language));
+    let can_be_told = share(all_stats, |stats| stats.language.is_some()) > 0.5;
+    (is_foreign && !is_used(Lang::Eng), can_be_told.then(|| used.map(|language| language.code().into()).collect()))
+}
+
 impl Domain {
     pub(crate) fn of(all_stats: &[ProseStats], unit: Unit) -> Self {
         let at = |share, value: fn(&ProseStats) -> f32| {
             quantile(&mut all_stats.iter().map(value).collect::<Vec<_>>(), share)
         };
+        let (never_english, other_languages) = languages(all_stats);
         Self {
             least_words: (at(0.0, |stats| stats.words as f32) / 3.0).clamp(1.0, LEAST_WORDS) as u32,
             short_words: at(0.05, |stats| stats.words as f32),
             most_unknown_words: UNKNOWN_WORDS.max(1.2 * at(0.999, unknown_words)),
             most_code_marks: CODE_MARKS.max(1.2 * at(0.999, code_marks)),
             most_line_words: (unit == Unit::Line).then(|| LINE_WORDS.max(1.2 * at(0.999, step_words))),
+            only_verse: unit == Unit::Line && share(all_stats, |stats| stats.is_prose) < STRAY_PROSE,
+            never_english,
+            other_languages,
         }
     }
 
@@ -94,13 +129,24 @@ impl Domain {
             Err(NoLabel::Code)
         } else if unknown_words(stats) > self.most_unknown_words {
             Err(NoLabel::NotEnglish)
-        } else if self.most_line_words.is_some_and(|most| step_words(stats) > most) {
+        } else if let Some(language) = stats.language.filter(|&language| !self.reads(language)) {
+            Err(NoLabel::Language(language.eng_name()))
+        } else if (self.only_verse && stats.is_prose)
+            || self.most_line_words.is_some_and(|most| step_words(stats) > most)
+        {
             Err(NoLabel::Prose)
         } else if stats.words < self.least_words {
             Err(NoLabel::TooShort { words: stats.words, least: self.least_words })
         } else {
             Ok(())
         }
+    }
+
+    fn reads(&self, language: Lang) -> bool {
+        if language == Lang::Eng {
+            return !self.never_english;
+        }
+        self.other_languages.as_ref().is_none_or(|codes| codes.iter().any(|code| code == language.code()))
     }
 
     /// How far a text's evidence can be trusted for its length: from 0 to 1.

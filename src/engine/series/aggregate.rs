@@ -7,6 +7,9 @@ use super::Series;
 use super::pca::Pca;
 use crate::engine::numeric::{add_scaled, mean_and_spread};
 
+/// In standard deviations. A channel that hardly varied in the corpus would otherwise swamp the rest where it does.
+const FURTHEST: f32 = 4.0;
+
 /// A way to reduce standardised channels to one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -36,7 +39,7 @@ impl Aggregation {
     }
 }
 
-/// Gives every channel mean 0 and spread 1 over a corpus. A channel that never varies there becomes 0.
+/// Gives every channel mean 0 and spread 1 over a corpus, and clips it. A channel that never varies there becomes 0.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Standardiser {
     /// Each channel's mean and standard deviation.
@@ -55,7 +58,7 @@ impl Standardiser {
         let mut standard = Series::zeros(series.steps(), self.moments.len());
         for (channel, &(mean, spread)) in self.moments.iter().enumerate().filter(|(_, (_, spread))| *spread > 0.0) {
             let values = standard.column_mut(channel).iter_mut().zip(series.column(channel));
-            values.for_each(|(standard, value)| *standard = (value - mean) / spread);
+            values.for_each(|(standard, value)| *standard = ((value - mean) / spread).clamp(-FURTHEST, FURTHEST));
         }
         standard
     }
@@ -132,6 +135,17 @@ fn first_component(corpus: &[Series]) -> Vec<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_channel_that_hardly_varied_in_the_corpus_does_not_swamp_the_rest() {
+        let steady = (0..1000).map(|step| f32::from(step == 0)).collect();
+        let varied = || (0..1000).map(|step| (step % 2) as f32).collect::<Vec<_>>();
+        let corpus = Series::from_columns([vec![steady], vec![varied(); 9]].concat());
+        // The first channel is 32 deviations up, and each of the other nine is one down.
+        let text = Series::from_columns([vec![vec![1.0]], vec![vec![0.0]; 9]].concat());
+        let average = Aggregator::fit(Aggregation::Avg, &[&corpus]).apply(&text)[0];
+        assert!((average - (4.0 - 9.0) / 10.0).abs() < 1e-3, "{average}");
+    }
 
     #[test]
     fn aggregates_standardised_channels() {

@@ -1,53 +1,161 @@
 //! What a text's line ends mean: verse, the wrapping of prose, or the ends of sentences and paragraphs.
 
-use super::sentences::ends_sentence;
+use super::sentences::{ends_sentence, leads_on};
 use super::tokens::is_gap;
 
-/// Verse lines are no longer than this on average, in bytes.
+/// Verse lines are no longer than this on average, in characters.
 const LONGEST_VERSE: usize = 90;
+/// Verse with many lines longer than this runs its sentences over them.
+const LONG_LINE: usize = 110;
+/// Lines of verse seldom keep to so great a width.
+const PROSE_WIDTH: usize = 60;
+/// Nothing wraps text wider than this.
+const WIDEST_WRAP: usize = 160;
 
-/// Counts over the line ends inside blocks.
-#[derive(Default)]
-pub(super) struct Layout {
-    breaks: usize,
-    after_sentence: usize,
-    before_capital: usize,
-    /// Breaks where the next word would not have fitted on the line.
-    forced: usize,
-    bytes: usize,
+/// What can be seen at the end of a line that another follows.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Break {
+    /// In characters.
+    length: usize,
+    /// The length that the line would have with the next word on it.
+    reach: usize,
+    after_sentence: bool,
+    /// After a comma or the like.
+    after_pause: bool,
+    /// After a word that no line would end in by choice, such as "the".
+    dangles: bool,
+    before_capital: bool,
+    before_lower_case: bool,
+}
+
+impl Break {
+    pub(super) fn between(line: &str, next: &str) -> Self {
+        let (line, next) = (line.trim_end(), next.trim_start_matches(is_gap));
+        let length = line.chars().count();
+        let first_letter = next.chars().find(|c| c.is_alphabetic());
+        let dangles = leads_on(line);
+        Self {
+            length,
+            reach: length + 1 + next.chars().take_while(|&c| !c.is_ascii_whitespace()).count(),
+            after_sentence: !dangles && ends_sentence(line),
+            after_pause: line.ends_with([',', ';', '-', '–', '—']),
+            dangles,
+            before_capital: first_letter.is_some_and(char::is_uppercase),
+            before_lower_case: first_letter.is_some_and(char::is_lowercase),
+        }
+    }
+
+    /// Whether the sentence plainly goes on in the next line.
+    fn runs_on(&self) -> bool {
+        !self.after_sentence && self.before_lower_case
+    }
+
+    /// Whether there is any sign that it does.
+    fn goes_on(&self) -> bool {
+        self.runs_on() || self.after_pause || self.dangles
+    }
+}
+
+/// Why a text's lines end where they do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// They are full. A line that would not reach `full` with the next word on it was ended on purpose.
+    Wrapped { full: usize, could_be_verse: bool },
+    /// The text was saved a sentence or a paragraph a line.
+    Unwrapped { could_be_verse: bool },
+    /// `punctuated` verse runs its sentences over its lines. Without marks, its lines are all that parts them.
+    Verse { punctuated: bool },
+    /// There are too few lines to tell.
+    Unknown,
+}
+
+fn share(breaks: &[Break], test: impl Fn(&Break) -> bool) -> f32 {
+    breaks.iter().filter(|&each| test(each)).count() as f32 / breaks.len().max(1) as f32
+}
+
+/// The value that `percent` in a hundred lie below.
+fn percentile(values: impl Iterator<Item = usize>, percent: usize) -> Option<usize> {
+    let mut values: Vec<usize> = values.collect();
+    let at = values.len() * percent / 100;
+    (at < values.len()).then(|| *values.select_nth_unstable(at).1)
 }
 
 impl Layout {
-    /// Reads each pair of neighbouring lines.
-    pub(super) fn new<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> Self {
-        let width = pairs.clone().map(|(line, _)| line.trim_end().len()).max().unwrap_or_default();
-        let mut layout = Self::default();
-        for (line, next) in pairs {
-            let (length, next) = (line.trim_end().len(), next.trim_start_matches(is_gap));
-            let first_letter = next.chars().find(|c| c.is_alphabetic());
-            layout.breaks += 1;
-            layout.bytes += length;
-            layout.after_sentence += usize::from(ends_sentence(line));
-            layout.before_capital += usize::from(first_letter.is_some_and(char::is_uppercase));
-            // The slack allows for wrapping by hand, and for lines that accents make longer in bytes.
-            let with_next_word = length + 1 + next.find(' ').unwrap_or(next.len());
-            layout.forced += usize::from(with_next_word * 10 > width * 9);
+    pub(super) fn of(breaks: &[Break]) -> Self {
+        let is_short = breaks.iter().map(|each| each.length).sum::<usize>() <= breaks.len() * LONGEST_VERSE;
+        let stopped = share(breaks, |each| each.after_sentence);
+        let mostly_stopped = stopped >= 0.8;
+        let length_at = |percent| percentile(breaks.iter().map(|each| each.length), percent).unwrap_or_default();
+        if length_at(75) > WIDEST_WRAP {
+            Self::Unwrapped { could_be_verse: false }
+        } else if let Some(wrapped) = Self::wrapped(breaks, mostly_stopped) {
+            wrapped
+        } else if stopped >= 0.5 && breaks.len() >= 4 && length_at(90) > LONG_LINE {
+            Self::Unwrapped { could_be_verse: false }
+        } else if mostly_stopped && breaks.len() >= 4 {
+            Self::Unwrapped { could_be_verse: is_short }
+        } else if is_short && !mostly_stopped && breaks.len() >= 2 {
+            let unmarked = share(breaks, Break::goes_on) < 0.1;
+            Self::Verse { punctuated: breaks.len() < 4 || !unmarked }
+        } else {
+            Self::Unknown
         }
-        layout
     }
 
-    fn share(&self, count: usize) -> f32 {
-        count as f32 / self.breaks.max(1) as f32
+    /// Only breaks inside sentences bear on this: any layout may have one after a sentence.
+    fn wrapped(breaks: &[Break], mostly_stopped: bool) -> Option<Self> {
+        let inside: Vec<Break> = breaks.iter().filter(|each| !each.after_sentence).copied().collect();
+        // A few lines may be too long, for a web address or the like.
+        let width = percentile(breaks.iter().map(|each| each.length), 95)?;
+        let is_tight = share(&inside, |each| each.reach > width) >= 0.85;
+        // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
+        if share(&inside, |each| each.before_capital) >= 0.75 && !(is_tight && inside.len() >= 12) {
+            return None;
+        }
+        let run_on: Vec<Break> = inside.iter().filter(|each| each.runs_on()).copied().collect();
+        let telling = if run_on.is_empty() { &inside } else { &run_on };
+        let is_tight = share(telling, |each| each.reach > width) >= 0.85;
+        // Wrapping by hand, or in a font of uneven widths, is ragged. So is verse, but it is narrower and ends its
+        // lines on stronger words.
+        let is_ragged = share(telling, |each| each.reach * 4 > width * 3) >= 0.8
+            && (width >= PROSE_WIDTH || share(telling, |each| each.dangles) >= 0.15);
+        // Where nearly every line is a sentence, the longest may lack its stop by chance.
+        let is_chance = mostly_stopped && breaks.len() >= 4 && !(is_tight && run_on.len() >= 2);
+        if width > WIDEST_WRAP || !(is_tight || is_ragged) || is_chance {
+            return None;
+        }
+        let least_reach = percentile(telling.iter().map(|each| each.reach), 1)?;
+        Some(Self::Wrapped {
+            full: if least_reach > width { width + 1 } else { least_reach.min(width * 3 / 4) },
+            could_be_verse: telling.len() < if width >= PROSE_WIDTH { 2 } else { 6 },
+        })
     }
 
-    /// Whether the text was saved a sentence or a paragraph a line.
-    pub(super) fn is_unwrapped(&self) -> bool {
-        self.breaks >= 4 && self.share(self.after_sentence) >= 0.8
+    /// Whether the stretches between these breaks are lines, of wrapped prose or of verse, and not short paragraphs.
+    pub(super) fn are_lines(breaks: &[Break]) -> bool {
+        match Self::of(breaks) {
+            Self::Wrapped { .. } => true,
+            // The headings and greetings of a short letter have no stops either, but they do not go on.
+            Self::Verse { punctuated: true } => {
+                let going_on = breaks.iter().filter(|each| each.goes_on()).count();
+                going_on >= 2 && going_on * 5 >= breaks.len()
+            }
+            Self::Verse { punctuated: false } => true,
+            Self::Unwrapped { .. } | Self::Unknown => false,
+        }
     }
 
-    pub(super) fn is_verse(&self) -> bool {
-        let short = self.breaks >= 2 && self.bytes <= self.breaks * LONGEST_VERSE;
-        let deliberate = self.share(self.before_capital) >= 0.75 || self.share(self.forced) < 0.6;
-        short && deliberate && self.share(self.after_sentence) < 0.8
+    /// Whether a break ends a sentence or a paragraph, whatever the punctuation says.
+    pub(super) fn ends_step(self, at: &Break) -> bool {
+        match self {
+            Self::Wrapped { full, .. } => at.reach < full && !(at.runs_on() || at.dangles),
+            Self::Unwrapped { .. } => true,
+            Self::Verse { punctuated } => !punctuated,
+            Self::Unknown => false,
+        }
+    }
+
+    pub(super) fn is_prose(self) -> bool {
+        matches!(self, Self::Wrapped { could_be_verse: false, .. } | Self::Unwrapped { could_be_verse: false })
     }
 }

@@ -17,6 +17,8 @@ const OPENERS: &[&str] = &[
     "A", "After", "And", "As", "At", "But", "For", "He", "However", "I", "If", "In", "It", "She", "So", "That", "The",
     "Then", "There", "These", "They", "This", "We", "What", "When", "You",
 ];
+/// Little words that need another after them.
+const LINKS: &[&str] = &["a", "an", "and", "as", "at", "but", "by", "from", "its", "of", "or", "than", "the", "their"];
 
 fn is_closer(c: char) -> bool {
     matches!(c, '"' | '\'' | ')' | ']' | '”' | '’' | '»' | '*' | '_' | SKIPPED)
@@ -25,6 +27,15 @@ fn is_closer(c: char) -> bool {
 /// Whether a line stops as a sentence does.
 pub(super) fn ends_sentence(line: &str) -> bool {
     line.trim_end_matches(|c| is_gap(c) || is_closer(c)).ends_with(['.', '!', '?', '…'])
+}
+
+/// Whether a line stops at a word that leads into the next: "the", or "Dr.".
+pub(super) fn leads_on(line: &str) -> bool {
+    let word = line.rsplit([' ', '(', '"', '“']).next().unwrap_or_default();
+    match word.strip_suffix('.') {
+        Some(short) => LEADING.iter().any(|entry| entry.eq_ignore_ascii_case(short)),
+        None => LINKS.contains(&word),
+    }
 }
 
 /// The offset after each sentence of `text` that another follows.

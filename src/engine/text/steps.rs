@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::layout::Layout;
+use super::layout::{Break, Layout};
 use super::tokens::{self, CODE, SKIPPED, is_gap, starts_word};
 use super::{LineIndex, Markup, Unit, markdown, sentences};
 
@@ -25,8 +25,22 @@ pub struct Step {
 pub struct Prose<'a> {
     text: Cow<'a, str>,
     lines: LineIndex,
-    /// The lines that hold prose, each with the number of its block.
-    rows: Vec<(Range<usize>, usize)>,
+    rows: Vec<Row>,
+    layout: Layout,
+}
+
+/// A line that holds prose.
+struct Row {
+    span: Range<usize>,
+    block: usize,
+    /// Whether its end is that of a sentence and a paragraph, though its block may go on.
+    ends_step: bool,
+}
+
+impl Row {
+    fn new(span: Range<usize>, block: usize) -> Self {
+        Self { span, block, ends_step: false }
+    }
 }
 
 impl<'a> Prose<'a> {
@@ -39,25 +53,81 @@ impl<'a> Prose<'a> {
                 (Cow::Owned(text), marked_rows(&blocks, &lines))
             }
         };
-        Self { text, lines, rows }
+        let mut prose = Self { text, lines, rows, layout: Layout::Unknown };
+        if markup == Markup::Plain {
+            prose.close_up_double_spacing();
+        }
+        prose.read_line_ends(markup);
+        prose
     }
 
-    pub(super) fn is_verse(&self) -> bool {
-        self.layout().is_verse()
+    pub(crate) fn is_verse(&self) -> bool {
+        matches!(self.layout, Layout::Verse { .. })
     }
 
-    fn layout(&self) -> Layout {
-        let neighbours = self.rows.windows(2).filter(|pair| pair[0].1 == pair[1].1);
-        Layout::new(neighbours.map(|pair| (&self.text[pair[0].0.clone()], &self.text[pair[1].0.clone()])))
+    /// Whether the lines are plainly those of prose, wrapped or not. A short text may be neither this nor verse.
+    pub(crate) fn is_prose(&self) -> bool {
+        self.layout.is_prose()
+    }
+
+    /// Whether lines that were saved as paragraphs can be read as lines, with no sentence run into the next.
+    pub(crate) fn has_lines_of_verse(&self) -> bool {
+        self.layout == Layout::Unwrapped { could_be_verse: true }
+            || Layout::are_lines(&self.breaks_after(&self.rows_before(0)))
+    }
+
+    /// The rows that the next row follows at a distance of so many blocks.
+    fn rows_before(&self, blocks: usize) -> Vec<usize> {
+        (1..self.rows.len())
+            .filter(|&next| self.rows[next].block - self.rows[next - 1].block == blocks)
+            .map(|next| next - 1)
+            .collect()
+    }
+
+    fn breaks_after(&self, rows: &[usize]) -> Vec<Break> {
+        let text = |row: usize| &self.text[self.rows[row].span.clone()];
+        rows.iter().map(|&row| Break::between(text(row), text(row + 1))).collect()
+    }
+
+    /// Where a blank line follows each line of wrapped prose or of verse, only a wider gap ends a block.
+    fn close_up_double_spacing(&mut self) {
+        let spaced = self.rows_before(1);
+        if spaced.len() <= 10 * self.rows_before(0).len() {
+            return;
+        }
+        let breaks = self.breaks_after(&spaced);
+        if !Layout::are_lines(&breaks) {
+            return;
+        }
+        let mut closed = 0;
+        for (at, row) in self.rows.iter_mut().enumerate() {
+            row.block -= closed;
+            closed += usize::from(spaced.get(closed) == Some(&at));
+        }
+    }
+
+    fn read_line_ends(&mut self, markup: Markup) {
+        let rows = self.rows_before(0);
+        let breaks = self.breaks_after(&rows);
+        self.layout = Layout::of(&breaks);
+        // Markdown has its own way to end a paragraph, and its markup makes lines uneven.
+        if markup == Markup::Plain || matches!(self.layout, Layout::Unwrapped { .. }) {
+            for (row, at) in rows.into_iter().zip(&breaks) {
+                self.rows[row].ends_step = self.layout.ends_step(at);
+            }
+        }
     }
 
     /// The steps, in order. A stretch with no word in it is no step.
     pub fn steps(&self, unit: Unit) -> impl Iterator<Item = Step> {
-        let by_line = matches!(unit, Unit::Line | Unit::Word) || self.layout().is_unwrapped();
-        let stretches = self.rows.chunk_by(move |a, b| !by_line && a.1 == b.1);
-        stretches.flat_map(move |rows| {
-            let (start, block) = (rows[0].0.start, rows[0].1);
-            let pieces = cut(&self.text[start..rows[rows.len() - 1].0.end], unit);
+        let joins = move |row: &Row, next: &Row| match unit {
+            Unit::Line | Unit::Word => false,
+            Unit::Paragraph if self.is_verse() => row.block == next.block,
+            Unit::Sentence | Unit::Paragraph => row.block == next.block && !row.ends_step,
+        };
+        self.rows.chunk_by(joins).flat_map(move |rows| {
+            let (start, block) = (rows[0].span.start, rows[0].block);
+            let pieces = cut(&self.text[start..rows[rows.len() - 1].span.end], unit);
             pieces.filter_map(move |piece| self.step(start + piece.start..start + piece.end, block))
         })
     }
@@ -96,10 +166,10 @@ fn cut(text: &str, unit: Unit) -> Box<dyn Iterator<Item = Range<usize>> + '_> {
 }
 
 /// Blank lines end blocks, and so do the items of a list.
-fn plain_rows(text: &str, lines: &LineIndex) -> Vec<(Range<usize>, usize)> {
+fn plain_rows(text: &str, lines: &LineIndex) -> Vec<Row> {
     let content = |line| text[lines.span(text, line)].trim();
     let is_item = |line| ["- ", "* ", "• "].iter().any(|bullet| content(line).starts_with(bullet));
-    let mut rows = Vec::new();
+    let mut rows: Vec<Row> = Vec::new();
     let (mut block, mut in_list) = (0, false);
     for line in 1..=lines.count() {
         if content(line).is_empty() {
@@ -107,19 +177,22 @@ fn plain_rows(text: &str, lines: &LineIndex) -> Vec<(Range<usize>, usize)> {
             continue;
         }
         // One dash alone may be wrapped prose.
-        if is_item(line) && (in_list || is_item(line + 1) || rows.last().is_none_or(|(_, last)| *last != block)) {
-            (block, in_list) = (block + 1, true);
+        if is_item(line) && (in_list || is_item(line + 1) || rows.last().is_none_or(|last| last.block != block)) {
+            // Further than a blank line, so that a list is never taken for double spacing.
+            (block, in_list) = (block + 2, true);
         }
-        rows.push((lines.span(text, line), block));
+        rows.push(Row::new(lines.span(text, line), block));
     }
     rows
 }
 
-fn marked_rows(blocks: &[Range<usize>], lines: &LineIndex) -> Vec<(Range<usize>, usize)> {
+fn marked_rows(blocks: &[Range<usize>], lines: &LineIndex) -> Vec<Row> {
     let mut rows = Vec::new();
     for (block, span) in blocks.iter().enumerate().filter(|(_, span)| !span.is_empty()) {
         let clipped = |line| lines.start_of(line).max(span.start)..lines.start_of(line + 1).min(span.end);
-        rows.extend((lines.line_of(span.start)..=lines.line_of(span.end - 1)).map(|line| (clipped(line), block)));
+        rows.extend(
+            (lines.line_of(span.start)..=lines.line_of(span.end - 1)).map(|line| Row::new(clipped(line), block)),
+        );
     }
     rows
 }

@@ -1,4 +1,4 @@
-//! The prose of a Word file, with a blank line between paragraphs.
+//! The prose of a Word file, with a blank line between paragraphs, unless they are the lines of a poem.
 //!
 //! It is read as a stream of events. The document tree of `docx_rs` would unpack every picture, and its parser never
 //! returns from a file that is cut short.
@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use zip::ZipArchive;
 
 use crate::engine::limits::{self, megabytes};
+use crate::engine::text::{Markup, Prose};
 use crate::files::decode::read_limited;
 use crate::{Error, Result};
 
@@ -47,11 +48,12 @@ pub(super) fn text(bytes: &[u8], place: &str) -> Result<String> {
     let mut body = Body { skipped_styles: package.skipped_styles()?, ..Body::default() };
     let part = package.main_part()?;
     package.read(&part, |event| body.take(event))?;
-    if body.text.len() > limits::TEXT_BYTES {
+    let text = body.into_text();
+    if text.len() > limits::TEXT_BYTES {
         let limit = megabytes(limits::TEXT_BYTES);
         return Err(Error::input(place, format!("its text is larger than the limit of {limit}; split it up")));
     }
-    Ok(body.text)
+    Ok(text)
 }
 
 fn damaged(place: &str) -> Error {
@@ -130,9 +132,14 @@ impl Package<'_> {
 #[derive(Default)]
 struct Body {
     skipped_styles: FxHashSet<String>,
-    text: String,
+    /// A paragraph a line, and a blank line wherever Word shows a gap: at an empty paragraph, a heading or a list item.
+    lines: String,
+    /// The same, with a blank line after every paragraph.
+    paragraphs: String,
     paragraph: String,
     is_skipped: bool,
+    is_item: bool,
+    after_gap: bool,
     /// Whether the paragraph's end is a tracked deletion, which joins it to the next.
     runs_on: bool,
     in_properties: bool,
@@ -154,6 +161,7 @@ impl Body {
                 let style = attribute(attributes, "val");
                 self.is_skipped = is_not_prose(style) || self.skipped_styles.contains(style);
             }
+            Event::Start("numPr", _) => self.is_item = true,
             Event::Start("t", _) => self.in_text = true,
             Event::End("t") => self.in_text = false,
             Event::Text(text) if self.in_text => self.paragraph += text,
@@ -171,9 +179,26 @@ impl Body {
             return;
         }
         let paragraph = std::mem::take(&mut self.paragraph);
-        if !is_skipped && !paragraph.trim().is_empty() {
-            let gap = if self.text.is_empty() { "" } else { "\n" };
-            self.text.extend([gap, paragraph.trim(), "\n"]);
+        let is_item = std::mem::take(&mut self.is_item);
+        if is_skipped || paragraph.trim().is_empty() {
+            self.after_gap = true;
+            return;
         }
+        // A paragraph with line breaks of its own is a whole stanza.
+        let stands_apart = is_item || paragraph.trim().contains('\n');
+        if !self.paragraphs.is_empty() {
+            self.paragraphs.push('\n');
+            if self.after_gap || stands_apart {
+                self.lines.push('\n');
+            }
+        }
+        self.paragraphs.extend([paragraph.trim(), "\n"]);
+        self.lines.extend([paragraph.trim(), "\n"]);
+        self.after_gap = stands_apart;
+    }
+
+    /// Word has no lines but paragraphs, so a poem is typed a paragraph a line.
+    fn into_text(self) -> String {
+        if Prose::new(&self.lines, Markup::Plain).has_lines_of_verse() { self.lines } else { self.paragraphs }
     }
 }
