@@ -1,6 +1,8 @@
+use std::sync::Arc;
+
+use tots::features::{Features, Measurer};
 use tots::model::NoLabel;
-use tots::text::Prose;
-use tots::{Analyzer, Markup, Model, Unit};
+use tots::{Analyzer, Markup, Model, Step, Unit};
 
 use crate::common::sentence;
 use crate::{refusal, train};
@@ -25,8 +27,10 @@ const AWKWARD: [&str; 6] = [
 ];
 
 fn steps(text: &str, unit: Unit) -> Vec<String> {
-    let prose = Prose::new(text, Markup::Plain);
-    prose.steps(unit).map(|step| prose.spoken_text_of(&step).replace('\u{feff}', "")).collect()
+    let mut measurer = Measurer::new(Arc::new(Features::named(&["length"]).unwrap()));
+    let words = |step: &Step| text[step.start..step.end].split_whitespace().collect::<Vec<_>>().join(" ");
+    let steps = measurer.measure(text, Markup::Plain, unit).unwrap().steps;
+    steps.iter().map(words).collect()
 }
 
 fn unit(text: &str) -> Unit {
@@ -58,12 +62,9 @@ fn article(random: &mut fastrand::Rng) -> Vec<Vec<String>> {
         let mut paragraph = Vec::new();
         for _ in 0..random.usize(4..8) {
             let length = random.usize(9..25);
-            let awkward = AWKWARD[random.usize(..AWKWARD.len())];
-            paragraph.push(if random.u8(..4) == 0 {
-                awkward.into()
-            } else {
-                sentence(random, length, "Paris orchard")
-            });
+            // A last word of one letter would read as an initial.
+            let plain = sentence(random, length, "Paris orchard").replace(" a.", " it.");
+            paragraph.push(if random.u8(..4) == 0 { AWKWARD[random.usize(..AWKWARD.len())].into() } else { plain });
         }
         paragraphs.push(paragraph);
     }

@@ -17,6 +17,7 @@ const WIDEST_WRAP: usize = 160;
 pub(super) struct Break {
     /// In characters.
     length: usize,
+    next_length: usize,
     /// The length that the line would have with the next word on it.
     reach: usize,
     after_sentence: bool,
@@ -36,6 +37,7 @@ impl Break {
         let dangles = leads_on(line);
         Self {
             length,
+            next_length: next.chars().count(),
             reach: length + 1 + next.chars().take_while(|&c| !c.is_ascii_whitespace()).count(),
             after_sentence: !dangles && ends_sentence(line),
             after_pause: line.ends_with([',', ';', '-', '–', '—']),
@@ -43,6 +45,10 @@ impl Break {
             before_capital: first_letter.is_some_and(char::is_uppercase),
             before_lower_case: first_letter.is_some_and(char::is_lowercase),
         }
+    }
+
+    fn is_by_long_line(&self) -> bool {
+        self.length.max(self.next_length) > LONG_LINE
     }
 
     /// Whether the sentence plainly goes on in the next line.
@@ -92,6 +98,9 @@ impl Layout {
             wrapped
         } else if stopped >= 0.5 && breaks.len() >= 4 && length_at(90) > LONG_LINE {
             Self::Unwrapped { could_be_verse: false }
+        } else if breaks.len() < 4 && breaks.iter().any(Break::is_by_long_line) && !breaks.iter().any(Break::goes_on) {
+            // Such as a title and a paragraph.
+            Self::Unwrapped { could_be_verse: true }
         } else if mostly_stopped && breaks.len() >= 4 {
             Self::Unwrapped { could_be_verse: is_short }
         } else if is_short && !mostly_stopped && breaks.len() >= 2 {
@@ -125,8 +134,10 @@ impl Layout {
             return None;
         }
         let least_reach = percentile(telling.iter().map(|each| each.reach), 1)?;
+        // A few ragged lines may all be full by chance.
+        let is_exact = least_reach > width && telling.len() >= 12;
         Some(Self::Wrapped {
-            full: if least_reach > width { width + 1 } else { least_reach.min(width * 3 / 4) },
+            full: if is_exact { width + 1 } else { least_reach.min(width * 3 / 4) },
             could_be_verse: telling.len() < if width >= PROSE_WIDTH { 2 } else { 6 },
         })
     }

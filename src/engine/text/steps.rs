@@ -67,12 +67,18 @@ impl<'a> Prose<'a> {
 
     /// Whether the lines are plainly those of prose, wrapped or not. A short text may be neither this nor verse.
     pub(crate) fn is_prose(&self) -> bool {
-        self.layout.is_prose()
+        match self.layout {
+            // No block has lines to judge by, but the blocks themselves may be paragraphs.
+            Layout::Unknown if self.rows_before(0).is_empty() => {
+                Layout::of(&self.breaks_after(&self.rows_before(1))).is_prose()
+            }
+            layout => layout.is_prose(),
+        }
     }
 
     /// Whether lines that were saved as paragraphs can be read as lines, with no sentence run into the next.
     pub(crate) fn has_lines_of_verse(&self) -> bool {
-        self.layout == Layout::Unwrapped { could_be_verse: true }
+        self.layout == Layout::Unwrapped { could_be_verse: true } && self.rows.len() > 4
             || Layout::are_lines(&self.breaks_after(&self.rows_before(0)))
     }
 
@@ -165,9 +171,14 @@ fn cut(text: &str, unit: Unit) -> Box<dyn Iterator<Item = Range<usize>> + '_> {
     }
 }
 
-/// Blank lines end blocks, and so do the items of a list.
+/// Blank lines end blocks, and so do the items of a list. A byte-order mark is no part of the first line.
 fn plain_rows(text: &str, lines: &LineIndex) -> Vec<Row> {
-    let content = |line| text[lines.span(text, line)].trim();
+    let first = text.len() - text.trim_start_matches('\u{feff}').len();
+    let span = |line| {
+        let span = lines.span(text, line);
+        span.start.max(first)..span.end
+    };
+    let content = |line| text[span(line)].trim();
     let is_item = |line| ["- ", "* ", "• "].iter().any(|bullet| content(line).starts_with(bullet));
     let mut rows: Vec<Row> = Vec::new();
     let (mut block, mut in_list) = (0, false);
@@ -181,7 +192,7 @@ fn plain_rows(text: &str, lines: &LineIndex) -> Vec<Row> {
             // Further than a blank line, so that a list is never taken for double spacing.
             (block, in_list) = (block + 2, true);
         }
-        rows.push(Row::new(lines.span(text, line), block));
+        rows.push(Row::new(span(line), block));
     }
     rows
 }
