@@ -22,6 +22,21 @@ pub enum Error {
     )]
     Unreachable { url: String, variable: &'static str, cause: Cause },
 
+    #[error("HF_HUB_OFFLINE forbids downloading {url}; unset it, or set {variable} to a folder that holds the model")]
+    Offline { url: String, variable: &'static str },
+
+    #[error("{variable} is not the address of a proxy, such as http://host:3128 or socks5://host:1080")]
+    BadProxy { variable: &'static str },
+
+    #[error("the hub denied access to {url} (status {status}); {advice}")]
+    Denied { url: String, status: u16, advice: &'static str },
+
+    #[error("the hub has had too many requests (status 429) to send {url}; try again later, or set HF_TOKEN")]
+    Busy { url: String },
+
+    #[error("the hub answered {status} for {url}; try again later, and check HF_ENDPOINT if it is set")]
+    Failed { url: String, status: String },
+
     #[error("{url} arrived with the wrong checksum and was discarded; try again")]
     CorruptDownload { url: String },
 

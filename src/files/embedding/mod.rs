@@ -5,6 +5,7 @@ mod cache;
 mod catalogue;
 mod embedder;
 mod error;
+mod hub;
 #[cfg(feature = "libtorch")]
 mod libtorch;
 mod onnx;

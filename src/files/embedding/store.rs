@@ -1,18 +1,14 @@
 //! Finds a pretrained model's files on disk, or downloads them. No file is used until its checksum is right.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 use std::{env, fs};
 
 use sha2::{Digest, Sha256};
-use ureq::tls::{RootCerts, TlsConfig};
 
 use super::catalogue::{PinnedFile, Pretrained};
-use super::error::{Cause, Error, Result};
-
-const HUB: &str = "https://huggingface.co";
-const BYTES_PER_REPORT: u64 = 256 * 1024;
+use super::error::{Error, Result};
+use super::hub::{HUGGING_FACE, Hub};
 
 /// Whether a missing model may be fetched. Only the user grants that, never a project's settings file.
 #[derive(Clone, Copy)]
@@ -32,24 +28,26 @@ pub struct Progress {
 
 /// The folder that holds a verified copy of `model`.
 pub(super) fn locate(model: &Pretrained, download: Download) -> Result<PathBuf> {
-    let setting = |name| env::var_os(name).filter(|value| !value.is_empty());
-    if let Some(folder) = setting(model.variable).map(PathBuf::from) {
+    if let Some(folder) = env::var_os(model.variable).filter(|value| !value.is_empty()).map(PathBuf::from) {
         return verify_chosen(model, &folder).map(|()| folder);
     }
     let cache = dirs::cache_dir().ok_or(Error::NoCache { variable: model.variable })?;
     let folder = cache.join("tots").join(model.name).join(model.revision);
-    let hub = setting("HF_ENDPOINT").unwrap_or_else(|| HUB.into());
-    complete(model, &folder, &hub.to_string_lossy(), download).map(|()| folder)
+    complete(model, &folder, &Hub::from_environment(), download).map(|()| folder)
 }
 
 /// Another model's vectors would silently change every verdict, so the user's folder meets the same checksums.
 fn verify_chosen(model: &Pretrained, folder: &Path) -> Result<()> {
     lacking(model, folder)?.first().map_or(Ok(()), |file| {
-        Err(Error::WrongFile { path: folder.join(file.path), variable: model.variable, url: url(HUB, model, file) })
+        Err(Error::WrongFile {
+            path: folder.join(file.path),
+            variable: model.variable,
+            url: url(HUGGING_FACE, model, file),
+        })
     })
 }
 
-fn complete(model: &Pretrained, folder: &Path, hub: &str, download: Download) -> Result<()> {
+fn complete(model: &Pretrained, folder: &Path, hub: &Hub, download: Download) -> Result<()> {
     let lacking = lacking(model, folder)?;
     let total: u64 = lacking.iter().map(|file| file.bytes).sum();
     let mut done = 0;
@@ -57,13 +55,12 @@ fn complete(model: &Pretrained, folder: &Path, hub: &str, download: Download) ->
         let Download::Allowed(report) = download else {
             return Err(Error::NotDownloaded { model: model.name, variable: model.variable });
         };
-        let url = url(hub, model, file);
+        let url = url(&hub.address, model, file);
         let report = |received| report(Progress { model: model.name, received: total.min(done + received), total });
-        let content = match fetch(&url, file.bytes, report) {
-            Ok(content) if sha256(&content) == file.sha256 => content,
-            Ok(_) => return Err(Error::CorruptDownload { url }),
-            Err(cause) => return Err(Error::Unreachable { url, variable: model.variable, cause }),
-        };
+        let content = hub.fetch(&url, file.bytes, model.variable, report)?;
+        if sha256(&content) != file.sha256 {
+            return Err(Error::CorruptDownload { url });
+        }
         let path = folder.join(file.path);
         write_atomically(&path, &content).map_err(|cause| Error::Disk { path, cause })?;
         done += file.bytes;
@@ -87,25 +84,6 @@ fn lacking<'a>(model: &Pretrained<'a>, folder: &Path) -> Result<Vec<&'a PinnedFi
 
 fn url(hub: &str, model: &Pretrained, file: &PinnedFile) -> String {
     format!("{}/{}/resolve/{}/{}", hub.trim_end_matches('/'), model.name, model.revision, file.path)
-}
-
-/// Into memory, so that killing the process mid-download leaves no partial file behind.
-fn fetch(url: &str, bytes: u64, report: impl Fn(u64)) -> std::result::Result<Vec<u8>, Cause> {
-    let agent = ureq::Agent::config_builder()
-        // Bundled roots fail behind a proxy that has its own certificate.
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-        .timeout_resolve(Some(Duration::from_secs(20)))
-        .timeout_connect(Some(Duration::from_secs(20)))
-        .timeout_per_read(Some(Duration::from_secs(120)))
-        .build()
-        .new_agent();
-    // One spare byte exposes an overlong body without reading it all.
-    let mut body = agent.get(url).call()?.into_body().into_reader().take(bytes + 1);
-    let mut content = Vec::new();
-    while body.by_ref().take(BYTES_PER_REPORT).read_to_end(&mut content)? > 0 {
-        report(content.len() as u64);
-    }
-    Ok(content)
 }
 
 fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
@@ -147,7 +125,7 @@ mod tests {
     /// Completes `cache` from a loopback server that gives one `response` and hangs up.
     fn download(cache: &TempDir, response: &'static str) -> Result<Vec<Progress>> {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let hub = format!("http://{}/", listener.local_addr().unwrap());
+        let hub = Hub { address: format!("http://{}/", listener.local_addr().unwrap()), ..Hub::default() };
         thread::spawn(move || {
             let (mut stream, _) = listener.accept().unwrap();
             let request: Vec<_> =
@@ -161,7 +139,7 @@ mod tests {
     }
 
     fn open_offline(cache: &TempDir) -> Result<()> {
-        complete(&MODEL, cache.path(), "", Download::Forbidden)
+        complete(&MODEL, cache.path(), &Hub::default(), Download::Forbidden)
     }
 
     #[test]
