@@ -57,7 +57,7 @@ mod files;
 
 #[cfg(feature = "cli")]
 pub use app::{command::run, present};
-pub use engine::corpus::{Corpus, Document};
+pub use engine::corpus::{Cell, Corpus, Document};
 pub use engine::error::{Error, Result};
 pub use engine::explain::{Analysis, Analyzer};
 pub use engine::model::Model;

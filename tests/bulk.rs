@@ -171,3 +171,22 @@ fn a_ts_file_declares_its_classes_and_lengths() {
     let out = scratch.output("series a.txt --unit sentence --features commas --format ts");
     assert_eq!(out, format!("{header}@equalLength true\n@seriesLength 2\n@classLabel false\n@data\n1,0\n"));
 }
+
+#[test]
+fn kept_numbers_keep_every_digit() {
+    let scratch = Scratch::new();
+    let numbers = ["51.248178375505404", "123456789012345678901234567890", "-0.10", "1e400", "[0.30000000000000004]"];
+    let rows = numbers.map(|number| format!("{{\"id\": 18446744073709551617, \"text\": \"\", \"x\": {number}}}"));
+    scratch.write("t.jsonl", rows.join("\n"));
+    scratch.write("t.json", format!("[{}]", rows.join(",").replace("[", "[\n")));
+    for line in ["classify t.jsonl", "classify t.json", "series t.jsonl"] {
+        let out = scratch.output(&format!("{line} --keep-columns --format jsonl"));
+        assert_eq!(
+            out.lines().map(|row| row.rsplit_once("\"x\":").unwrap().1.trim_end_matches('}')).collect::<Vec<_>>(),
+            numbers
+        );
+        assert!(out.contains("\"18446744073709551617\""), "{out}");
+    }
+    let csv = table(&scratch.output("classify t.jsonl --keep-columns --format csv"));
+    assert_eq!(csv[1..].iter().map(|row| &row[4]).collect::<Vec<_>>(), numbers);
+}

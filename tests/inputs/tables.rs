@@ -66,11 +66,7 @@ fn a_stray_quote_stays_in_its_own_row() {
 
 #[test]
 fn stray_quotes_that_pair_up_are_told_and_true_quoting_is_not() {
-    for table in [
-        "text\tlabel\n\"Open\t\nPlain\t\nA 5\"\t\n",
-        "id,text,label\n1,\"Open,\n2,Plain,\n3,A 5\",\n",
-        "text\n\"Hello.\nHow are you?\"\n",
-    ] {
+    for table in ["text\tlabel\n\"Open\t\nPlain\t\nA 5\"\t\n", "id,text,label\n1,\"Open,\n2,Plain,\n3,A 5\",\n"] {
         assert_says(&read("t.csv", table).1, &["if those lines are rows", "t.csv:2"]);
     }
     let verse = "One, two,\n3,000";
@@ -124,5 +120,32 @@ fn a_bad_json_line_is_named_and_the_rest_are_read() {
         let (rows, _) = read("t.jsonl", format!("{{\"text\": \"Hi\"}}\n{line}\n{{\"text\": \"Bye\"}}\n"));
         assert_says(&rows[1], &["t.jsonl:2:", problem]);
         assert_eq!(rows[2..], ["Bye="]);
+    }
+}
+
+#[test]
+fn json_is_read_as_python_and_javascript_write_it() {
+    let objects = [
+        r#"{"text": "NaN \\ud83d \ud83d\ude00 \ud83d", "label": NaN, "score": [Infinity, -Infinity]}"#,
+        r#"{"text": "\"NaN\" \ude00", "label": "a"}"#,
+    ];
+    for json in [objects.join("\n"), objects.join("\r"), format!("[{}]", objects.join(","))] {
+        assert_eq!(read("t.jsonl", &json).0, ["NaN \\ud83d 😀 �=", "\"NaN\" �=a"], "{json:?}");
+    }
+    for end in ["\r", "\r\n"] {
+        assert_says(&read("t.jsonl", [objects[0], "", "{"].join(end)).0[1], &["t.jsonl:3:"]);
+    }
+}
+
+#[test]
+fn line_breaks_in_a_valid_table_get_no_note() {
+    for table in [
+        "text\n\"Hello.\nHow are you?\"\n",
+        "text,label\n\"From: ann,bob,cy\nHello\",a\n",
+        ",text,label\n0,\"He said \"\"go,\"\"\nand,went\",a\n",
+        "text\tlabel\n\"\tOne\n\t\tTwo\"\ta\n",
+        "text,label\n\"x,y\nz\",a\n\"Two\nlines\",b\n",
+    ] {
+        assert_eq!(read("t.csv", table).1, "", "{table:?}");
     }
 }

@@ -1,9 +1,11 @@
 //! `--keep-columns`: a table's other columns, beside a command's own.
 
-use crate::Document;
+use std::collections::BTreeMap;
+
 use crate::files::corpus::{Entry, ReadOptions};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use crate::{Cell, Document};
+use serde::{Serialize, Serializer, ser::Error};
+use serde_json::value::RawValue;
 
 use super::batch::Stream;
 use crate::app::args::{Format, Inputs, Shared};
@@ -73,9 +75,8 @@ impl Columns {
             return "\n".into();
         }
         let cell = |name: &String| match document.columns.iter().find(|(other, _)| other == name) {
-            Some((_, Value::String(text))) => text.clone(),
-            None | Some((_, Value::Null)) => String::new(),
-            Some((_, other)) => other.to_string(),
+            Some((_, Cell::Text(text) | Cell::Json(text))) => text.clone(),
+            None | Some((_, Cell::Null)) => String::new(),
         };
         csv_row(std::iter::once(String::new()).chain(self.kept.iter().map(cell)))
     }
@@ -92,14 +93,28 @@ impl Columns {
 
     pub fn json_line(&self, record: impl Serialize, document: &Document) -> String {
         #[derive(Serialize)]
-        struct Joined<T> {
+        struct Joined<'a, T> {
             #[serde(flatten)]
             record: T,
             #[serde(flatten)]
-            kept: Map<String, Value>,
+            kept: BTreeMap<String, Unchanged<'a>>,
         }
         let is_in_table = |other: &str| document.columns.iter().any(|(name, _)| name == other);
-        let kept = document.columns.iter().map(|(name, value)| (self.renamed(name, is_in_table), value.clone()));
+        let kept = document.columns.iter().map(|(name, value)| (self.renamed(name, is_in_table), Unchanged(value)));
         json_line(&Joined { record, kept: kept.collect() })
+    }
+}
+
+struct Unchanged<'a>(&'a Cell);
+
+impl Serialize for Unchanged<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Cell::Null => serializer.serialize_none(),
+            Cell::Text(text) => serializer.serialize_str(text),
+            Cell::Json(json) => {
+                serde_json::from_str::<&RawValue>(json).map_err(S::Error::custom)?.serialize(serializer)
+            }
+        }
     }
 }

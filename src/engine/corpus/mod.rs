@@ -23,7 +23,17 @@ pub struct Document {
     /// The file that holds this text and nothing else.
     pub path: Option<PathBuf>,
     /// A table's other columns, where they were asked for.
-    pub columns: Vec<(String, serde_json::Value)>,
+    pub columns: Vec<(String, Cell)>,
+}
+
+/// One value in a row of a table.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Cell {
+    #[default]
+    Null,
+    Text(String),
+    /// Any other JSON value as it was written, so that a number keeps every digit.
+    Json(String),
 }
 
 impl Document {

@@ -1,9 +1,8 @@
 //! Which column of a table is which. Names match in any letter case, and with spaces around them.
 
 use super::{Document, ReadOptions};
-use crate::engine::corpus::folded;
+use crate::engine::corpus::{Cell, folded};
 use crate::{Error, Result};
-use serde_json::Value;
 
 pub(super) fn is_named(header: &str, name: &str) -> bool {
     // Files that were joined keep their byte-order marks.
@@ -50,24 +49,26 @@ impl Columns {
     }
 
     /// `place` is the row's file and line, and the text's id where it has no other.
-    pub(super) fn document(&self, mut cells: Vec<Value>, place: String) -> Result<Document> {
-        if self.label.and_then(|at| cells.get(at)).is_some_and(|label| label.is_array() || label.is_object()) {
+    pub(super) fn document(&self, mut cells: Vec<Cell>, place: String) -> Result<Document> {
+        if let Some(Cell::Json(label)) = self.label.and_then(|at| cells.get(at))
+            && label.starts_with(['[', '{'])
+        {
             return Err(Error::input(place, "the label must be one string or number"));
         }
         let name = |column: Option<usize>| {
             let name = match cells.get(column?)? {
-                Value::String(name) => name.trim().to_owned(),
-                Value::Null => return None,
-                other => other.to_string(),
+                Cell::Text(name) => name.trim().to_owned(),
+                Cell::Null => return None,
+                Cell::Json(written) => written.clone(),
             };
             Some(name).filter(|name| !name.is_empty())
         };
         let (id, label, group) = (name(self.id), name(self.label), name(self.group));
         let columns =
             self.kept.iter().map(|(at, name)| (name.clone(), cells.get(*at).cloned().unwrap_or_default())).collect();
-        let text = match cells.get_mut(self.text).map(Value::take).unwrap_or_default() {
-            Value::String(text) => text,
-            Value::Null => String::new(),
+        let text = match cells.get_mut(self.text).map(std::mem::take).unwrap_or_default() {
+            Cell::Text(text) => text,
+            Cell::Null => String::new(),
             _ => return Err(Error::input(place, "the text must be a string")),
         };
         Ok(Document { label, group, columns, ..Document::new(id.unwrap_or(place), text) })

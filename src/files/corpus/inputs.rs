@@ -90,13 +90,21 @@ fn open(input: &Path, options: &ReadOptions, remarks: &Remarks) -> Result<Entrie
     if input.metadata().map_err(|cause| Error::io(input, cause))?.is_dir() {
         return Ok(Box::new(folder::texts(input, options.encoding, remarks.clone())));
     }
-    match (options.format, FileKind::of(input)) {
-        (Some(format @ (InputFormat::Csv | InputFormat::Tsv | InputFormat::Jsonl)), _)
-        | (None, FileKind::Table(format)) => {
-            let file = File::open(input).map_err(|cause| Error::io(input, cause))?;
-            read_stream(Box::new(file), &input.display().to_string(), format, options, remarks)
+    let Some(format) = options.table_format(input) else {
+        return Ok(Box::new(once(Ok(Entry::File { path: input.into(), folders: Vec::new(), named: true }))));
+    };
+    let file = File::open(input).map_err(|cause| Error::io(input, cause))?;
+    read_stream(Box::new(file), &input.display().to_string(), format, options, remarks)
+}
+
+impl ReadOptions {
+    /// Nothing unless a file that is named is read as a table.
+    pub(crate) fn table_format(&self, file: &Path) -> Option<InputFormat> {
+        match (self.format, FileKind::of(file)) {
+            (Some(format @ (InputFormat::Csv | InputFormat::Tsv | InputFormat::Jsonl)), _)
+            | (None, FileKind::Table(format)) => Some(format),
+            _ => None,
         }
-        _ => Ok(Box::new(once(Ok(Entry::File { path: input.into(), folders: Vec::new(), named: true })))),
     }
 }
 

@@ -7,6 +7,7 @@ mod gather;
 mod header;
 mod inputs;
 mod json_lines;
+mod lenient;
 mod records;
 mod remarks;
 mod table;

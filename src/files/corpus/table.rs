@@ -7,9 +7,8 @@ use super::header::{HEAD_ROWS, Header, declared_separator};
 use super::records::{Record, Records};
 use super::remarks::Remark;
 use super::{Document, InputFormat, ReadOptions, Remarks};
-use crate::engine::text::line_ends;
 use crate::files::decode::{BINARY, is_binary, not_valid};
-use crate::{Error, Result};
+use crate::{Cell, Error, Result};
 
 /// The header is looked for in this many bytes.
 const HEAD_BYTES: u64 = 1 << 20;
@@ -22,6 +21,8 @@ struct Table<R> {
     file: String,
     options: ReadOptions,
     remarks: Remarks,
+    /// The rows that could be several. Nothing once a cell has shown that whatever wrote the table quotes properly.
+    doubtful: Option<Vec<String>>,
 }
 
 pub(super) fn rows<R: Read>(
@@ -43,7 +44,7 @@ pub(super) fn rows<R: Read>(
     }
     let header = cells(records.next().ok_or_else(empty)?.map_err(failed)?, &file, &options)?;
     let columns = Columns::find(&header, &options, &file)?;
-    Ok(Table { records, separator, header, columns, file, options, remarks })
+    Ok(Table { records, separator, header, columns, file, options, remarks, doubtful: Some(Vec::new()) })
 }
 
 /// No more than it takes, since a pipe may be slow to give the rest.
@@ -63,7 +64,13 @@ impl<R: Read> Iterator for Table<R> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let place = format!("{}:{}", self.file, self.records.line());
-            let document = match self.records.next()? {
+            let Some(record) = self.records.next() else {
+                for place in self.doubtful.take().unwrap_or_default() {
+                    self.remarks.add(Remark::JoinedRows, place);
+                }
+                return None;
+            };
+            let document = match record {
                 Ok(record) if record.is_blank() => continue,
                 Ok(record) => self.document(record, place),
                 Err(cause) => Err(Error::Io { place, cause }),
@@ -95,10 +102,15 @@ impl<R> Table<R> {
         }
         if stray_quote {
             self.remarks.add(Remark::StrayQuote, &place);
-        } else if cells.iter().any(|cell| self.holds_rows(cell)) {
-            self.remarks.add(Remark::JoinedRows, &place);
         }
-        self.columns.document(cells.into_iter().map(Into::into).collect(), place).map(Some)
+        for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| cell.contains(['\n', '\r'])) {
+            if !self.holds_rows(cell, column) {
+                self.doubtful = None;
+            } else if let Some(doubtful) = &mut self.doubtful {
+                doubtful.push(place.clone());
+            }
+        }
+        self.columns.document(cells.into_iter().map(Cell::Text).collect(), place).map(Some)
     }
 
     fn is_header(&self, cells: &[String]) -> bool {
@@ -106,17 +118,25 @@ impl<R> Table<R> {
         names(self.options.text_name()) && self.header.iter().all(|name| name.is_empty() || names(name))
     }
 
-    /// Whether a quoted cell could be rows, between two stray quotes that happen to pair up.
-    fn holds_rows(&self, cell: &str) -> bool {
-        let breaks = line_ends(cell.trim().as_bytes()).count();
+    /// Whether a quoted cell of several lines could be rows, between two stray quotes that happen to pair up.
+    fn holds_rows(&self, cell: &str, column: usize) -> bool {
+        let Some(separator) = self.separator.filter(|_| !cell.contains('"')) else { return false };
+        let mut separators: Vec<_> = cell.split('\n').map(|line| line.matches(char::from(separator)).count()).collect();
+        let breaks = separators.len() - 1;
+        // With the cells before it and after it, each line would be exactly as wide as the header.
+        separators[0] += column;
+        separators[breaks] += self.header.len().saturating_sub(column + 1);
+        if breaks == 0 || separators.iter().any(|count| count + 1 != self.header.len()) {
+            return false;
+        }
         let parts_cells = |around: &&[u8]| match **around {
-            [_, byte, _] if Some(byte) != self.separator => false,
+            [_, byte, _] if byte != separator => false,
             [_, b'\t', _] => true,
             // In prose a comma has a space after it, or stands inside a number.
             [b'0'..=b'9', _, b'0'..=b'9'] => false,
             _ => !around[2].is_ascii_whitespace(),
         };
-        breaks > 0 && (self.separator.is_none() || cell.as_bytes().windows(3).filter(parts_cells).count() >= breaks)
+        cell.as_bytes().windows(3).filter(parts_cells).count() >= breaks
     }
 }
 
