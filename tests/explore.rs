@@ -196,3 +196,13 @@ fn cluster_says_why_there_are_no_groups() {
     scratch.fails("cluster same.jsonl", &["all measure the same"]);
     assert!(scratch.output("cluster few.jsonl -k 4").contains("4 texts in 4 groups"));
 }
+
+#[test]
+fn a_search_past_the_limit_is_refused_before_any_text_is_measured() {
+    // Measuring refuses this many steps too, with another message.
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "la\n".repeat(tots::limits::STEPS + 1));
+    scratch.write("b.txt", "la\n".repeat(100_000));
+    scratch.fails("motifs a.txt --unit line", &["for motifs"]);
+    scratch.fails("similar a.txt b.txt --unit line", &["limit on a search"]);
+}

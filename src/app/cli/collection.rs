@@ -77,6 +77,15 @@ impl Courses {
         Ok(Self { series, columns: Columns::Standardised(space) })
     }
 
+    /// How many columns [`Courses::measure`] would give.
+    pub fn count_channels(measurer: &SharedMeasurer, aggregation: Option<Aggregation>) -> usize {
+        if aggregation.is_some() || measurer.aggregator.is_some() {
+            return 1;
+        }
+        let step = Series::zeros(1, measurer.features.channels_with_embedding().len());
+        Space::between_texts(&measurer.features, &[&step]).channels().len()
+    }
+
     /// In words, what most sets a course apart from the usual one.
     pub fn traits(&self, course: &Series, unit: Unit) -> Vec<String> {
         match &self.columns {

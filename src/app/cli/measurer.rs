@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::engine::features::{Builtin, Features, Measured, Measurer};
 use crate::engine::parallel::Pool;
 use crate::engine::series::aggregate::Aggregator;
+use crate::engine::text::Prose;
 use crate::files::settings::Choices;
 use crate::{Document, Unit};
 use anyhow::{Result, bail};
@@ -43,8 +44,17 @@ impl SharedMeasurer {
         Ok(Self { features: Arc::new(features), unit, aggregator, idle: Pool::default() })
     }
 
+    pub fn unit_for(&self, document: &Document) -> Unit {
+        self.unit.unwrap_or_else(|| Unit::suited_to([(document.text.as_str(), document.markup)]))
+    }
+
+    /// Far quicker than measuring.
+    pub fn count_steps(&self, document: &Document) -> usize {
+        Prose::new(&document.text, document.markup).steps(self.unit_for(document)).count()
+    }
+
     pub fn measure(&self, document: &Document) -> crate::Result<Measured> {
-        let unit = self.unit.unwrap_or_else(|| Unit::suited_to([(document.text.as_str(), document.markup)]));
+        let unit = self.unit_for(document);
         let measure = |measurer: &mut Measurer| measurer.measure(&document.text, document.markup, unit);
         self.idle.with(|| Measurer::new(self.features.clone()), measure).map_err(|error| error.at(&document.id))
     }

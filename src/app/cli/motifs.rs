@@ -55,6 +55,8 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     }
     batch::for_each_entry(&args.inputs.paths, &reading, format, |entry| {
         let document = entry.load(&reading)?;
+        let (steps, unit) = (measurer.count_steps(&document), measurer.unit_for(&document));
+        Motifs::check_length(steps, unit, &measurer.features, &options).map_err(|error| error.at(&document.id))?;
         let measured = measurer.measure(&document)?;
         let motifs =
             Motifs::of_measured(&measured, &measurer.features, &options).map_err(|error| error.at(&document.id))?;

@@ -13,6 +13,7 @@ use crate::files::corpus::ReadOptions;
 use crate::files::formats::InputFormat;
 use crate::{Corpus, Document, Unit};
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Status;
@@ -57,6 +58,9 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let (mut documents, status) = collection::read(&args.inputs, shared)?;
     let query = take_query(args, shared, &mut documents)?;
     let unit = *measurer.unit.get_or_insert_with(|| Unit::suited_to([(query.text.as_str(), query.markup)]));
+    let steps: Vec<_> = documents.par_iter().map(|document| measurer.count_steps(document)).collect();
+    let channels = Courses::count_channels(&measurer, args.measuring.aggregate);
+    explore::check_search(measurer.count_steps(&query), &steps, channels, args.band)?;
     documents.push(query);
     let courses = Courses::measure(&documents, &measurer, args.measuring.aggregate)?;
     let (others, query) = courses.series.split_at(documents.len() - 1);

@@ -12,6 +12,6 @@ pub use agreement::adjusted_rand_index;
 pub use cluster::{Cluster, Clustering, Member};
 pub use describe::{learn_rules, typical_words};
 pub use motifs::{MotifOptions, Motifs, Passage, Recurring, Unusual};
-pub use similar::{BAND, nearest};
+pub use similar::{BAND, check_search, nearest};
 pub(crate) use space::clipped;
 pub use space::{Space, outline};

@@ -9,7 +9,7 @@ use crate::engine::numeric::mean;
 use crate::engine::phrases::{count, list, percent};
 use crate::engine::series::Series;
 use crate::engine::series::profile::{Metric, Profile};
-use crate::engine::text::{Markup, Step, Unit};
+use crate::engine::text::{Markup, Prose, Step, Unit};
 use crate::{Error, Result};
 
 /// The most steps² × channels × window: about 20,000 steps with the default channels and window.
@@ -78,7 +78,14 @@ impl Motifs {
     /// Measures a text on the standard channels, since a model may keep too few to tell passages apart.
     pub fn of_text(text: &str, markup: Markup, unit: Unit, options: &MotifOptions) -> Result<Self> {
         let features = Arc::new(Features::standard());
+        Self::check_length(Prose::new(text, markup).steps(unit).count(), unit, &features, options)?;
         Self::of_measured(&Measurer::new(features.clone()).measure(text, markup, unit)?, &features, options)
+    }
+
+    /// Refuses a text past the limit from its number of steps alone, so before it is measured.
+    pub fn check_length(steps: usize, unit: Unit, features: &Features, options: &MotifOptions) -> Result<()> {
+        let space = Space::within_text(features, &Series::zeros(1, features.channels_with_embedding().len()));
+        check_size(steps, space.channels().len(), options.window.unwrap_or(default_window(unit)).max(1), unit)
     }
 
     /// Takes time in proportion to the square of the number of steps, and fails at once past the limit on that.
@@ -90,7 +97,7 @@ impl Motifs {
         }
         let space = Space::within_text(features, series);
         let series = space.apply(series);
-        check_size(&series, window, unit)?;
+        check_size(series.steps(), series.channels(), window, unit)?;
         let metric = if options.z_normalise { Metric::ZNormalised } else { Metric::Euclidean };
         let profile = Profile::new(&series, window, metric).map_err(|error| Error::Options(error.to_string()))?;
 
@@ -145,12 +152,12 @@ fn default_window(unit: Unit) -> usize {
     }
 }
 
-fn check_size(series: &Series, window: usize, unit: Unit) -> Result<()> {
-    let most_steps = (MOST_WORK / series.channels() as f64 / window as f64).sqrt() as usize;
-    if series.steps() <= most_steps {
+fn check_size(steps: usize, channels: usize, window: usize, unit: Unit) -> Result<()> {
+    let most_steps = (MOST_WORK / channels as f64 / window as f64).sqrt() as usize;
+    if steps <= most_steps || steps / 2 < window {
         return Ok(());
     }
-    let [steps, most] = [series.steps(), most_steps].map(|steps| count(steps, &unit.to_string()));
+    let [steps, most] = [steps, most_steps].map(|steps| count(steps, &unit.to_string()));
     Err(Error::Options(format!(
         "{steps} are more than the limit of {most} for motifs with these channels and this window; split the text, or use a larger unit"
     )))

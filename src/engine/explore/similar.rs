@@ -17,20 +17,26 @@ const PATH_COST: usize = 16;
 /// Takes time in proportion to the query's steps × all other steps × channels × `band`, and fails at once past the
 /// limit on that.
 pub fn nearest(query: &Series, others: &[Series], most: usize, band: f32) -> Result<Vec<Neighbour>> {
-    let pairs = |other: &Series| {
-        let (short, long) = (query.steps().min(other.steps()) as f64, query.steps().max(other.steps()) as f64);
+    check_search(query.steps(), &others.iter().map(Series::steps).collect::<Vec<_>>(), query.channels(), band)?;
+    Ok(Index::new(others, band).nearest(query, most))
+}
+
+/// Refuses a search past the limit from the numbers of steps alone, so before any text is measured.
+pub fn check_search(query: usize, others: &[usize], channels: usize, band: f32) -> Result<()> {
+    let pairs = |&other: &usize| {
+        let (short, long) = (query.min(other) as f64, query.max(other) as f64);
         long * short.min(2.0 * f64::from(band) * short + 1.0)
     };
-    let work = others.iter().map(pairs).sum::<f64>() * (query.channels() + PATH_COST) as f64;
+    let work = others.iter().map(pairs).sum::<f64>() * (channels + PATH_COST) as f64;
     if work > MOST_WORK {
         return Err(Error::Options(format!(
             "warping {} against {} is {:.1} times the limit on a search; use a narrower band, a larger unit, or an aggregate",
-            count(query.steps(), "step"),
-            count(others.iter().map(Series::steps).sum(), "step"),
+            count(query, "step"),
+            count(others.iter().sum(), "step"),
             work / MOST_WORK
         )));
     }
-    Ok(Index::new(others, band).nearest(query, most))
+    Ok(())
 }
 
 #[cfg(test)]
