@@ -53,7 +53,7 @@ fn hostile_text_stays_text_in_every_format() {
 }
 
 #[test]
-fn a_page_holds_each_whole_text_with_its_marks_and_plots() {
+fn a_page_holds_each_texts_prose_with_its_marks_and_plots() {
     let scratch = Scratch::new();
     let markdown = format!("# Title\n\n{HARD}\n```\nlet code = 1;\n```");
     scratch.write("docs/a.md", &markdown);
@@ -61,7 +61,12 @@ fn a_page_holds_each_whole_text_with_its_marks_and_plots() {
     scratch.write("docs/c.txt", "");
     let page = scratch.output("explain docs --format html");
     let text = text_between_tags(&page);
-    assert!(text.contains(&markdown) && text.contains(EASY.trim_end()) && text.contains("No label"));
+    assert!(
+        text.contains(HARD.trim_end())
+            && !text.contains("let code")
+            && text.contains(EASY.trim_end())
+            && text.contains("No label")
+    );
     let rows = scratch.rows("explain docs");
     let marked: usize = rows.iter().map(|row| row["regions"].as_array().unwrap().len().min(3)).sum();
     assert_eq!(["<article", "<mark", "<svg"].map(|tag| page.matches(tag).count()), [3, marked, marked + 2]);
@@ -92,4 +97,15 @@ fn terminal_output_fits_its_width_and_loses_no_word() {
         assert_eq!(page.lines().chain(rules.lines()).find(|line| width(line) > cells), None, "{model} in {cells}");
         assert_eq!(HARD.split_whitespace().find(|word| !page.contains(word)), None);
     }
+}
+
+#[test]
+fn a_page_shows_no_text_that_was_not_measured() {
+    let scratch = Scratch::new();
+    let hidden = "<!-- secret -->\n\n<!-- tots: off -->\nA secret plan.\n<!-- tots: on -->";
+    let prose = EASY.replace("sat by", "sat <!-- secret --> [by](https://example.com/secret)");
+    scratch.write("a.md", format!("---\nowner: secret\n---\n{prose}\n{hidden}\n\n{HARD}\n{hidden}\n"));
+    let page = scratch.output("explain a.md --all --format html");
+    let (_, text) = page.split_once("<h2>The text</h2>").unwrap();
+    assert!(text.contains("The cat sat by the door.") && !text.contains("secret"), "{text}");
 }

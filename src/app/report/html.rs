@@ -102,28 +102,36 @@ fn passage(explanation: &Explanation, rank: usize, region: &Region) -> String {
     )
 }
 
-/// The whole source. Each step tells its measurements on hover, and what is no step, such as code, stays faint.
+/// Only the prose that was measured, as a page is passed on. Each step tells its measurements on hover.
 fn text(explanation: &Explanation) -> String {
     let (analysis, source, unit) =
         (explanation.analysis, &explanation.document.text, explanation.analysis.model.unit());
     let shown = explanation.setup.shown_channels(TOOLTIP_CHANNELS);
     let channels: Vec<_> =
         shown.into_iter().map(|at| (analysis.model.channel(at), analysis.series.column(at))).collect();
-    let (mut out, mut done) = (String::new(), 0);
+    let prose = crate::engine::text::Prose::new(source, explanation.document.markup);
+    let mut out = String::new();
     for (at, step) in analysis.steps.iter().enumerate() {
         let region = explanation.region_at(at);
-        out += &escaped_lines(&source[done..step.start]);
+        if let Some(before) = analysis.steps[..at].last() {
+            let gap = &source[before.end..step.start];
+            out += &escaped_lines(match step.line - before.last_line {
+                _ if gap.trim().is_empty() => gap,
+                0 => " ",
+                1 => "\n",
+                _ => "\n\n",
+            });
+        }
         if let Some((rank, region)) = region.filter(|(_, region)| region.steps.start == at) {
             out += &format!("<mark {} data-rank=\"{rank}\">", colour(region.supports));
         }
         let values: Vec<_> =
             channels.iter().map(|(channel, values)| channel.quantity(&channel.number(values[at]), unit)).collect();
-        let (title, words) = (escaped(&values.join(" · ")), escaped_lines(&source[step.start..step.end]));
+        let (title, words) = (escaped(&values.join(" · ")), escaped(&prose.spoken_text_of(step)));
         out += &format!("<span title=\"line {}: {title}\">{words}</span>", step.line);
         if region.is_some_and(|(_, region)| region.steps.end == at + 1) {
             out += "</mark>";
         }
-        done = step.end;
     }
-    out + &escaped_lines(source[done..].trim_end())
+    out
 }
