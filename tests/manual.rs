@@ -30,3 +30,15 @@ fn completions_know_the_options() {
         assert!(Scratch::new().output(&format!("completions {shell}")).contains("label-column"), "{shell}");
     }
 }
+
+#[test]
+fn the_declared_licence_covers_the_notices() {
+    let declared: Vec<_> = env!("CARGO_PKG_LICENSE").split(" AND ").collect();
+    let notices = include_str!("../NOTICE.md").replace(' ', "-");
+    for (start, _) in notices.match_indices("CC-BY").chain(notices.match_indices("Apache-")) {
+        let named = notices[start..].lines().next().unwrap();
+        assert!(declared.iter().any(|licence| named.starts_with(licence)), "{named}");
+    }
+    let extension: serde_json::Value = serde_json::from_str(include_str!("../editors/vscode/package.json")).unwrap();
+    assert_eq!(extension["license"], env!("CARGO_PKG_LICENSE"));
+}

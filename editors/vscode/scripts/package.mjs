@@ -1,6 +1,6 @@
 // Builds tots.vsix for this platform, with the tots program inside.
 import { execFileSync } from "node:child_process";
-import { chmodSync, copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
@@ -24,20 +24,32 @@ mkdirSync("bin");
 copyFileSync(source, bundled);
 chmodSync(bundled, 0o755);
 
-await build({
+const { metafile } = await build({
   entryPoints: ["src/extension.ts"],
   outfile: "dist/extension.js",
   bundle: true,
   minify: true,
+  metafile: true,
   platform: "node",
   target: "node20",
   external: ["vscode"],
 });
+
+// The package holds the program, with its data, and the libraries that were bundled.
+for (const file of ["LICENSE", "NOTICE.md"]) copyFileSync(path.join("../..", file), file);
+const libraries = new Set(
+  Object.keys(metafile.inputs).flatMap((input) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []),
+);
+const licences = [...libraries].map((folder) => {
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|third.?party)/i.test(file));
+  const texts = files.map((file) => readFileSync(path.join(folder, file), "utf8"));
+  return [`==== ${path.basename(folder)}`, ...texts].join("\n\n");
+});
+writeFileSync("dist/NPM-LICENSES.txt", licences.join("\n"));
 
 await createVSIX({
   packagePath: "tots.vsix",
   target: `${process.platform}-${process.arch}`,
   dependencies: false,
   allowMissingRepository: true,
-  skipLicense: true,
 });

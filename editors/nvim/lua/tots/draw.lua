@@ -13,6 +13,13 @@ local function text_of(buffer, line)
   return line >= 0 and vim.api.nvim_buf_get_lines(buffer, line, line + 1, false)[1] or nil
 end
 
+--- A Vimscript string holds a NUL as a line feed.
+---@param text string?
+---@return integer
+local function cells_of(text)
+  return vim.fn.strdisplaywidth(((text or ""):gsub("%z", "\n")))
+end
+
 ---@param buffer integer
 ---@param position lsp.Position
 ---@param encoding string
@@ -83,7 +90,7 @@ local function draw_values(buffer, annotations, view)
   local room = view.width - vim.fn.strdisplaywidth(annotations.legend) - GAP
   local fits, fitting_count, widest = {}, 0, 0
   for _, values in ipairs(annotations.lines) do
-    local width = vim.fn.strdisplaywidth(text_of(buffer, values.line) or "")
+    local width = cells_of(text_of(buffer, values.line))
     if width <= room then
       fits[values.line], fitting_count, widest = true, fitting_count + 1, math.max(widest, width)
     end

@@ -1,5 +1,6 @@
 -- The running `tots lsp`. One serves every buffer, since it finds each file's tots.toml itself.
 local config = require("tots.config")
+local line_ends = require("tots.line_ends")
 
 local M = {}
 
@@ -52,6 +53,7 @@ function M.attach(buffer)
     name = "tots",
     cmd = { config.options.program, "lsp" },
     init_options = config.server_settings(),
+    on_init = line_ends.align,
     -- The default of 150 ms would be most of the wait for fresh values.
     flags = { debounce_text_changes = 10 },
     handlers = {
