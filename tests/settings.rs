@@ -52,7 +52,7 @@ fn flags_come_before_the_project() {
     scratch.write("tots.toml", format!("want = '{}'", if label == "advanced" { "elementary" } else { "advanced" }));
     scratch.command("classify a.txt").assert().code(1);
     scratch.command(&format!("classify a.txt --expect {label}")).assert().success();
-    scratch.command("classify a.txt -m verse").assert().success();
+    scratch.fails("classify a.txt -m verse", &["verse has none of the wanted classes"]);
 }
 
 #[test]
@@ -102,4 +102,22 @@ fn a_change_is_seen_after_a_refresh() {
     scratch.write("sub/tots.toml", "model = 'lyrics'");
     assert!(workspace.refresh());
     assert_eq!(chosen(&workspace, "sub/a.txt").unwrap(), "lyrics: ");
+}
+
+#[test]
+fn the_users_model_comes_before_a_bundled_one_of_its_name() {
+    let scratch = project("");
+    scratch.write_corpus("topics.jsonl", &common::topics(2, 20, 8, 1));
+    scratch.write("verse/a.txt", EASY);
+    let workspace = Workspace::new(Choices { model: Some("tone".into()), ..Choices::default() }, scratch.root());
+    let classes = || workspace.general_setup().unwrap().model.classes().to_vec();
+    let bundled = classes();
+    scratch.output("train topics.jsonl -o tone");
+    assert!(workspace.refresh());
+    assert_eq!(classes(), ["farm", "sea"]);
+    assert!(scratch.output("rules -m tone").contains("farm"));
+    assert_eq!(scratch.rows("models tone")[0]["classes"], serde_json::json!(bundled));
+    scratch.output("rules -m verse");
+    scratch.write("tots.toml", "model = 'tone'");
+    assert!(scratch.output("rules").contains("farm"));
 }

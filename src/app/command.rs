@@ -1,6 +1,5 @@
 //! The command line: parses it, hands it to one front end, and turns the result into an exit status.
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -71,10 +70,6 @@ enum Command {
 /// Runs the `tots` command on this process's arguments.
 pub fn run() -> ExitCode {
     let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
-        let is_closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
-        if error.downcast_ref().is_some_and(is_closed_pipe) {
-            return Status::Success;
-        }
         output::report_error(&error);
         Status::Failed
     });

@@ -13,3 +13,4 @@ mod status;
 mod tui;
 mod verdict;
 mod watch;
+mod wish;

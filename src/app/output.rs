@@ -32,19 +32,37 @@ pub fn styled(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", printable(text))
 }
 
+pub fn is_closed(written: &io::Result<()>) -> bool {
+    written.as_ref().is_err_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A reader that has left, as `head` does, is no error, and changes no exit status.
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    if is_closed(&written) { Ok(()) } else { written }
+}
+
 /// Writes styled text to standard output, less the styles where they are not wanted.
 pub fn print(text: &str) -> io::Result<()> {
-    anstream::stdout().lock().write_all(text.as_bytes())
+    unless_closed(write_styled(text))
 }
 
 /// Writes data to standard output as it is.
 pub fn print_data(data: &[u8]) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    stdout.write_all(data).and_then(|()| stdout.flush())
+    unless_closed(write_data(data))
 }
 
-pub fn print_as(format: Format, text: &str) -> io::Result<()> {
-    if format == Format::Text { print(text) } else { print_data(text.as_bytes()) }
+/// Writes part of a stream. It fails on a closed pipe, so that the caller can stop.
+pub fn print_part(format: Format, text: &str) -> io::Result<()> {
+    if format == Format::Text { write_styled(text) } else { write_data(text.as_bytes()) }
+}
+
+fn write_styled(text: &str) -> io::Result<()> {
+    anstream::stdout().lock().write_all(text.as_bytes())
+}
+
+fn write_data(data: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(data).and_then(|()| stdout.flush())
 }
 
 /// A line for standard error, in one write, so that nothing comes between its parts.

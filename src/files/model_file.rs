@@ -14,11 +14,11 @@ use crate::{Error, Result};
 const NOT_A_MODEL: &str = "not a tots model; make one with `tots train`";
 
 impl Model {
-    /// Opens a bundled model by its name, or else a model file.
+    /// Opens a model file, or a bundled model by its name. A model file of the same name comes first.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         let place = path.display().to_string();
-        if let Some(bundled) = bundled::named(path) {
+        if let Some(bundled) = bundled::named(path).filter(|_| !is_model(path)) {
             return Self::from_bytes(bundled.bytes, &place);
         }
         let file = path.metadata().map_err(|cause| match cause.kind() {
@@ -47,11 +47,7 @@ impl Model {
 
     /// Refuses a path at which saving would fail or would destroy something that is not a model.
     pub fn check_destination(path: &Path) -> Result<()> {
-        let is_replaceable = || -> io::Result<bool> {
-            let mut start = Vec::new();
-            File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
-            Ok(MAGIC.as_bytes().starts_with(&start))
-        };
+        let is_replaceable = || start_of(path).map(|start| MAGIC.as_bytes().starts_with(&start));
         let problem = if !folder_of(path).is_dir() {
             "its folder does not exist; make it first"
         } else if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
@@ -85,6 +81,22 @@ impl Model {
         };
         write().map_err(|cause| Error::io(path, cause))
     }
+}
+
+/// What `name` means to someone in the absolute `folder`: a bundled name as it is, or else a file's absolute path.
+pub(super) fn locate(name: &Path, folder: &Path) -> PathBuf {
+    let file = folder.join(name);
+    if bundled::named(name).is_some() && !is_model(&file) { name.into() } else { file }
+}
+
+fn is_model(path: &Path) -> bool {
+    path.is_file() && start_of(path).is_ok_and(|start| start == MAGIC.as_bytes())
+}
+
+fn start_of(path: &Path) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
+    Ok(start)
 }
 
 /// Saving through a link replaces the file, and not the link.

@@ -156,3 +156,13 @@ fn a_client_without_markdown_gets_a_plain_hover() {
     let hover = client.hover(NOTE, position(0, 0));
     assert!(hover.contains("This sentence") && !hover.contains(['*', '`']), "{hover}");
 }
+
+#[test]
+fn the_clients_first_hover_format_is_used() {
+    for (formats, is_marked_up) in [(["plaintext", "markdown"], false), (["markdown", "plaintext"], true)] {
+        let (mut client, _scratch) =
+            start_with(json!({"capabilities": {"textDocument": {"hover": {"contentFormat": formats}}}}));
+        client.open(NOTE, HARD);
+        assert_eq!(client.hover(NOTE, position(0, 0)).contains(['*', '`']), is_marked_up);
+    }
+}

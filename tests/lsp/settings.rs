@@ -135,3 +135,52 @@ fn the_choices_are_the_bundled_models_and_the_channels_of_the_one_in_use() {
     let shown = items(&choices["channels"]).iter().filter(|channel| channel["shown"] == true);
     assert_eq!(shown.map(|channel| text(&channel["name"])).collect::<Vec<_>>(), ["length"]);
 }
+
+#[test]
+fn a_picked_model_with_no_wanted_class_shows_its_verdict_and_says_that_the_wish_is_off() {
+    let (mut client, scratch) = start_with(json!({"initializationOptions": {"model": "tone"}}));
+    scratch.write("tots.toml", "want = 'elementary'");
+    client.open(NOTE, HARD);
+    assert!(client.annotations(NOTE)["verdict"]["label"].is_string());
+    assert!(matches!(&messages(&mut client)[..], [only] if only.contains("the wish is off")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_the_folders_from_an_open_document_up_to_its_project_are_watched() {
+    use std::collections::BTreeSet;
+    use std::fs;
+    use std::os::unix::fs::MetadataExt;
+
+    let (mut client, scratch) = start();
+    scratch.write("book/tots.toml", "");
+    let [first, second] = ["book/one/a.txt", "book/two/a.txt"].map(|name| {
+        scratch.write(name, EASY);
+        uri_of(&scratch, name)
+    });
+    let descriptors = format!("/proc/{}/fdinfo", client.server.id());
+    let watched = || -> BTreeSet<String> {
+        let infos = fs::read_dir(&descriptors).unwrap().filter_map(|info| fs::read_to_string(info.ok()?.path()).ok());
+        let infos: String = infos.collect();
+        let watches = infos.lines().filter(|line| line.starts_with("inotify "));
+        watches.filter_map(|line| line.split(' ').find(|field| field.starts_with("ino:"))).map(String::from).collect()
+    };
+    let comes_to_watch = |folders: &[&str]| {
+        let inode = |folder: &&str| format!("ino:{:x}", scratch.path(folder).metadata().unwrap().ino());
+        let expected: BTreeSet<_> = folders.iter().map(inode).collect();
+        for _ in 0..6000 {
+            if watched() == expected {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        panic!("{:?} are watched, and not {folders:?}", watched());
+    };
+    client.open(&first, EASY);
+    client.open(&second, EASY);
+    comes_to_watch(&["book", "book/one", "book/two"]);
+    client.close(&first);
+    comes_to_watch(&["book", "book/two"]);
+    client.close(&second);
+    comes_to_watch(&[]);
+}

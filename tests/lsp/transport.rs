@@ -100,3 +100,13 @@ fn the_text_sent_is_analysed_whatever_its_uri() {
         assert_eq!(client.annotations(uri)["verdict"]["label"], "advanced", "{uri}");
     }
 }
+
+#[test]
+fn shutdown_and_exit_may_come_with_empty_parameters() {
+    for empty in [json!({}), json!([])] {
+        let (mut client, _scratch) = start();
+        client.request("shutdown", empty.clone());
+        client.notify("exit", empty);
+        assert_eq!(client.exit_code(), Some(0));
+    }
+}

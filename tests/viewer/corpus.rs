@@ -103,3 +103,11 @@ fn an_empty_folder_says_what_is_read_and_takes_every_key() {
     terminal.sees("No texts here").press("jkGgnNexS\r23").sees("no text is selected").press("4").sees("Shapelet 1");
     assert!(terminal.press("q").exit().success());
 }
+
+#[test]
+fn a_picked_model_with_no_wanted_class_says_that_the_wish_is_off() {
+    let scratch = topics();
+    let mut terminal = view(&scratch, "texts --expect elementary");
+    terminal.sees("model reading-level").press("mG").selects("topics").press(ENTER).sees("wrong on 1");
+    terminal.press("3").sees("Why farm").sees("none of the wanted classes");
+}

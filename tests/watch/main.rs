@@ -226,3 +226,29 @@ fn bad_arguments_are_refused() {
     scratch.fails("watch --poll=0", &["seconds"]);
     scratch.fails("watch --exec '", &["quotes"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn under_a_wish_an_interrupt_exits_as_a_check_would() {
+    for (text, status) in [(FARM, 0), (SEA, 1), ("", 2)] {
+        let scratch = project();
+        scratch.write("a.txt", SEA);
+        let mut watch = Running::with_events(&scratch, &["--expect", "farm"], 1);
+        save_atomically(&scratch, "a.txt", text);
+        watch.event();
+        Command::new("sh").args(["-c", &format!("kill -INT {}", watch.child.id())]).status().unwrap();
+        assert_eq!(watch.child.wait().unwrap().code(), Some(status), "{text}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_current_folder_may_be_removed_and_made_again() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", FARM);
+    let watch = Running::with_events(&scratch, &[], 1);
+    fs::remove_dir_all(scratch.root()).unwrap();
+    assert_eq!(watch.summaries(1), ["removed a.txt"]);
+    save_atomically(&scratch, "b.txt", SEA);
+    assert_eq!(watch.summaries(1), ["classified b.txt"]);
+}

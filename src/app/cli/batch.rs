@@ -3,16 +3,18 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::Document;
 use crate::engine::parallel::map_in_order;
 use crate::files::corpus::{Entry, ReadOptions, Remarks, entries_with_remarks};
-use crate::files::settings::{Setup, Workspace};
+use crate::files::settings::Setup;
 use anyhow::{Result, bail};
 
 use super::Status;
+use super::expect::Gate;
 use crate::app::args::Format;
-use crate::app::output::{note, print_as, remark, report_error, warn};
+use crate::app::output::{is_closed, note, print_part, remark, report_error, unless_closed, warn};
 
 pub const NO_TEXTS: &str =
     "found no texts; in a folder tots reads .txt, .md and .docx files, and a table has to be named itself";
@@ -75,6 +77,8 @@ impl Stream {
     }
 
     /// Hands `write` what `render` makes of each text, which is nothing for one that is left out.
+    ///
+    /// It stops early, with the status so far, once `write` finds its pipe closed.
     pub fn run(
         self,
         render: impl Fn(Entry) -> crate::Result<Option<Printed>> + Sync,
@@ -84,18 +88,26 @@ impl Stream {
         let sink = |results: Vec<crate::Result<Option<Printed>>>| {
             texts += results.len();
             let mut out = String::new();
+            let mut written = Ok(());
             // Standard output is written before each message, so that on a terminal the two keep their order.
-            let mut flush = |out: &mut String| write(out).map(|()| out.clear());
+            let mut flush = |out: &mut String| {
+                if written.is_ok() {
+                    written = write(out);
+                }
+                out.clear();
+            };
             for result in results.into_iter().filter_map(Result::transpose) {
                 match result {
                     Ok(printed) => {
-                        for warning in printed.warnings.into_iter().filter(|warning| told.insert(warning.clone())) {
-                            flush(&mut out)?;
-                            warn(&warning);
+                        for warning in printed.warnings {
+                            if told.insert(warning.clone()) {
+                                flush(&mut out);
+                                warn(&warning);
+                            }
                         }
                         out += &printed.text;
                         if !printed.remarks.is_empty() {
-                            flush(&mut out)?;
+                            flush(&mut out);
                             printed.remarks.iter().for_each(|line| remark(line));
                         }
                         status = status.max(printed.status);
@@ -105,16 +117,17 @@ impl Stream {
                         if !matches!(error, crate::Error::Options(_) | crate::Error::Embedding(_))
                             || told.insert(error.to_string())
                         {
-                            flush(&mut out)?;
+                            flush(&mut out);
                             report_error(&error);
                         }
                         status = Status::Failed;
                     }
                 }
             }
-            flush(&mut out)
+            flush(&mut out);
+            written
         };
-        map_in_order(self.ahead.into_iter().chain(self.rest), bytes, |entry| render(entry?), sink)?;
+        unless_closed(map_in_order(self.ahead.into_iter().chain(self.rest), bytes, |entry| render(entry?), sink))?;
         self.passed_over.notes().iter().for_each(|text| note(text));
         if texts == 0 && self.has_folder {
             bail!(NO_TEXTS);
@@ -123,20 +136,31 @@ impl Stream {
     }
 
     /// Prints what `render` makes of each text, once it is read and its model and settings are found.
+    ///
+    /// A closed pipe does not end a check, which goes on until it has a result.
     pub fn print_texts(
         self,
         options: &ReadOptions,
         format: Format,
-        workspace: &Workspace,
+        gate: &Gate,
         render: impl Fn(&Document, &Setup) -> crate::Result<Printed> + Sync,
     ) -> Result<Status> {
+        let is_unread = AtomicBool::new(false);
         let render = |entry: Entry| {
-            let Some(setup) = workspace.setup_for(entry.path())? else { return Ok(None) };
+            let Some(setup) = gate.setup_for(entry.path())? else { return Ok(None) };
+            if setup.wanted.is_empty() && is_unread.load(Relaxed) {
+                return Ok(None);
+            }
             let mut printed = render(&entry.load(options)?, &setup)?;
             printed.warnings.extend_from_slice(&setup.warnings);
             Ok(Some(printed))
         };
-        self.run(render, |text| print_as(format, text))
+        let write = |text: &str| {
+            let written = print_part(format, text);
+            is_unread.fetch_or(is_closed(&written), Relaxed);
+            if gate.is_undecided() { unless_closed(written) } else { written }
+        };
+        gate.conclude(self.run(render, write)?)
     }
 }
 
@@ -147,16 +171,5 @@ pub fn for_each_entry(
     format: Format,
     render: impl Fn(Entry) -> crate::Result<Option<Printed>> + Sync,
 ) -> Result<Status> {
-    Stream::open(inputs, options).run(render, |text| print_as(format, text))
-}
-
-/// The same, with each text read and its model and settings found.
-pub fn for_each_text(
-    inputs: &[PathBuf],
-    options: &ReadOptions,
-    format: Format,
-    workspace: &Workspace,
-    render: impl Fn(&Document, &Setup) -> crate::Result<Printed> + Sync,
-) -> Result<Status> {
-    Stream::open(inputs, options).print_texts(options, format, workspace, render)
+    Stream::open(inputs, options).run(render, |text| print_part(format, text))
 }

@@ -26,7 +26,8 @@ pub fn models(args: &ModelsArgs, shared: &Shared) -> Result<Status> {
     let unknown = || format!("no such bundled model; choose {}", list(&bundled::ALL.map(|bundled| bundled.name), "or"));
     let named = args.name.as_ref().map(|name| bundled::named(name.as_ref()).with_context(unknown)).transpose()?;
     let describe = |bundled: &Bundled| -> Result<String> {
-        let (model, name, description) = (Model::open(bundled.name)?, bundled.name, bundled.description());
+        let (model, name, description) =
+            (Model::from_bytes(bundled.bytes, bundled.name)?, bundled.name, bundled.description());
         let (classes, summary) = (model.classes(), model.report().summary());
         Ok(match format {
             Format::Jsonl => json_line(

@@ -7,11 +7,12 @@ use anyhow::Result;
 
 use super::Status;
 use super::batch::{Printed, Stream};
-use super::expect::{Expecting, Gate, findings};
+use super::expect::{Expecting, Gate, findings, unchecked};
 use super::extra_columns::Keeping;
 use crate::app::args::{Format, Inputs, Shared};
 use crate::app::output::{csv_row, print_data};
 use crate::app::verdict::{CSV_COLUMNS, csv_cells, line};
+use crate::app::wish::require_wish_kept;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -27,13 +28,15 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
     let workspace = shared.workspace(Choices { want: args.expecting.expect.clone(), ..Choices::default() })?;
     let options = args.keeping.options(&args.inputs, shared);
-    let (mut stream, gate) = (Stream::open(&args.inputs.paths, &options), Gate::new(&args.expecting));
+    let gate = Gate::new(&args.expecting, &workspace, &args.inputs.paths, &options)?;
+    let mut stream = Stream::open(&args.inputs.paths, &options);
     let own = [&CSV_COLUMNS[..], if format == Format::Jsonl { &["regions"] } else { &[] }].concat();
     let columns = args.keeping.columns(&own, format, &mut stream)?;
     if format == Format::Csv {
         print_data(columns.csv_header().as_bytes())?;
     }
-    let status = stream.print_texts(&options, format, &workspace, |document, setup| {
+    stream.print_texts(&options, format, &gate, |document, setup| {
+        require_wish_kept(setup)?;
         let analysis = setup.analyse(document, Detail::Verdict)?;
         let text = match format {
             Format::Jsonl => columns.json_line(Classified::new(&document.id, &analysis), document),
@@ -43,15 +46,13 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             }
             _ => line(&document.id, &analysis) + "\n",
         };
-        let status = gate.judge(&analysis);
-        // Only a text that fails pays for its reasons.
-        let remarks = if status == Status::Unwanted {
-            findings(document, &setup.analyse(document, Detail::Full)?)
-        } else {
-            Vec::new()
+        let status = gate.judge(document, &analysis);
+        let remarks = match status {
+            Status::Success => Vec::new(),
+            // Only a text that fails pays for its reasons.
+            Status::Unwanted => findings(document, &setup.analyse(document, Detail::Full)?),
+            Status::Failed => vec![unchecked(document, &analysis)],
         };
         Ok(Printed { text, warnings: columns.warnings(document), remarks, status })
-    })?;
-    gate.report();
-    Ok(status)
+    })
 }

@@ -7,8 +7,8 @@ use crate::files::settings::{Choices, Setup};
 use anyhow::{Result, ensure};
 
 use super::Status;
-use super::batch::{Printed, Stream, for_each_text};
-use super::expect::{Expecting, Gate};
+use super::batch::{Printed, Stream};
+use super::expect::{Expecting, Gate, unchecked};
 use crate::app::args::{Format, Inputs, Shared};
 use crate::app::output::{json_line, page_width, print_data};
 use crate::app::report::{Explanation, html, svg, terminal};
@@ -32,7 +32,8 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let choices =
         Choices { want: args.expecting.expect.clone(), channels: args.channels.clone(), ..Choices::default() };
     let (workspace, options) = (shared.workspace(choices)?, args.inputs.reading.options(shared));
-    let (inputs, gate, cells) = (&args.inputs.paths, Gate::new(&args.expecting), page_width());
+    let (inputs, cells) = (&args.inputs.paths, page_width());
+    let gate = Gate::new(&args.expecting, &workspace, inputs, &options)?;
     let render = |document: &Document, setup: &Setup| {
         if let Some(name) = args.channels.iter().find(|name| setup.model.channel_named(name).is_none()) {
             let problem = format!("the model has no channel {name:?}; `tots channels -m MODEL` lists its own");
@@ -47,23 +48,21 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             Format::Svg => svg::picture(&explanation),
             _ => terminal::page(&explanation, cells),
         };
-        Ok(Printed { status: gate.judge(&analysis), ..text.into() })
+        let status = gate.judge(document, &analysis);
+        let remarks = if status == Status::Failed { vec![unchecked(document, &analysis)] } else { Vec::new() };
+        Ok(Printed { status, remarks, ..text.into() })
     };
-    let status = match format {
-        Format::Svg => {
-            let mut stream = Stream::open(inputs, &options);
-            let (_, has_more) = stream.peek(1);
-            ensure!(!has_more, "--format svg draws one text; name one, or use --format html");
-            stream.print_texts(&options, format, &workspace, render)?
-        }
-        Format::Html => {
-            print_data(html::opening(inputs).as_bytes())?;
-            let status = for_each_text(inputs, &options, format, &workspace, render)?;
-            print_data(html::CLOSING.as_bytes())?;
-            status
-        }
-        _ => for_each_text(inputs, &options, format, &workspace, render)?,
-    };
-    gate.report();
-    Ok(status)
+    let mut stream = Stream::open(inputs, &options);
+    if format == Format::Svg {
+        let (_, has_more) = stream.peek(1);
+        ensure!(!has_more, "--format svg draws one text; name one, or use --format html");
+    }
+    if format == Format::Html {
+        print_data(html::opening(inputs).as_bytes())?;
+    }
+    let status = stream.print_texts(&options, format, &gate, render);
+    if format == Format::Html {
+        print_data(html::CLOSING.as_bytes())?;
+    }
+    status
 }

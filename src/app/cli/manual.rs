@@ -21,7 +21,7 @@ pub fn completions(args: &CompletionsArgs, mut command: Command) -> Result<Statu
 
 const CLOSING_SECTIONS: &str = "\
 .SH \"EXIT STATUS\"
-0 on success, 1 when a text is of no wanted class, and 2 on any error.
+0 on success, 1 when a text is of no wanted class, and 2 on any error, or when a check could not be made.
 .SH FILES
 .TP
 .B tots.toml

@@ -20,7 +20,7 @@ use super::extra_columns::{Columns, Keeping};
 use super::measurer::SharedMeasurer;
 use super::{Status, ts};
 use crate::app::args::{Format, Inputs, Measuring, Shared};
-use crate::app::output::{BOLD, DIM, csv_row, note, page_width, print_as, print_data, styled};
+use crate::app::output::{BOLD, DIM, csv_row, note, page_width, print_data, print_part, styled, unless_closed};
 
 /// An aggregate is fitted to at most this many texts, so that the rest can be streamed.
 const FITTED_TEXTS: usize = 10_000;
@@ -58,11 +58,11 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
         Ok(Some(printer.render(&document, &measured, &series)))
     };
     if format != Format::Ts {
-        return stream.run(render, |text| print_as(format, text));
+        return stream.run(render, |text| print_part(format, text));
     }
     let mut cases = ts::Cases::new()?;
     let status = stream.run(render, |text| cases.add(text))?;
-    cases.print(&printer.names().collect::<Vec<_>>())?;
+    unless_closed(cases.print(&printer.names().collect::<Vec<_>>()))?;
     Ok(status)
 }
 

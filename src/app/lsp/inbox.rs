@@ -93,6 +93,10 @@ fn well_formed(mut body: Vec<u8>) -> Value {
     if !is_call && !is_reply() {
         return refusal(id.unwrap_or_default(), Error::invalid_request(), "not a JSON-RPC 2.0 message");
     }
+    // Some clients send an empty object or list where there are no parameters.
+    if message["method"] == "shutdown" || message["method"] == "exit" {
+        message["params"] = Value::Null;
+    }
     escape_uris(&mut message);
     message
 }

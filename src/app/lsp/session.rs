@@ -67,7 +67,7 @@ impl Session {
         }
         document.use_setup(setup);
         self.documents.insert(uri, document);
-        self.watcher.follow(self.workspace.sources());
+        self.follow_dependencies();
         self.tell_news();
     }
 
@@ -79,6 +79,7 @@ impl Session {
 
     pub fn close(&mut self, uri: Uri) {
         self.documents.remove(&uri);
+        self.follow_dependencies();
         if self.marked.remove(&uri) {
             self.outbox.send(Notice::Diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None)));
         }
@@ -106,11 +107,16 @@ impl Session {
         for document in self.documents.values_mut() {
             document.use_setup(resolve(&self.workspace, document.path.as_deref()));
         }
-        self.watcher.follow(self.workspace.sources());
+        self.follow_dependencies();
         let messages = self.messages();
         self.told.retain(|told| messages.iter().any(|(_, text)| text == told));
         self.tell_news();
         self.outbox.send(Notice::Refresh);
+    }
+
+    fn follow_dependencies(&self) {
+        let files = self.documents.values().map(|document| document.path.as_deref());
+        self.watcher.follow(self.workspace.dependencies_of(files));
     }
 
     pub fn setup_for(&self, uri: Option<&Uri>) -> Resolved {

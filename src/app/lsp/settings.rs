@@ -78,11 +78,11 @@ impl Terms {
         let encodings = capabilities.general.as_ref().and_then(|general| general.position_encodings.as_deref());
         let hover = capabilities.text_document.as_ref().and_then(|document| document.hover.as_ref());
         let kinds = hover.and_then(|hover| hover.content_format.as_ref());
-        let reads_markdown = kinds.is_none_or(|kinds| kinds.contains(&MarkupKind::Markdown));
         Self {
             home: folder.and_then(path_of).unwrap_or_else(|| ".".into()),
             encoding: Encoding::chosen_from(encodings.unwrap_or_default()),
-            hover_kind: if reads_markdown { MarkupKind::Markdown } else { MarkupKind::PlainText },
+            hover_kind: kinds
+                .map_or(MarkupKind::Markdown, |kinds| kinds.first().cloned().unwrap_or(MarkupKind::PlainText)),
             model,
         }
     }
@@ -90,6 +90,34 @@ impl Terms {
 
 /// Nothing for a URI that names no file, such as `untitled:Untitled-1` or a bare `file://`.
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let path = uri.to_file_path().filter(|_| uri.scheme().as_str().eq_ignore_ascii_case("file"))?;
-    path.file_name().is_some().then(|| path.into())
+    if !uri.scheme().as_str().eq_ignore_ascii_case("file") {
+        return None;
+    }
+    let host = uri.authority().map_or("", |authority| authority.host());
+    let host = if host.eq_ignore_ascii_case("localhost") { "" } else { host };
+    // `to_file_path` drops a host on Unix, and takes it for a drive on Windows.
+    let path = if host.is_empty() {
+        format!("file://{}", uri.path()).parse::<Uri>().ok()?.to_file_path()?.into_owned()
+    } else {
+        let unc: Uri = format!("file:////{host}{}", uri.path()).parse().ok()?;
+        PathBuf::from(&*unc.path().decode().to_string_lossy())
+    };
+    path.file_name().is_some().then_some(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn path(uri: &str) -> Option<String> {
+        Some(path_of(&uri.parse().unwrap())?.display().to_string())
+    }
+
+    #[test]
+    fn a_host_makes_a_unc_path() {
+        assert_eq!(path("file://server/share/a%20b.md").unwrap(), "//server/share/a b.md");
+        assert_eq!(path("file://wsl%24/debian/a.md").unwrap(), "//wsl$/debian/a.md");
+        assert_eq!(path("file://localhost/c:/a.md").unwrap(), path("file:///c:/a.md").unwrap());
+        assert_eq!(path("term://server/share/a.md"), None);
+    }
 }

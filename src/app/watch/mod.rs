@@ -5,20 +5,22 @@ mod flip;
 mod hook;
 mod interrupt;
 mod session;
+mod standing;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use crate::engine::phrases::count;
 use crate::files::changes::{Method, Watcher};
 use crate::files::formats::FileKind;
-use crate::files::settings::Choices;
+use crate::files::settings::{Choices, Workspace};
 use anyhow::{Context, Result, ensure};
 
 use crate::app::args::{Format, Shared};
 use crate::app::output::note;
 use crate::app::status::Status;
+use crate::app::wish::require_wish_kept;
 use hook::Hook;
 use session::Session;
 
@@ -52,16 +54,32 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     }
     let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
     let hook = args.exec.as_deref().map(Hook::start).transpose()?;
-    let mut session = Session::start(&workspace, shared.encoding, format, hook)?;
+    let mut session = Session::start(&workspace, &args.paths, shared.encoding, format, hook)?;
     let (sender, batches) = channel();
     let method = args.poll.map_or(Method::Events, Method::Poll);
     let watcher = Watcher::start(&args.paths, method, move |batch| drop(sender.send(batch)));
 
-    session.apply([batches.recv()?], false)?;
-    note(&format!("watching {}; Ctrl-C stops", count(session.texts(), "text")));
-    loop {
-        watcher.follow(workspace.sources());
-        // Saves that came while the last ones were being classified are taken together.
-        session.apply(std::iter::once(batches.recv()?).chain(batches.try_iter()), true)?;
+    session.apply([batches.recv()?])?;
+    if session.standing.has_checked_nothing() {
+        // Another model or class on the command line cannot be mended while watching.
+        if shared.model.is_some() || !args.expect.is_empty() {
+            check_wish(&workspace, &args.paths[0])?;
+        }
+        note(&"no text has been checked yet");
     }
+    if !session.is_unread {
+        note(&format!("watching {}; Ctrl-C stops", count(session.texts(), "text")));
+    }
+    while !session.is_unread {
+        watcher.follow(workspace.dependencies(&args.paths));
+        // Saves that came while the last ones were being classified are taken together.
+        session.apply(std::iter::once(batches.recv()?).chain(batches.try_iter()))?;
+    }
+    Ok(session.standing.status())
+}
+
+/// Fails if the wanted classes do not fit the model of a new text in `input`.
+fn check_wish(workspace: &Workspace, input: &Path) -> crate::Result<()> {
+    let text = if input.is_dir() { input.join("new.txt") } else { input.into() };
+    workspace.setup_for(Some(&text))?.map_or(Ok(()), |setup| require_wish_kept(&setup))
 }

@@ -9,20 +9,26 @@ use crate::engine::explain::Detail;
 use crate::engine::parallel::map_in_order;
 use crate::files::changes::Changes;
 use crate::files::decode::Encoding;
-use crate::files::settings::Workspace;
+use crate::files::settings::{Wish, Workspace};
 use anyhow::Result;
 
 use super::event::Printer;
 use super::flip::Memory;
 use super::hook::{Call, Hook};
 use super::interrupt::Interrupt;
+use super::standing::Standing;
 use crate::app::args::Format;
-use crate::app::output::{note, print_as, warn};
+use crate::app::output::{is_closed, note, print_part, unless_closed, warn};
+use crate::app::wish::{Outcome, require_wish_kept};
 
 pub struct Session<'a> {
     judge: Judge<'a>,
+    inputs: &'a [PathBuf],
     /// Every text that is there.
     texts: BTreeMap<PathBuf, State>,
+    pub standing: Standing,
+    /// Whether standard output is a pipe that has been closed.
+    pub is_unread: bool,
     hook: Option<Hook>,
     interrupt: Interrupt,
     warned: HashSet<String>,
@@ -37,9 +43,11 @@ struct State {
 }
 
 #[derive(Default)]
-struct Outcome {
+struct Report {
     state: State,
     line: String,
+    /// Nothing where no class is wanted.
+    outcome: Option<Outcome>,
     call: Option<Call>,
     warnings: Vec<String>,
 }
@@ -54,20 +62,32 @@ struct Judge<'a> {
 impl<'a> Session<'a> {
     pub fn start(
         workspace: &'a Workspace,
+        inputs: &'a [PathBuf],
         encoding: &'static Encoding,
         format: Format,
         hook: Option<Hook>,
     ) -> Result<Self> {
-        let (interrupt, printer) = (Interrupt::install()?, Printer::start(format)?);
-        let judge = Judge { workspace, encoding, printer };
-        Ok(Self { judge, texts: BTreeMap::new(), hook, interrupt, warned: HashSet::new() })
+        let mut standing = Standing::default();
+        standing.is_check = is_check(workspace, inputs);
+        let interrupt = Interrupt::install(standing.status())?;
+        let judge = Judge { workspace, encoding, printer: Printer::start(format)? };
+        Ok(Self {
+            judge,
+            inputs,
+            texts: BTreeMap::new(),
+            standing,
+            is_unread: false,
+            hook,
+            interrupt,
+            warned: HashSet::new(),
+        })
     }
 
     pub fn texts(&self) -> usize {
         self.texts.values().filter(|state| state.is_known).count()
     }
 
-    pub fn apply(&mut self, batches: impl IntoIterator<Item = Changes>, runs_hook: bool) -> io::Result<()> {
+    pub fn apply(&mut self, batches: impl IntoIterator<Item = Changes>) -> io::Result<()> {
         let (mut is_there, mut may_be_stale) = (BTreeMap::new(), false);
         for batch in batches {
             batch.problems.iter().for_each(|problem| warn(problem));
@@ -75,9 +95,12 @@ impl<'a> Session<'a> {
             is_there.extend(batch.saved.into_iter().map(|path| (path, true)));
             may_be_stale |= !batch.followed.is_empty();
         }
+        // The current folder may have been removed and made again.
+        std::env::set_current_dir(self.judge.workspace.home()).ok();
         if may_be_stale && self.judge.workspace.refresh() {
             note(&"a model or a tots.toml has changed; classifying every text again");
             self.warned.clear();
+            self.standing.is_check = is_check(self.judge.workspace, self.inputs);
             for path in self.texts.keys() {
                 is_there.entry(path.clone()).or_insert(true);
             }
@@ -89,53 +112,65 @@ impl<'a> Session<'a> {
             (if is_there { judge.saved(&path, state) } else { judge.gone(&path, &state) }, path, is_there)
         };
         let mut last_line = String::new();
-        map_in_order(
-            jobs.into_iter(),
-            |_| 0,
-            work,
-            |outcomes| {
-                for (outcome, path, is_there) in outcomes {
-                    let warnings = outcome.warnings.iter().filter(|&warning| self.warned.insert(warning.clone()));
-                    warnings.for_each(|warning| warn(warning));
-                    // On a terminal a broken model gives the same line for every text.
-                    if outcome.line != last_line {
-                        self.interrupt.not_during(|| print_as(judge.printer.format, &outcome.line))?;
-                        last_line = outcome.line;
-                    }
-                    if let (Some(hook), Some(call), true) = (&self.hook, outcome.call, runs_hook) {
-                        hook.queue(call);
-                    }
-                    if is_there {
-                        self.texts.insert(path, outcome.state);
+        let tell = |reports: Vec<(Report, PathBuf, bool)>| -> io::Result<()> {
+            for (report, path, is_there) in reports {
+                for warning in report.warnings {
+                    if self.warned.insert(warning.clone()) {
+                        warn(&warning);
                     }
                 }
-                Ok(())
-            },
-        )
+                self.standing.record(&path, report.outcome);
+                // On a terminal a broken model gives the same line for every text.
+                if report.line != last_line {
+                    let print = || print_part(judge.printer.format, &report.line);
+                    let written = self.interrupt.not_during(print, self.standing.status());
+                    self.is_unread |= is_closed(&written);
+                    unless_closed(written)?;
+                    last_line = report.line;
+                }
+                if let (Some(hook), Some(call), true) = (&self.hook, report.call, self.standing.is_complete) {
+                    hook.queue(call);
+                }
+                if is_there {
+                    self.texts.insert(path, report.state);
+                }
+            }
+            Ok(())
+        };
+        map_in_order(jobs.into_iter(), |_| 0, work, tell)?;
+        self.standing.is_complete = true;
+        self.interrupt.not_during(|| Ok(()), self.standing.status())
     }
 }
 
+fn is_check(workspace: &Workspace, inputs: &[PathBuf]) -> bool {
+    inputs.iter().any(|input| workspace.wish_for(Some(input)) == Wish::Here)
+}
+
 impl Judge<'_> {
-    fn gone(&self, path: &Path, state: &State) -> Outcome {
+    fn gone(&self, path: &Path, state: &State) -> Report {
         let line = if state.is_known { self.printer.removed(path, state.last.as_ref()) } else { String::new() };
-        Outcome { line, ..Outcome::default() }
+        Report { line, ..Report::default() }
     }
 
-    fn saved(&self, path: &Path, state: State) -> Outcome {
-        self.classify(path, &state).unwrap_or_else(|error| Outcome {
+    fn saved(&self, path: &Path, state: State) -> Report {
+        self.classify(path, &state).unwrap_or_else(|error| Report {
             line: self.printer.error(path, &error),
+            outcome: (self.workspace.wish_for(Some(path)) == Wish::Here).then_some(Outcome::Unchecked),
             state: State { is_known: true, ..state },
-            ..Outcome::default()
+            ..Report::default()
         })
     }
 
-    fn classify(&self, path: &Path, state: &State) -> crate::Result<Outcome> {
+    fn classify(&self, path: &Path, state: &State) -> crate::Result<Report> {
         let Some(setup) = self.workspace.setup_for(Some(path))? else { return Ok(self.gone(path, state)) };
+        require_wish_kept(&setup)?;
         let document = Document::read(path, self.encoding)?;
         let (analysis, last) = (setup.analyse(&document, Detail::Verdict)?, state.last.as_ref());
         let previous = last.and_then(|last| last.label.as_deref());
-        Ok(Outcome {
+        Ok(Report {
             line: self.printer.classified(&document, &analysis, last),
+            outcome: Outcome::of(&document, &analysis, 0.0),
             call: (analysis.label() != previous).then(|| Call::new(path, &analysis, previous)),
             state: State { is_known: true, last: Some(Memory::of(&document, &analysis)) },
             warnings: setup.warnings.clone(),

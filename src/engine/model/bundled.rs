@@ -26,7 +26,7 @@ macro_rules! bundled {
 
 pub const ALL: [Bundled; 4] = [bundled!("reading-level"), bundled!("tone"), bundled!("verse"), bundled!("lyrics")];
 
-/// The bundled model of that name. A file of the same name is reached as `./name`.
+/// The bundled model of that name.
 pub fn named(name: &Path) -> Option<Bundled> {
     ALL.into_iter().find(|bundled| name.as_os_str() == bundled.name)
 }

@@ -1,6 +1,6 @@
 //! The folders that the system has been asked to tell about.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use notify::{Config, ErrorKind, EventHandler, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -16,6 +16,8 @@ const WHOLE_TREES: bool = cfg!(any(target_os = "macos", windows));
 pub struct Subscriptions {
     system: Option<RecommendedWatcher>,
     folders: BTreeMap<PathBuf, RecursiveMode>,
+    /// Those of `folders` that are in no tree.
+    lookouts: HashSet<PathBuf>,
     /// Why the system gave up, until it has been told.
     pub refusal: Option<Error>,
 }
@@ -48,14 +50,34 @@ impl Subscriptions {
 
     /// Asks about a folder of a tree, and says whether that is new.
     pub fn add_in_tree(&mut self, folder: &Path) -> bool {
+        self.lookouts.remove(folder);
         self.add(folder, if WHOLE_TREES { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive })
     }
 
-    /// Asks about each folder on the way to `path`, since any of them may be made, moved or removed.
+    /// Asks about the folder that holds `path`, or while there is none, the nearest above.
+    ///
+    /// No folder further up is watched: on Windows that would lock it, and on macOS it would tell of the whole disk.
     pub fn add_above(&mut self, path: &Path) {
-        let folders: Vec<_> = path.ancestors().skip(1).collect();
-        for folder in folders.into_iter().rev() {
-            self.add(folder, RecursiveMode::NonRecursive);
+        let nearest = || path.ancestors().skip(1).find(|folder| folder.is_dir());
+        let mut watched = None;
+        // A nearer one may be made just before the watch begins.
+        while let Some(folder) = nearest().filter(|&folder| watched != Some(folder)) {
+            if self.add(folder, RecursiveMode::NonRecursive) {
+                self.lookouts.insert(folder.into());
+            }
+            watched = Some(folder);
+        }
+    }
+
+    /// Of the folders that [`Subscriptions::add_above`] added, drops those that none of `paths` still needs.
+    pub fn keep_above<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
+        let Some(system) = &mut self.system else { return };
+        let watched_above =
+            |path: &'a PathBuf| path.ancestors().skip(1).find(|&folder| self.folders.contains_key(folder));
+        let needed: HashSet<&Path> = paths.filter_map(watched_above).collect();
+        for folder in self.lookouts.extract_if(|folder| !needed.contains(folder.as_path())) {
+            system.unwatch(&folder).ok();
+            self.folders.remove(&folder);
         }
     }
 
@@ -79,6 +101,7 @@ impl Subscriptions {
             // The system has already dropped a folder that is gone.
             system.unwatch(&folder).ok();
             self.folders.remove(&folder);
+            self.lookouts.remove(&folder);
         }
     }
 

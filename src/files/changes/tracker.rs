@@ -97,11 +97,18 @@ impl Tracker {
             if self.next_poll().is_some_and(|poll| poll <= now) {
                 self.rescan();
             }
+            self.drop_spare_watches();
             let changes = self.take_changes();
             if !changes.is_empty() {
                 deliver(changes);
             }
         }
+    }
+
+    fn drop_spare_watches(&mut self) {
+        let trees = self.trees.iter().flat_map(|tree| tree.links.values().chain([&tree.root]));
+        let followed = self.followed.iter().flat_map(|(path, file)| file.target.iter().chain([path]));
+        self.subscriptions.keep_above(trees.chain(followed));
     }
 
     fn next_poll(&self) -> Option<Instant> {

@@ -1,9 +1,10 @@
 //! Which model and settings apply to a text. Every front end asks a [`Workspace`], so they all read `tots.toml` alike.
 
+mod cache;
 mod project;
 mod setup;
 mod workspace;
 
 pub use project::FILE_NAME;
 pub use setup::{Choices, Setup};
-pub use workspace::Workspace;
+pub use workspace::{Wish, Workspace};

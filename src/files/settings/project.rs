@@ -10,6 +10,7 @@ use crate::engine::limits;
 use crate::engine::model::bundled;
 use crate::engine::text::LineIndex;
 use crate::files::decode::{decode, read_bytes};
+use crate::files::model_file;
 use crate::{Error, Result};
 
 pub const FILE_NAME: &str = "tots.toml";
@@ -51,12 +52,20 @@ struct FilesTable {
     want: Option<Names>,
 }
 
+/// For some files, a model and wanted classes of their own.
+struct Override {
+    globs: Gitignore,
+    model: Option<PathBuf>,
+    want: Option<Vec<String>>,
+}
+
 pub(super) struct Project {
     pub path: PathBuf,
+    /// Where each model that it names is, or would be if it were a file.
+    pub model_files: Vec<PathBuf>,
     general: Choices,
     excluded: Gitignore,
-    /// For some files, a model and wanted classes of their own.
-    files: Vec<(Gitignore, Option<PathBuf>, Option<Vec<String>>)>,
+    overrides: Vec<Override>,
 }
 
 impl Project {
@@ -69,7 +78,9 @@ impl Project {
             Error::input(format!("{}:{line}", path.display()), error.message())
         })?;
         let folder = path.parent().unwrap_or(path);
-        let locate = |model: PathBuf| if bundled::named(&model).is_some() { model } else { folder.join(model) };
+        let named = file.model.iter().chain(file.files.iter().flat_map(|table| &table.model));
+        let model_files = named.map(|name| folder.join(name)).collect();
+        let locate = |name: PathBuf| model_file::locate(&name, folder);
         let matcher = |globs: Vec<String>| {
             let mut builder = GitignoreBuilder::new(".");
             let added = globs.iter().try_for_each(|glob| {
@@ -80,10 +91,12 @@ impl Project {
             added.and_then(|()| builder.build()).map_err(|error| Error::input(path.display(), error))
         };
         let table = |table: FilesTable| {
-            Ok((matcher(listed(Some(table.glob)))?, table.model.map(locate), table.want.map(|want| listed(Some(want)))))
+            let want = table.want.map(|want| listed(Some(want)));
+            Ok(Override { globs: matcher(listed(Some(table.glob)))?, model: table.model.map(locate), want })
         };
         Ok(Self {
             path: path.into(),
+            model_files,
             general: Choices {
                 model: file.model.map(locate),
                 want: listed(file.want),
@@ -91,23 +104,50 @@ impl Project {
                 easy_words: listed(file.easy_words),
             },
             excluded: matcher(listed(file.exclude))?,
-            files: file.files.into_iter().map(table).collect::<Result<_>>()?,
+            overrides: file.files.into_iter().map(table).collect::<Result<_>>()?,
         })
     }
 
-    /// What applies to a file in the project's folder, or to a text with no file. Nothing for a file left out.
-    pub fn choices_for(&self, file: Option<&Path>) -> Option<Choices> {
-        let file = file.and_then(|file| file.strip_prefix(self.path.parent()?).ok());
-        let matches =
-            |globs: &Gitignore| file.is_some_and(|file| globs.matched_path_or_any_parents(file, false).is_ignore());
-        let mut choices = self.general.clone();
-        for (_, model, want) in self.files.iter().filter(|(globs, ..)| matches(globs)) {
-            // The classes wanted of one model mean nothing to another.
-            if model.is_some() && *model != choices.model {
-                (choices.model, choices.want) = (model.clone(), Vec::new());
+    fn matches(&self, globs: &Gitignore, path: Option<&Path>, is_folder: bool) -> bool {
+        let inside = path.and_then(|path| path.strip_prefix(self.path.parent()?).ok());
+        inside.is_some_and(|path| globs.matched_path_or_any_parents(path, is_folder).is_ignore())
+    }
+
+    pub fn excludes(&self, file: Option<&Path>) -> bool {
+        self.matches(&self.excluded, file, false)
+    }
+
+    /// Whether it wants some class of any text.
+    pub fn has_wish(&self) -> bool {
+        !self.general.want.is_empty()
+            || self.overrides.iter().flat_map(|table| &table.want).any(|want| !want.is_empty())
+    }
+
+    /// What applies to a path in the project's folder, or to a text with no file.
+    pub fn choices_for(&self, path: Option<&Path>, is_folder: bool) -> Choices {
+        let mut model = &self.general.model;
+        let mut wishes = vec![(model, &self.general.want)];
+        for table in self.overrides.iter().filter(|table| self.matches(&table.globs, path, is_folder)) {
+            if table.model.is_some() {
+                model = &table.model;
             }
-            choices.want = want.clone().unwrap_or(choices.want);
+            wishes.extend(table.want.as_ref().map(|want| (model, want)));
         }
-        (!matches(&self.excluded)).then_some(choices)
+        // The classes wanted of one model mean nothing to another.
+        let wish = wishes.into_iter().rfind(|&(other, _)| other == model || identity(other) == identity(model));
+        Choices {
+            model: model.clone(),
+            want: wish.map(|(_, want)| want.clone()).unwrap_or_default(),
+            ..self.general.clone()
+        }
+    }
+}
+
+/// The same for every way to name one model.
+fn identity(model: &Option<PathBuf>) -> PathBuf {
+    match model {
+        None => bundled::DEFAULT.into(),
+        Some(name) if bundled::named(name).is_some() => name.clone(),
+        Some(file) => file.canonicalize().unwrap_or_else(|_| file.clone()),
     }
 }

@@ -23,6 +23,8 @@ pub struct Setup {
     /// The bundled name or the path.
     pub model_path: PathBuf,
     pub wanted: Vec<usize>,
+    /// Where the user has chosen a model that has none of the wanted classes, says so. Nothing is then wanted.
+    pub lost_wish: Option<String>,
     /// What a user should hear once about this model.
     pub warnings: Vec<String>,
     pub(super) channels: Vec<usize>,

@@ -1,56 +1,62 @@
-//! Finds and caches the setup of each text.
+//! Finds the setup of each text.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
 
-use rustc_hash::FxHashMap;
-
+use super::cache::{Cache, cached, without_dots};
 use super::project::{FILE_NAME, Project};
 use super::{Choices, Setup};
 use crate::engine::model::bundled;
-use crate::{Error, Model, Result};
-
-/// A failure is kept too, as its message, so that it is found once and told alike each time.
-type Cached<T> = std::result::Result<Arc<T>, String>;
-
-/// When a file was changed, and its size; nothing while it does not exist.
-type Stamp = Option<(SystemTime, u64)>;
+use crate::engine::phrases::list;
+use crate::{Error, Result};
 
 /// The user's own choices, over those of each text's nearest `tots.toml`. Any thread may ask it.
 pub struct Workspace {
     own: Choices,
+    /// The user's model when they named their wanted classes.
+    first_model: Option<PathBuf>,
     /// Where relative paths start, and where the settings of a text with no path are looked for.
     home: PathBuf,
     cache: Mutex<Cache>,
 }
 
-#[derive(Default)]
-struct Cache {
-    /// By folder.
-    projects: FxHashMap<PathBuf, Option<Cached<Project>>>,
-    models: FxHashMap<PathBuf, Cached<Model>>,
-    setups: FxHashMap<Choices, Cached<Setup>>,
-    stamps: FxHashMap<PathBuf, Stamp>,
-}
-
-fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).ok().and_then(|file| Some((file.modified().ok()?, file.len())))
-}
-
-fn cached<T>(result: Result<T>) -> Cached<T> {
-    result.map(Arc::new).map_err(|error| error.to_string())
+/// Whether some classes are wanted of a path's texts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wish {
+    None,
+    /// Only of other texts of its project.
+    Elsewhere,
+    Here,
 }
 
 impl Workspace {
+    /// Relative paths start at `home`.
     pub fn new(own: Choices, home: &Path) -> Self {
         let home = without_dots(&std::path::absolute(home).unwrap_or_else(|_| home.into()));
-        Self { own, home, cache: Mutex::default() }
+        Self { first_model: own.model.clone(), own, home, cache: Mutex::default() }
+    }
+
+    /// The same, after the user has picked another model, or left it to the project.
+    pub fn with_model(&self, model: Option<PathBuf>) -> Self {
+        Self { first_model: self.first_model.clone(), ..Self::new(Choices { model, ..self.own.clone() }, &self.home) }
+    }
+
+    /// As an absolute path.
+    pub fn home(&self) -> &Path {
+        &self.home
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
         self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        without_dots(&self.home.join(path))
+    }
+
+    fn folder_of<'a>(&'a self, file: Option<&'a Path>) -> &'a Path {
+        file.and_then(Path::parent).unwrap_or(&self.home)
     }
 
     /// The setup of a text with no file, such as a row of a table.
@@ -60,60 +66,77 @@ impl Workspace {
 
     /// Nothing for a file that its project leaves out. An error is the project's or the model's, and not the file's.
     pub fn setup_for(&self, file: Option<&Path>) -> Result<Option<Arc<Setup>>> {
-        let file = file.map(|file| without_dots(&self.home.join(file)));
-        let mut cache = self.cache();
-        let folder = file.as_deref().and_then(Path::parent).unwrap_or(&self.home);
+        let file = file.map(|file| self.absolute(file));
+        let (file, mut cache) = (file.as_deref(), self.cache());
+        let folder = self.folder_of(file);
+        if !cache.folders.contains(folder) {
+            cache.folders.insert(folder.into());
+        }
         let project = cache.project(folder).transpose().map_err(Error::Options)?;
-        let Some(theirs) =
-            project.as_ref().map_or(Some(Choices::default()), |project| project.choices_for(file.as_deref()))
-        else {
-            return Ok(None);
+        let theirs = match &project {
+            Some(project) if project.excludes(file) => return Ok(None),
+            Some(project) => project.choices_for(file, false),
+            None => Choices::default(),
         };
+        let their_model = theirs.model.unwrap_or_else(|| bundled::DEFAULT.into());
+        let mut model_for = |own: &Option<PathBuf>| match own {
+            Some(name) => cache.locate(name, &self.home),
+            None => their_model.clone(),
+        };
+        let wished_of = if self.own.want.is_empty() { their_model.clone() } else { model_for(&self.first_model) };
         let either = |own: &Vec<String>, theirs| if own.is_empty() { theirs } else { own.clone() };
-        let their_want = self.fitting(theirs.want, theirs.model.as_deref(), &mut cache);
         let choices = Choices {
-            model: self.own.model.clone().or(theirs.model),
-            want: either(&self.own.want, their_want),
+            model: Some(model_for(&self.own.model)),
+            want: either(&self.own.want, theirs.want),
             channels: either(&self.own.channels, theirs.channels),
             easy_words: [&self.own.easy_words[..], &theirs.easy_words].concat(),
         };
-        if !cache.setups.contains_key(&choices) {
-            let setup = self.resolve(&choices, project.as_deref(), &mut cache);
-            cache.setups.insert(choices.clone(), cached(setup));
+        let key = (choices, wished_of);
+        if !cache.setups.contains_key(&key) {
+            let setup = self.resolve(&key.0, &key.1, project.as_deref(), &mut cache);
+            cache.setups.insert(key.clone(), cached(setup));
         }
-        cache.setups[&choices].clone().map(Some).map_err(Error::Options)
+        cache.setups[&key].clone().map(Some).map_err(Error::Options)
     }
 
-    /// Where the user has put another model in place of the project's, only the wanted classes that it has too.
-    fn fitting(&self, mut want: Vec<String>, their_model: Option<&Path>, cache: &mut Cache) -> Vec<String> {
-        let locate = |model: &Path| without_dots(&self.home.join(model));
-        if let Some(own) = self.own.model.as_deref().filter(|_| !want.is_empty())
-            && locate(own) != locate(their_model.unwrap_or(Path::new(bundled::DEFAULT)))
-            && let Ok(model) = cache.model(own, &self.home)
-        {
-            want.retain(|name| model.class_named(name).is_ok());
-        }
-        want
-    }
-
-    fn resolve(&self, choices: &Choices, project: Option<&Project>, cache: &mut Cache) -> Result<Setup> {
+    /// The wanted classes were named for the model `wished_of`, and the user may have put another in its place.
+    fn resolve(
+        &self,
+        choices: &Choices,
+        wished_of: &Path,
+        project: Option<&Project>,
+        cache: &mut Cache,
+    ) -> Result<Setup> {
         let model_path = choices.model.clone().unwrap_or_else(|| bundled::DEFAULT.into());
         // A fault in what the user did not choose is the project's.
         let blame = |error: Error, is_theirs: bool| match project.filter(|_| is_theirs) {
             Some(project) => error.at(&project.path.display().to_string()),
             None => error,
         };
-        let model = cache.model(&model_path, &self.home);
-        let model = model.map_err(|error| blame(Error::Options(error), self.own.model.is_none()))?;
-        let wanted = choices.want.iter().map(|name| model.class_named(name)).collect::<Result<_>>();
-        let unknown = choices.channels.iter().filter(|name| model.channel_named(name).is_none()).map(|name| {
-            let problem = format!("the model has no channel {name:?} to show; `tots channels` lists the names");
-            blame(Error::Options(problem), self.own.channels.is_empty()).to_string()
+        let model = cache.model(&model_path).map_err(|error| blame(Error::Options(error), self.own.model.is_none()))?;
+        let mut wanted = Vec::new();
+        for name in &choices.want {
+            if let Ok(class) = model.class_named(name) {
+                wanted.push(class);
+            } else if let Ok(meant) = cache.model(wished_of) {
+                meant.class_named(name).map_err(|error| blame(error, self.own.want.is_empty()))?;
+            }
+        }
+        let lost_wish = (wanted.is_empty() && !choices.want.is_empty()).then(|| {
+            let name = model_path.file_stem().unwrap_or_default().display();
+            format!("the model {name} has none of the wanted classes ({})", list(&choices.want, "or"))
         });
+        let mut warnings = model.warnings();
+        warnings.extend(lost_wish.iter().map(|lost| format!("{lost}, so the wish is off")));
+        for name in choices.channels.iter().filter(|name| model.channel_named(name).is_none()) {
+            let problem = format!("the model has no channel {name:?} to show; `tots channels` lists the names");
+            warnings.push(blame(Error::Options(problem), self.own.channels.is_empty()).to_string());
+        }
         Ok(Setup {
             model_path,
-            wanted: wanted.map_err(|error| blame(error, self.own.want.is_empty()))?,
-            warnings: model.warnings().into_iter().chain(unknown).collect(),
+            wanted,
+            lost_wish,
+            warnings,
             channels: choices.channels.iter().filter_map(|name| model.channel_named(name)).collect(),
             easy_words: choices.easy_words.clone(),
             analyzers: Default::default(),
@@ -121,58 +144,66 @@ impl Workspace {
         })
     }
 
-    /// The model and settings files that were read or looked for. A change to one makes setups stale.
-    pub fn sources(&self) -> Vec<PathBuf> {
-        self.cache().stamps.keys().cloned().collect()
+    /// For a file, a folder or a text with no file, even one that is left out. Broken settings count as a wish.
+    pub fn wish_for(&self, path: Option<&Path>) -> Wish {
+        if !self.own.want.is_empty() {
+            return Wish::Here;
+        }
+        let path = path.map(|path| self.absolute(path));
+        let path = path.as_deref();
+        let folder = path.filter(|path| path.is_dir());
+        match self.cache().project(folder.unwrap_or(self.folder_of(path))) {
+            None => Wish::None,
+            Some(Ok(project)) if !project.has_wish() => Wish::None,
+            Some(Ok(project)) if folder == project.path.parent() => Wish::Here,
+            Some(Ok(project)) if project.choices_for(path, folder.is_some()).want.is_empty() => Wish::Elsewhere,
+            Some(_) => Wish::Here,
+        }
     }
 
-    /// Forgets every setup if one of [`Workspace::sources`] has changed, and says whether one had.
+    /// The files to watch for all the texts so far, which were found in `inputs`.
+    pub fn dependencies(&self, inputs: &[PathBuf]) -> BTreeSet<PathBuf> {
+        let folders = self.cache().folders.clone();
+        let roots: Vec<_> = inputs.iter().map(|input| self.absolute(input)).collect();
+        self.dependencies_in(folders, &roots)
+    }
+
+    /// The files to watch for just these texts.
+    pub fn dependencies_of<'a>(&self, files: impl IntoIterator<Item = Option<&'a Path>>) -> BTreeSet<PathBuf> {
+        let folder = |file: Option<&Path>| self.folder_of(file.map(|file| self.absolute(file)).as_deref()).into();
+        self.dependencies_in(files.into_iter().map(folder), &[])
+    }
+
+    /// The models, and each place for a `tots.toml` up to the project's. Without a project, up to `roots` or home.
+    fn dependencies_in(&self, folders: impl IntoIterator<Item = PathBuf>, roots: &[PathBuf]) -> BTreeSet<PathBuf> {
+        let (mut cache, mut files) = (self.cache(), BTreeSet::new());
+        let is_near =
+            |folder: &Path| folder.starts_with(&self.home) || roots.iter().any(|root| folder.starts_with(root));
+        for folder in folders {
+            let project = cache.project(&folder);
+            for above in folder.ancestors() {
+                let file = above.join(FILE_NAME);
+                if cache.has_found(&file) {
+                    files.insert(file);
+                    break;
+                }
+                if above.parent().is_some() && (above == folder || project.is_some() || is_near(above)) {
+                    files.insert(file);
+                }
+            }
+            let models = project.iter().flatten().flat_map(|project| &project.model_files).chain(&self.own.model);
+            files.extend(models.map(|model| self.absolute(model)));
+        }
+        files
+    }
+
+    /// Forgets every setup if a model or a `tots.toml` has changed, and says whether one had.
     pub fn refresh(&self) -> bool {
         let mut cache = self.cache();
-        let stale = cache.stamps.iter().any(|(path, old)| stamp(path) != *old);
-        if stale {
+        let is_stale = cache.is_stale();
+        if is_stale {
             *cache = Cache::default();
         }
-        stale
+        is_stale
     }
-}
-
-impl Cache {
-    fn project(&mut self, folder: &Path) -> Option<Cached<Project>> {
-        if let Some(known) = self.projects.get(folder) {
-            return known.clone();
-        }
-        let path = folder.join(FILE_NAME);
-        self.stamps.insert(path.clone(), stamp(&path));
-        let project = if path.is_file() {
-            Some(cached(Project::read(&path)))
-        } else {
-            folder.parent().and_then(|above| self.project(above))
-        };
-        self.projects.insert(folder.into(), project.clone());
-        project
-    }
-
-    fn model(&mut self, name: &Path, home: &Path) -> Cached<Model> {
-        let open = || {
-            if bundled::named(name).is_some() {
-                return cached(Model::open(name));
-            }
-            let path = home.join(name);
-            self.stamps.insert(without_dots(&path), stamp(&path));
-            cached(Model::open(&path))
-        };
-        self.models.entry(name.into()).or_insert_with(open).clone()
-    }
-}
-
-/// Resolves `..` by name, so that a file's folders are those that it appears to be in.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part != Component::ParentDir || !plain.pop() {
-            plain.push(part);
-        }
-    }
-    plain
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use crate::files::formats::FileKind;
-use crate::files::settings::{Choices, Workspace};
 
 use super::{App, Overlay, Prompt, Purpose, Request, Screen};
 use crate::app::tui::corpus::{Order, Query};
@@ -74,7 +73,7 @@ impl App {
                 self.list.filter.class = None;
                 self.reader.choose_channels(None);
                 self.chosen_model = model.clone();
-                self.library.use_workspace(Workspace::new(Choices { model, ..Choices::default() }, Path::new(".")));
+                self.library.use_model(model);
             }
         }
     }

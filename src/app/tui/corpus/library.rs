@@ -34,7 +34,7 @@ enum Listed {
     Another(Arc<Item>),
     All(Vec<Arc<Item>>),
     /// The model and settings files behind the texts.
-    Sources(Vec<PathBuf>),
+    Dependencies(Vec<PathBuf>),
 }
 
 pub struct Library {
@@ -79,8 +79,8 @@ impl Library {
         }
     }
 
-    pub fn use_workspace(&mut self, workspace: Workspace) {
-        (self.workspace, self.is_stale) = (Arc::new(workspace), true);
+    pub fn use_model(&mut self, model: Option<PathBuf>) {
+        (self.workspace, self.is_stale) = (Arc::new(self.workspace.with_model(model)), true);
     }
 
     pub fn ask(&mut self, query: Option<Query>) {
@@ -123,9 +123,9 @@ impl Library {
             match listed {
                 Listed::Another(item) => self.rows.push(Row::new(item)),
                 Listed::All(items) => self.replace(items),
-                Listed::Sources(sources) => {
+                Listed::Dependencies(files) => {
                     self.is_listed = true;
-                    self.watcher.follow(sources);
+                    self.watcher.follow(files);
                 }
             }
         }
@@ -149,6 +149,8 @@ impl Library {
         let (inputs, options, workspace) = (self.inputs.clone(), self.options.clone(), self.workspace.clone());
         let previous: Vec<_> = self.rows.iter().map(|row| row.item.clone()).collect();
         self.waker.spawn(move |outbox| {
+            // The current folder may have been removed and made again.
+            std::env::set_current_dir(workspace.home()).ok();
             workspace.refresh();
             let mut items = item::list(&inputs, &options, &workspace, &previous);
             if previous.is_empty() {
@@ -157,7 +159,7 @@ impl Library {
                 outbox.send(Listed::All(items.collect()));
             }
             let files = inputs.iter().filter(|input| *input != Path::new("-") && (input.is_file() || !input.exists()));
-            outbox.send(Listed::Sources(files.cloned().chain(workspace.sources()).collect()));
+            outbox.send(Listed::Dependencies(files.cloned().chain(workspace.dependencies(&inputs)).collect()));
         })
     }
 
