@@ -1,63 +1,53 @@
-//! Counts parts of speech with Harper's Brill tagger.
+//! Counts parts of speech. `examples/train_tagger` makes the weights.
 
-use harper_brill::{Tagger as _, UPOS, brill_tagger};
+mod perceptron;
+
+use perceptron::{Piece, Tag};
 
 use super::channel::{Builtin, Row};
-use super::interner::{Interner, WordId};
+use super::interner::{Interner, PerWord, WordId};
 use super::word::Kind;
 
-/// Keeps its strings between steps, to spare their allocation.
+static WEIGHTS: &[perceptron::Row] = include_bytes!("../../../models/tagger.bin").as_chunks().0;
+
 #[derive(Default)]
 pub(super) struct Tagger {
-    pieces: Vec<String>,
-    kinds: Vec<Kind>,
+    /// Each word's piece, and that of a contraction's ending.
+    known: PerWord<(Piece, Option<Piece>)>,
+    pieces: Vec<Piece>,
+    /// Whether each piece is a word, and so may count.
+    are_words: Vec<bool>,
+    tags: Vec<Tag>,
 }
 
 impl Tagger {
     pub(super) fn measure(&mut self, tokens: &[WordId], interner: &Interner, row: &mut Row) {
-        self.kinds.clear();
+        self.pieces.clear();
+        self.are_words.clear();
         for &id in tokens {
-            // The tagger learned from text in which "don't" is "do" and "n't".
-            let text = interner.text(id);
-            let cut = text.strip_suffix("n't").map(str::len).or_else(|| text.rfind('\'')).filter(|&cut| cut > 0);
-            let (head, tail) = text.split_at(cut.unwrap_or(text.len()));
-            self.push(head, interner.word(id).kind);
-            if !tail.is_empty() {
-                self.push(tail, Kind::Mark('\''));
-            }
+            let (word, ending) = *self.known.get(id, || pieces_of(id, interner));
+            self.pieces.push(word);
+            self.pieces.extend(ending);
+            self.are_words.resize(self.pieces.len(), !interner.word(id).is_mark());
         }
-        let tags = brill_tagger().tag_sentence(&self.pieces[..self.kinds.len()]);
-        for ((tag, kind), piece) in tags.into_iter().zip(&self.kinds).zip(&self.pieces) {
-            let is_word = matches!(kind, Kind::Word | Kind::Code);
-            let channel = match tag.or_else(|| is_word.then(|| guess(piece))) {
-                Some(UPOS::VERB | UPOS::AUX) => Builtin::Verbs,
-                Some(UPOS::NOUN | UPOS::PROPN) => Builtin::Nouns,
-
-                Some(UPOS::ADJ) => Builtin::Adjectives,
-                Some(UPOS::ADV) => Builtin::Adverbs,
-                Some(UPOS::INTJ) => Builtin::Interjections,
+        perceptron::tag(WEIGHTS, &self.pieces, &mut self.tags);
+        for (tag, _) in self.tags.iter().zip(&self.are_words).filter(|(_, is_word)| **is_word) {
+            let channel = match tag {
+                Tag::Verb | Tag::Participle | Tag::Modal => Builtin::Verbs,
+                Tag::Noun => Builtin::Nouns,
+                Tag::Adjective => Builtin::Adjectives,
+                Tag::Adverb => Builtin::Adverbs,
+                Tag::Interjection => Builtin::Interjections,
                 _ => continue,
             };
             row[channel] += 1.0;
         }
     }
-
-    fn push(&mut self, piece: &str, kind: Kind) {
-        match self.pieces.get_mut(self.kinds.len()) {
-            Some(spare) => piece.clone_into(spare),
-            None => self.pieces.push(piece.into()),
-        }
-        self.kinds.push(kind);
-    }
 }
 
-/// For a word that the tagger does not know: a noun, unless its ending says otherwise.
-fn guess(word: &str) -> UPOS {
-    if ["ous", "ful", "less", "able", "ible", "ical"].iter().any(|ending| word.ends_with(ending)) {
-        UPOS::ADJ
-    } else if word.ends_with("ly") {
-        UPOS::ADV
-    } else {
-        UPOS::NOUN
-    }
+fn pieces_of(id: WordId, interner: &Interner) -> (Piece, Option<Piece>) {
+    // Inline code and web addresses stand where a noun would.
+    let text = if interner.word(id).kind == Kind::Code { "website" } else { interner.text(id) };
+    let (word, ending) = perceptron::split(text);
+    (Piece::new(word), ending.map(Piece::new))
 }

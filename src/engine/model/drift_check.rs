@@ -32,13 +32,19 @@ impl DriftCheck {
 
     pub(super) fn warning(&self, model: &Model) -> Option<String> {
         let now = measure(&self.text, self.means.iter().map(|&(channel, _)| channel).collect(), model.unit);
-        let changed = self.means.iter().zip(now).filter(|((_, then), (_, now))| (then - now).abs() > 1e-3);
+        let changed =
+            self.means.iter().zip(now).filter(|((channel, then), (_, now))| (then - now).abs() > tolerance(*channel));
         let names: Vec<_> = changed.map(|((channel, _), _)| channel.channel().name).collect();
         (!names.is_empty()).then(|| {
             let (names, version) = (list(&names, "and"), &model.report.version);
             format!("tots now measures {names} otherwise than version {version} did; train this model again")
         })
     }
+}
+
+/// Two good taggers differ on a word here and there, which moves next to no verdict.
+fn tolerance(channel: Builtin) -> f32 {
+    if Builtin::PARTS_OF_SPEECH.contains(&channel) { 0.35 } else { 1e-3 }
 }
 
 fn measure(text: &str, builtin: Vec<Builtin>, unit: Unit) -> Vec<(Builtin, f32)> {

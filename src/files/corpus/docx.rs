@@ -1,11 +1,11 @@
 //! The prose of a Word file, with a blank line between paragraphs, unless they are the lines of a poem.
 //!
-//! It is read as a stream of events. The document tree of `docx_rs` would unpack every picture, and its parser never
-//! returns from a file that is cut short.
+//! It is read as a stream of events, so that no picture is unpacked and no tree is built.
 
 use std::io::Cursor;
 
-use docx_rs::{EventReader, OwnedAttribute, XmlEvent};
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event as XmlEvent};
 use rustc_hash::FxHashSet;
 use zip::ZipArchive;
 
@@ -33,7 +33,7 @@ const HIDDEN: &[&str] = &[
 const NOT_PROSE: &[&str] = &["heading", "title", "subtitle", "toc ", "source code", "html preformatted"];
 
 enum Event<'a> {
-    Start(&'a str, &'a [OwnedAttribute]),
+    Start(&'a str, &'a BytesStart<'a>),
     End(&'a str),
     Text(&'a str),
 }
@@ -60,8 +60,34 @@ fn damaged(place: &str) -> Error {
     Error::input(place, "not a Word file that tots can read; open it, and save it again as .docx with no password")
 }
 
-fn attribute<'a>(attributes: &'a [OwnedAttribute], name: &str) -> &'a str {
-    attributes.iter().find(|attribute| attribute.name.local_name == name).map_or("", |attribute| &attribute.value)
+/// Empty where the element lacks it.
+fn attribute(element: &BytesStart, name: &str) -> String {
+    let found = element.attributes().flatten().find(|attribute| attribute.key.local_name().as_ref() == name.as_bytes());
+    found.map(|attribute| String::from_utf8_lossy(&attribute.value).into()).unwrap_or_default()
+}
+
+/// Nothing where the XML is not well formed.
+fn read_events(xml: &[u8], mut take: impl FnMut(Event)) -> Option<()> {
+    let mut reader = quick_xml::Reader::from_str(str::from_utf8(xml).ok()?);
+    reader.config_mut().expand_empty_elements = true;
+    let mut depth = 0_isize;
+    loop {
+        match reader.read_event().ok()? {
+            XmlEvent::Start(element) => {
+                depth += 1;
+                take(Event::Start(str::from_utf8(element.local_name().as_ref()).ok()?, &element));
+            }
+            XmlEvent::End(element) => {
+                depth -= 1;
+                take(Event::End(str::from_utf8(element.local_name().as_ref()).ok()?));
+            }
+            XmlEvent::Text(text) => take(Event::Text(&text.decode().ok()?)),
+            XmlEvent::CData(text) => take(Event::Text(&text.decode().ok()?)),
+            XmlEvent::GeneralRef(name) => take(Event::Text(&unescape(&format!("&{};", name.decode().ok()?)).ok()?)),
+            XmlEvent::Eof => return (depth == 0).then_some(()),
+            _ => {}
+        }
+    }
 }
 
 fn is_not_prose(style: &str) -> bool {
@@ -69,7 +95,7 @@ fn is_not_prose(style: &str) -> bool {
 }
 
 impl Package<'_> {
-    fn read(&mut self, part: &str, mut take: impl FnMut(Event)) -> Result<()> {
+    fn read(&mut self, part: &str, take: impl FnMut(Event)) -> Result<()> {
         let file = self.archive.by_name(part).map_err(|_| damaged(self.place))?;
         if file.size() > limits::UNPACKED_BYTES as u64 {
             let limit = megabytes(limits::UNPACKED_BYTES);
@@ -78,32 +104,17 @@ impl Package<'_> {
         // The size that the archive states may be false.
         let size = file.size() as usize;
         let xml = read_limited(file, size, self.place).map_err(|_| damaged(self.place))?;
-        let mut depth = 0_isize;
-        for event in EventReader::new(&xml[..]) {
-            match event.map_err(|_| damaged(self.place))? {
-                XmlEvent::StartElement { name, attributes, .. } => {
-                    depth += 1;
-                    take(Event::Start(&name.local_name, &attributes));
-                }
-                XmlEvent::EndElement { name } => {
-                    depth -= 1;
-                    take(Event::End(&name.local_name));
-                }
-                XmlEvent::Characters(text) | XmlEvent::Whitespace(text) => take(Event::Text(&text)),
-                XmlEvent::EndDocument => {}
-            }
-        }
-        if depth == 0 { Ok(()) } else { Err(damaged(self.place)) }
+        read_events(&xml, take).ok_or_else(|| damaged(self.place))
     }
 
     /// It is not always `word/document.xml`.
     fn main_part(&mut self) -> Result<String> {
         let mut part = String::new();
         self.read("_rels/.rels", |event| {
-            if let Event::Start(_, attributes) = event
-                && attribute(attributes, "Type").ends_with("/officeDocument")
+            if let Event::Start(_, element) = event
+                && attribute(element, "Type").ends_with("/officeDocument")
             {
-                part = attribute(attributes, "Target").trim_start_matches('/').into();
+                part = attribute(element, "Target").trim_start_matches('/').into();
             }
         })?;
         Ok(part)
@@ -115,10 +126,10 @@ impl Package<'_> {
         let (mut skipped, mut id) = (FxHashSet::default(), String::new());
         if self.archive.index_for_name(PART).is_some() {
             self.read(PART, |event| match event {
-                Event::Start("style", attributes) => id = attribute(attributes, "styleId").into(),
-                Event::Start("name" | "basedOn", attributes) => {
-                    let name = attribute(attributes, "val");
-                    if is_not_prose(name) || skipped.contains(name) {
+                Event::Start("style", element) => id = attribute(element, "styleId"),
+                Event::Start("name" | "basedOn", element) => {
+                    let name = attribute(element, "val");
+                    if is_not_prose(&name) || skipped.contains(&name) {
                         skipped.insert(id.clone());
                     }
                 }
@@ -157,9 +168,9 @@ impl Body {
             Event::End(_) if self.hidden_depth > 0 => self.hidden_depth -= 1,
             Event::Start("pPr", _) => self.in_properties = true,
             Event::End("pPr") => self.in_properties = false,
-            Event::Start("pStyle", attributes) => {
-                let style = attribute(attributes, "val");
-                self.is_skipped = is_not_prose(style) || self.skipped_styles.contains(style);
+            Event::Start("pStyle", element) => {
+                let style = attribute(element, "val");
+                self.is_skipped = is_not_prose(&style) || self.skipped_styles.contains(&style);
             }
             Event::Start("numPr", _) => self.is_item = true,
             Event::Start("t", _) => self.in_text = true,

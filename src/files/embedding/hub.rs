@@ -88,8 +88,7 @@ impl Hub {
 
     fn get(&self, url: &str) -> std::result::Result<Response<Body>, ureq::Error> {
         let agent = ureq::Agent::config_builder()
-            // Bundled roots fail behind a proxy that has its own certificate.
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(tls_config())
             .redirect_auth_headers(ureq::config::RedirectAuthHeaders::Never)
             .http_status_as_error(false)
             .timeout_resolve(Some(Duration::from_secs(20)))
@@ -102,4 +101,12 @@ impl Hub {
             None => agent.get(url).call(),
         }
     }
+}
+
+fn tls_config() -> TlsConfig {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds in a fifth of aws-lc's time")]
+    let provider = rustls::crypto::ring::default_provider();
+    // Bundled roots fail behind a proxy that has its own certificate.
+    let config = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+    config.unversioned_rustls_crypto_provider(provider.into()).build()
 }

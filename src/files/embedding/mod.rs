@@ -13,6 +13,7 @@ mod provider;
 #[cfg(feature = "libtorch")]
 mod sentiment;
 mod store;
+mod wordpiece;
 mod workers;
 
 pub use embedder::{Embedder, Runtime};

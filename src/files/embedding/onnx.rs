@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rten::{Model, ModelOptions, RunOptions, ValueView};
-use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
 
 use super::batch;
 use super::error::{Cause, Error, Result};
+use super::wordpiece::Tokenizer;
 use super::workers::Workers;
 
 /// Where Sentence-BERT cuts a text for this model. The ONNX export's tokenizer would cut, and pad, at 128.
@@ -27,16 +27,16 @@ impl OnnxEncoder {
         let workers = Workers::new();
         let (tokenizer, model) = workers.run(|| {
             rayon::join(
-                || tokenizers::from_file(folder.join("tokenizer.json")),
+                || Tokenizer::from_json(&std::fs::read(folder.join("tokenizer.json"))?),
                 || ModelOptions::with_all_ops().prepack_weights(true).load_file(folder.join("onnx/model.onnx")),
             )
         });
-        Ok(Self { tokenizer: tokenizer.map_err(Error::inference)?, model: model.map_err(Error::inference)?, workers })
+        Ok(Self { tokenizer: tokenizer.map_err(Error::Inference)?, model: model.map_err(Error::inference)?, workers })
     }
 
     pub fn encode(&self, texts: &[&str]) -> Result<Vec<Arc<[f32]>>> {
         self.workers.run(|| {
-            let tokens: Vec<_> = texts.par_iter().map(|text| self.tokenize(text)).collect::<Result<_>>()?;
+            let tokens: Vec<_> = texts.par_iter().map(|text| self.tokenizer.encode(text, MAX_TOKENS)).collect();
             let lengths: Vec<_> = tokens.iter().map(Vec::len).collect();
             let batches = batch::plan(&lengths, BATCH_TOKENS);
             let vectors = batches.par_iter().map(|batch| {
@@ -45,13 +45,6 @@ impl OnnxEncoder {
             });
             Ok(batch::reassemble(&batches, vectors.collect::<Result<_>>()?))
         })
-    }
-
-    fn tokenize(&self, text: &str) -> Result<Vec<i32>> {
-        let truncation = TruncationParams::new(MAX_TOKENS);
-        let options = EncodeOptions::default().with_padding(Override::Off).with_truncation(truncation);
-        let encodings = self.tokenizer.encode(text, &options).wait().map_err(Error::inference)?;
-        Ok(encodings.iter().flat_map(|encoding| encoding.ids()).map(|id| id.cast_signed()).collect())
     }
 
     fn encode_batch(&self, ids: &[i32], texts: usize) -> std::result::Result<Vec<Arc<[f32]>>, Cause> {
