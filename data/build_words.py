@@ -55,7 +55,9 @@ IRREGULAR = {
     "tyre": "tire",
 }
 # The rules fit these, but give another word.
-LOOKALIKES = re.compile(r"aetna|baeyer|caesar|daemons?|floury|gre|paella|pirogue|refilling|soever|tigre|timbres?|ventre")
+LOOKALIKES = re.compile(
+    r"aetna|baeyer|caesar|daemons?|floury|gre|paella|pirogue|refilling|soever|tigre|timbres?|ventre"
+)
 
 
 def zipf(counts: dict[str, int]) -> dict[str, int]:

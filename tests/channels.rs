@@ -54,6 +54,21 @@ fn linguistic_channels() {
 }
 
 #[test]
+fn parts_of_speech_go_by_context_and_by_endings() {
+    let text = "They will book a room.\nShe read the book.\nThe glorpous snarbles were zontifying blimely.\n\
+        I'm gonna stay, but you cannot.";
+    check(
+        text,
+        &[
+            ("verbs", &[2.0, 1.0, 2.0, 4.0]),
+            ("nouns", &[1.0, 1.0, 1.0, 0.0]),
+            ("adjectives", &[0.0, 0.0, 1.0, 0.0]),
+            ("adverbs", &[0.0, 0.0, 1.0, 0.0]),
+        ],
+    );
+}
+
+#[test]
 fn style_channels() {
     check(
         "I told you, Ann: “pay 20 well-off men”, yes?!",

@@ -9,10 +9,12 @@ use crate::perceptron::{Piece, Tag, split};
 use crate::tokens::{fold, spans, starts_word};
 
 /// MASC tags most of these as nouns, verbs or adjectives.
-const INTERJECTIONS: &str = "ah aha alas amen aw bye haha hello hey hi hm hmm huh lol nah nope oh ooh oops ouch please \
-    ugh uh um whoa woah woo wow yay yeah yep yes yo";
+const INTERJECTIONS: &str = "ah aha alas alright amen aw bye ha haha hello hey hi hm hmm huh lol mm mmm nah nope oh ooh \
+    oops ouch please ugh uh um whoa woah woo wow yay yeah yep yes yo";
 /// These are interjections where they open a sentence and a mark follows.
 const OPENERS: &str = "well ok okay no sorry";
+/// These are adverbs before an adjective or another adverb, where MASC often has them otherwise.
+const DEGREES: &str = "more most less least much so";
 
 #[derive(Default)]
 pub struct Sentence {
@@ -53,6 +55,13 @@ pub fn read_masc(folder: &Path) -> Result<Vec<Vec<Sentence>>> {
     Ok(texts.iter().map(|text| text.lines().map(|line| masc_sentence(line, &nouns)).collect()).collect())
 }
 
+/// MASC has few of them, or none.
+pub fn interjections() -> Vec<Sentence> {
+    let uses =
+        |word| ["{}_UH", "{}_UH ,_, I_PRP know_VBP", "we_PRP won_VBD {}_UH"].map(|line| line.replace("{}", word));
+    INTERJECTIONS.split_whitespace().flat_map(uses).map(|line| masc_sentence(&line, &HashMap::new())).collect()
+}
+
 fn tagged(line: &str) -> impl Iterator<Item = (&str, &str)> {
     line.split_whitespace().filter_map(|token| token.rsplit_once('_'))
 }
@@ -77,8 +86,18 @@ fn masc_sentence(line: &str, nouns: &HashMap<&str, (u32, u32)>) -> Sentence {
         let stands_alone = at == 0 && tokens.get(1).is_none_or(|(next, _)| !next.starts_with(starts_word));
         // MASC calls many words names for their capital alone, and the tagger sees no capitals.
         let is_no_name = penn.starts_with("NNP") && nouns.get(&*word).is_some_and(|&(nouns, uses)| nouns * 4 < uses);
+        // As in "more young people".
+        let precedes_noun = tokens.get(at + 2).is_some_and(|(_, after)| *after == "NNS");
         let tag = if among(INTERJECTIONS) || (stands_alone && among(OPENERS)) {
             Some(Tag::Interjection)
+        } else if among(DEGREES)
+            && tokens.get(at + 1).is_some_and(|(_, next)| ["JJ", "JJR", "RB"].contains(next))
+            && !precedes_noun
+        {
+            Some(Tag::Adverb)
+        } else if word == "up" && tokens[at.saturating_sub(2)..at].iter().any(|(_, before)| before.starts_with("VB")) {
+            // A verb's particle.
+            Some(Tag::Preposition)
         } else if is_no_name || split(&word).1.is_some() {
             None
         } else {

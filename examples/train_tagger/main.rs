@@ -43,7 +43,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         files.iter().enumerate().filter(|(at, _)| (at % 10 == 0) == held_out).flat_map(|(_, file)| file).collect()
     };
     println!("{:.4} right on a tenth of MASC's files, held out", accuracy(&train(part(false)), part(true)));
-    let table = train(files.iter().flatten().collect());
+    let interjections = corpus::interjections();
+    let table = train(files.iter().flatten().chain(&interjections).collect());
     if let Some(path) = paths.next() {
         println!("{:.4} right on {}", accuracy(&table, corpus::read_conllu(&path)?.iter().collect()), path.display());
     }

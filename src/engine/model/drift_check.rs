@@ -32,8 +32,11 @@ impl DriftCheck {
 
     pub(super) fn warning(&self, model: &Model) -> Option<String> {
         let now = measure(&self.text, self.means.iter().map(|&(channel, _)| channel).collect(), model.unit);
-        let changed =
-            self.means.iter().zip(now).filter(|((channel, then), (_, now))| (then - now).abs() > tolerance(*channel));
+        let changed = self
+            .means
+            .iter()
+            .zip(now)
+            .filter(|((channel, then), (_, now))| (then - now).abs() > tolerance(*channel, *then));
         let names: Vec<_> = changed.map(|((channel, _), _)| channel.channel().name).collect();
         (!names.is_empty()).then(|| {
             let (names, version) = (list(&names, "and"), &model.report.version);
@@ -42,9 +45,9 @@ impl DriftCheck {
     }
 }
 
-/// Two good taggers differ on a word here and there, which moves next to no verdict.
-fn tolerance(channel: Builtin) -> f32 {
-    if Builtin::PARTS_OF_SPEECH.contains(&channel) { 0.35 } else { 1e-3 }
+/// Two good taggers differ on a few of the sample's words, since it is made to be hard.
+fn tolerance(channel: Builtin, mean: f32) -> f32 {
+    if Builtin::PARTS_OF_SPEECH.contains(&channel) { 0.3 * mean } else { 1e-3 }
 }
 
 fn measure(text: &str, builtin: Vec<Builtin>, unit: Unit) -> Vec<(Builtin, f32)> {
@@ -57,6 +60,16 @@ fn measure(text: &str, builtin: Vec<Builtin>, unit: Unit) -> Vec<(Builtin, f32)>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_part_of_speech_may_change_by_a_word_but_not_by_half() {
+        let mut model = Model::open("reading-level").unwrap();
+        for (factor, warnings) in [(1.1, 0), (0.5, 1)] {
+            model.probe = DriftCheck::take([Builtin::Nouns].into_iter(), model.unit);
+            model.probe.means[0].1 *= factor;
+            assert_eq!(model.warnings().len(), warnings);
+        }
+    }
 
     #[test]
     fn a_changed_measurement_is_named() {

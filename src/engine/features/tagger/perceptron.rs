@@ -80,19 +80,20 @@ impl Piece {
 
 /// A folded token and the ending that is tagged apart from it, as in "do" and "n't".
 pub fn split(token: &str) -> (&str, Option<&str>) {
-    let cut = match token {
-        "cannot" | "gonna" | "wanna" | "gotta" => Some(3),
+    match token {
+        "cannot" => ("can", Some("not")),
+        "gonna" => ("going", Some("to")),
+        "wanna" => ("want", Some("to")),
+        "gotta" => ("got", Some("to")),
         // As they are typed in haste.
         "dont" | "cant" | "wont" | "didnt" | "doesnt" | "isnt" | "wasnt" | "havent" | "wouldnt" | "couldnt" => {
-            return (&token[..token.len() - 2], Some("n't"));
+            (&token[..token.len() - 2], Some("n't"))
         }
         _ => {
-            ["n't", "'s", "'m", "'d", "'ll", "'re", "'ve"].iter().find_map(|end| token.strip_suffix(end)).map(str::len)
+            let mut endings = ["n't", "'s", "'m", "'d", "'ll", "'re", "'ve"].into_iter();
+            let cut = endings.find_map(|ending| Some((token.strip_suffix(ending)?, Some(ending))));
+            cut.filter(|(word, _)| !word.is_empty()).unwrap_or((token, None))
         }
-    };
-    match cut {
-        Some(cut) if cut > 0 => (&token[..cut], Some(&token[cut..])),
-        _ => (token, None),
     }
 }
 
