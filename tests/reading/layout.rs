@@ -115,7 +115,8 @@ fn a_double_spaced_poem_keeps_its_stanzas() {
 fn short_paragraphs_are_not_run_together() {
     let letter = ["Dear Ann,", "Thank you for the seeds.", "They came up in a week.", "Yours", "Tom"];
     let notes = ["Agenda", "Budget for next year", "New members", "Repairs to the roof", "Any other business"];
-    for paragraphs in [letter, notes] {
+    let titled = ["The year in a few words", "2024 was the wettest year that anyone in the valley can remember."];
+    for paragraphs in [&letter[..], &notes, &titled] {
         assert_eq!(steps(&paragraphs.join("\n\n"), Unit::Sentence), paragraphs);
     }
 }

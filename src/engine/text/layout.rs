@@ -9,7 +9,8 @@ const LONGEST_VERSE: usize = 90;
 const LONG_LINE: usize = 110;
 /// Lines of verse seldom keep to so great a width.
 const PROSE_WIDTH: usize = 60;
-/// Nothing wraps text wider than this.
+/// Text is wrapped between these widths.
+const NARROWEST_WRAP: usize = 16;
 const WIDEST_WRAP: usize = 160;
 
 /// What can be seen at the end of a line that another follows.
@@ -116,21 +117,25 @@ impl Layout {
         let inside: Vec<Break> = breaks.iter().filter(|each| !each.after_sentence).copied().collect();
         // A few lines may be too long, for a web address or the like.
         let width = percentile(breaks.iter().map(|each| each.length), 95)?;
-        let is_tight = share(&inside, |each| each.reach > width) >= 0.85;
+        let last = breaks.last()?.next_length;
+        if !(NARROWEST_WRAP..=WIDEST_WRAP).contains(&width) || (breaks.len() < 4 && last > width * 3 / 2) {
+            return None;
+        }
+        let are_full = |breaks: &[Break]| share(breaks, |each| each.reach > width) >= 0.85;
         // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
-        if share(&inside, |each| each.before_capital) >= 0.75 && !(is_tight && inside.len() >= 12) {
+        if share(&inside, |each| each.before_capital) >= 0.75 && !(inside.len() >= 12 && are_full(&inside)) {
             return None;
         }
         let run_on: Vec<Break> = inside.iter().filter(|each| each.runs_on()).copied().collect();
         let telling = if run_on.is_empty() { &inside } else { &run_on };
-        let is_tight = share(telling, |each| each.reach > width) >= 0.85;
+        let is_tight = are_full(telling);
         // Wrapping by hand, or in a font of uneven widths, is ragged. So is verse, but it is narrower and ends its
         // lines on stronger words.
         let is_ragged = share(telling, |each| each.reach * 4 > width * 3) >= 0.8
             && (width >= PROSE_WIDTH || share(telling, |each| each.dangles) >= 0.15);
         // Where nearly every line is a sentence, the longest may lack its stop by chance.
         let is_chance = mostly_stopped && breaks.len() >= 4 && !(is_tight && run_on.len() >= 2);
-        if width > WIDEST_WRAP || !(is_tight || is_ragged) || is_chance {
+        if !(is_tight || is_ragged) || is_chance {
             return None;
         }
         let least_reach = percentile(telling.iter().map(|each| each.reach), 1)?;
