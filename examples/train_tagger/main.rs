@@ -14,11 +14,8 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use corpus::Sentence;
-use perceptron::{Feature, Row, Scores, TAGS, Tag};
+use perceptron::{Feature, ROWS, Row, Scores, TAGS, Tag};
 
-const ROWS: usize = 1 << 15;
-/// The rest stay empty, so that the search for a feature that is not there ends soon.
-const KEPT_FEATURES: usize = ROWS * 5 / 8;
 const PASSES: usize = 8;
 /// Each feature is hidden once in so many times, so that the others learn to tag unknown words.
 const DROPOUT: u8 = 4;
@@ -51,36 +48,33 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(std::fs::write(output, table.as_flattened())?)
 }
 
-/// Learns with every feature, and then again with only those that fit the table.
+/// Learns with every feature, and then again with only those that won a row.
 fn train(mut sentences: Vec<&Sentence>) -> Vec<Row> {
-    let mut averages = learn(&mut sentences, |_| true);
-    let kept = strongest(&averages);
-    averages.retain(|feature, _| kept.binary_search(feature).is_ok());
-    let averages = learn(&mut sentences, |feature| averages.contains_key(&feature));
+    let owners = owners(&learn(&mut sentences, |_| true));
+    let averages = learn(&mut sentences, |feature| owners[perceptron::place(feature)] == Some(feature));
     let largest = averages.values().flat_map(|(weights, _)| weights).fold(0.0, |most, weight| weight.abs().max(most));
     let mut table = vec![Row::default(); ROWS];
-    for feature in kept {
-        let at = perceptron::place(&table, feature);
-        if let Some((weights, _)) = averages.get(&feature) {
-            table[at][..2].copy_from_slice(&perceptron::mark(feature));
-            table[at][2..]
-                .copy_from_slice(&weights.map(|weight| ((weight / largest * 127.0).round() as i8).cast_unsigned()));
-        }
+    for (&feature, (weights, _)) in &averages {
+        let row = &mut table[perceptron::place(feature)];
+        row[..2].copy_from_slice(&perceptron::mark(feature));
+        row[2..].copy_from_slice(&weights.map(|weight| ((weight / largest * 127.0).round() as i8).cast_unsigned()));
     }
     table
 }
 
-/// In order of their hashes.
-fn strongest(averages: &Averages) -> Vec<Feature> {
-    let strength = |feature: &Feature| {
-        let (weights, uses) = averages[feature];
-        weights.iter().map(|weight| weight * weight).sum::<f32>() * (uses as f32).sqrt()
+/// Each row goes to the strongest of the features that may have it.
+fn owners(averages: &Averages) -> Vec<Option<Feature>> {
+    let strength = |(weights, uses): &([f32; TAGS.len()], u32)| {
+        weights.iter().map(|weight| weight * weight).sum::<f32>() * (*uses as f32).sqrt()
     };
-    let mut features: Vec<(f32, Feature)> = averages.keys().map(|feature| (strength(feature), *feature)).collect();
-    features.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    let mut kept: Vec<Feature> = features.into_iter().take(KEPT_FEATURES).map(|(_, feature)| feature).collect();
-    kept.sort_unstable();
-    kept
+    let mut features: Vec<(f32, Feature)> =
+        averages.iter().map(|(&feature, found)| (strength(found), feature)).collect();
+    features.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let mut owners = vec![None; ROWS];
+    for (_, feature) in features {
+        owners[perceptron::place(feature)] = Some(feature);
+    }
+    owners
 }
 
 fn learn(sentences: &mut [&Sentence], is_allowed: impl Fn(Feature) -> bool) -> Averages {

@@ -30,16 +30,21 @@ pub(super) struct Break {
     before_lower_case: bool,
 }
 
+fn width(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
+}
+
 impl Break {
     pub(super) fn between(line: &str, next: &str) -> Self {
         let (line, next) = (line.trim_end(), next.trim_start_matches(is_gap));
-        let length = line.chars().count();
+        let length = width(line);
         let first_letter = next.chars().find(|c| c.is_alphabetic());
         let dangles = leads_on(line);
+        let next_word = &next[..next.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(next.len())];
         Self {
             length,
-            next_length: next.chars().count(),
-            reach: length + 1 + next.chars().take_while(|&c| !c.is_ascii_whitespace()).count(),
+            next_length: width(next),
+            reach: length + 1 + width(next_word),
             after_sentence: !dangles && ends_sentence(line),
             after_pause: line.ends_with([',', ';', '-', '–', '—']),
             dangles,

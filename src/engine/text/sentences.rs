@@ -17,8 +17,6 @@ const OPENERS: &[&str] = &[
     "A", "After", "And", "As", "At", "But", "For", "He", "However", "I", "If", "In", "It", "She", "So", "That", "The",
     "Then", "There", "These", "They", "This", "We", "What", "When", "You",
 ];
-/// Little words that need another after them.
-const LINKS: &[&str] = &["a", "an", "and", "as", "at", "but", "by", "from", "its", "of", "or", "than", "the", "their"];
 
 fn is_closer(c: char) -> bool {
     matches!(c, '"' | '\'' | ')' | ']' | '”' | '’' | '»' | '*' | '_' | SKIPPED)
@@ -31,10 +29,14 @@ pub(super) fn ends_sentence(line: &str) -> bool {
 
 /// Whether a line stops at a word that leads into the next: "the", or "Dr.".
 pub(super) fn leads_on(line: &str) -> bool {
-    let word = line.rsplit([' ', '(', '"', '“']).next().unwrap_or_default();
+    let start = line.bytes().rposition(|byte| matches!(byte, b' ' | b'(' | b'"'));
+    let word = line[start.map_or(0, |before| before + 1)..].trim_start_matches('“');
     match word.strip_suffix('.') {
         Some(short) => LEADING.iter().any(|entry| entry.eq_ignore_ascii_case(short)),
-        None => LINKS.contains(&word),
+        None => matches!(
+            word,
+            "a" | "an" | "and" | "as" | "at" | "but" | "by" | "from" | "its" | "of" | "or" | "than" | "the" | "their"
+        ),
     }
 }
 

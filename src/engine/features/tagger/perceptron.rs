@@ -43,6 +43,7 @@ pub const TAGS: [Tag; 14] = {
 
 /// Two bytes of a feature's hash, and then its weight for each tag. An empty row is all zeros.
 pub type Row = [u8; 2 + TAGS.len()];
+pub const ROWS: usize = 1 << 15;
 pub type Scores = [i32; TAGS.len()];
 pub type Feature = u64;
 
@@ -133,13 +134,9 @@ pub fn mark(feature: Feature) -> [u8; 2] {
     ((feature >> 48) as u16).max(1).to_le_bytes()
 }
 
-/// The feature's row, or the empty one where it would go. The table's length is a power of two, and it is never full.
-pub fn place(table: &[Row], feature: Feature) -> usize {
-    let mut at = feature as usize & (table.len() - 1);
-    while table[at][..2] != mark(feature) && table[at][..2] != [0, 0] {
-        at = (at + 1) & (table.len() - 1);
-    }
-    at
+/// The one row that a feature may have.
+pub fn place(feature: Feature) -> usize {
+    feature as usize % ROWS
 }
 
 pub fn best(scores: &Scores) -> Tag {
@@ -152,8 +149,11 @@ pub fn tag(table: &[Row], pieces: &[Piece], tags: &mut Vec<Tag>) {
     for at in 0..pieces.len() {
         let mut scores = Scores::default();
         for feature in features(pieces, at, tags) {
-            for (score, weight) in scores.iter_mut().zip(&table[place(table, feature)][2..]) {
-                *score += i32::from(weight.cast_signed());
+            let row = &table[place(feature)];
+            // A product, since a branch here could not be foreseen.
+            let is_its_row = i16::from(row[..2] == mark(feature));
+            for (score, weight) in scores.iter_mut().zip(&row[2..]) {
+                *score += i32::from(is_its_row * i16::from(weight.cast_signed()));
             }
         }
         tags.push(best(&scores));
