@@ -38,7 +38,7 @@ impl Interner {
     }
 
     /// Numbers the token at `span` of `text`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter(&mut self, text: &str, span: std::ops::Range<usize>) -> (WordId, Case) {
         let known = match packed(&text.as_bytes()[span.start..], span.len()) {
             Some(key) => self.short.get(&key),
@@ -83,7 +83,7 @@ impl Interner {
 }
 
 /// The first `length` bytes as a number, where they fit in one. No token holds a zero byte, so padding is safe.
-#[inline]
+#[inline(always)]
 fn packed(bytes: &[u8], length: usize) -> Option<(u64, u64)> {
     if !(1..=16).contains(&length) {
         return None;
