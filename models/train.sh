@@ -5,7 +5,9 @@ set -euo pipefail
 tots=$1 data=$2 models=$(dirname "$0")
 
 "$tots" train "$data/levels.jsonl" -o "$models/reading-level.tots" --curves graded --tests evidence \
-  --features length,word_length,long_words,dale_chall,syllables,hard_words,rare_words,spoken_rarity
+  --features length,long_words,dale_chall,syllables,hard_words,rare_words,spoken_rarity
 "$tots" train "$data/reviews.jsonl" -o "$models/tone.tots" --features length,sentiment,words
-"$tots" train "$data/poems.jsonl" -o "$models/verse.tots" --features linguistic,style,flow
-"$tots" train "$data/lyrics.jsonl" -o "$models/lyrics.tots" --only rap,pop --features linguistic,style,flow,sentiment
+"$tots" train "$data/poems.jsonl" -o "$models/verse.tots" --patterns 24 \
+  --features syllables,length_change,rhyme_1,rhyme_2,rhyme_3,rhymed,period
+"$tots" train "$data/lyrics.jsonl" -o "$models/lyrics.tots" --only rap,pop --tests channels \
+  --features linguistic,style,flow,sentiment

@@ -3,7 +3,7 @@
 mod common;
 
 use common::{EASY, HARD};
-use tots::model::{NoLabel, bundled};
+use tots::model::{Form, NoLabel, bundled};
 use tots::{Analysis, Analyzer, Markup, Model};
 
 fn analyse(model: &str, text: &str, markup: Markup) -> Analysis {
@@ -78,6 +78,29 @@ fn tone_and_verse_read_new_texts() {
 }
 
 #[test]
+fn fourteen_lines_are_a_sonnet_only_if_they_rhyme() {
+    let poem = |ends: &str| {
+        let lines: Vec<_> = ends.split(' ').map(|end| format!("We walked again this morning past the {end}")).collect();
+        lines.join(",\n") + "."
+    };
+    let sonnet = poem("mill lane hill rain door tree shore sea gate wall plate hall stone bone");
+    check("verse", &sonnet, "sonnet");
+    let analysis = analyse("verse", &format!("Morning\n\n{sonnet}"), Markup::Plain);
+    let messages: Vec<_> = analysis.top_regions().iter().map(|region| analysis.region_message(region)).collect();
+    assert!(messages.iter().any(|message| message.starts_with("sonnet: four lines that rhyme abab")), "{messages:?}");
+    let unrhymed = poem("mill lane bridge church door tree shop bank gate wall pond school stone farm");
+    assert_ne!(analyse("verse", &unrhymed, Markup::Plain).label(), Some("sonnet"));
+}
+
+#[test]
+fn verse_is_mostly_figures_and_lyrics_a_plain_tree_and_neither_holds_a_word() {
+    let [verse, lyrics] = ["verse", "lyrics"].map(|name| Model::open(name).unwrap());
+    let figures = verse.patterns().iter().filter(|pattern| pattern.matcher.form() == Form::Figure).count();
+    assert!(verse.patterns().len() <= 24 && 2 * figures >= verse.patterns().len());
+    assert!(lyrics.scorecard().is_none() && !lyrics.holds_words() && !verse.holds_words());
+}
+
+#[test]
 fn each_card_gives_its_models_own_accuracy() {
     for bundled in bundled::ALL {
         let model = Model::open(bundled.name).unwrap();
@@ -101,4 +124,21 @@ fn models_of_format_1_keep_their_verdicts() {
     };
     assert_eq!(verdicts(include_bytes!("models/format-1-evidence.tots")), ["farm 98%", "sea 98%"]);
     assert_eq!(verdicts(include_bytes!("models/format-1-shapelets.tots")), ["farm 96%", "sea 96%"]);
+}
+
+/// Beside the model are some texts, with the verdicts that its own release gave them.
+#[test]
+fn a_model_of_format_1_becomes_a_scorecard_with_arcs_for_its_emphasis() {
+    let model = Model::from_bytes(include_bytes!("models/format-1-emphasis.tots"), "stored").unwrap();
+    assert!(model.scorecard().is_some() && model.patterns().iter().any(|pattern| pattern.matcher.form() == Form::Arc));
+    let mut analyzer = Analyzer::new(Model::from_bytes(&model.to_bytes().unwrap(), "saved again").unwrap());
+    for row in include_str!("models/format-1-emphasis.jsonl").lines() {
+        let row: serde_json::Value = serde_json::from_str(row).unwrap();
+        let analysis = analyzer.analyse(row["text"].as_str().unwrap(), Markup::Plain).unwrap();
+        assert_eq!(analysis.label(), row["label"].as_str());
+        assert!(
+            (f64::from(analysis.verdict.unwrap().confidence) - common::number(&row["confidence"])).abs() < 0.05,
+            "{row}"
+        );
+    }
 }

@@ -246,3 +246,35 @@ fn the_manual_lists_every_channel_as_it_is_declared() {
         assert!(manual.contains(&row), "docs/channels.md lacks {row}");
     }
 }
+
+#[test]
+fn a_form_has_one_period_however_it_is_divided_titled_or_repeated() {
+    let period = |stanzas: &[usize]| {
+        let text: Vec<_> = stanzas.iter().map(|&lines| "The tide is out.\n".repeat(lines)).collect();
+        let features = std::sync::Arc::new(Features::named(&["period"]).unwrap());
+        Measurer::new(features).measure(&text.join("\n"), Markup::Plain, Unit::Line).unwrap().series.column(0)[0]
+    };
+    let forms: [&[usize]; 6] = [&[14], &[8, 6], &[1, 4, 4, 3, 3], &[14, 8, 6], &[4, 4, 4], &[10, 10, 10, 5]];
+    assert_eq!(forms.map(period), [14.0, 14.0, 14.0, 14.0, 4.0, 24.0]);
+}
+
+#[test]
+fn cohesion_is_high_in_order_and_none_by_chance() {
+    let things = ["harbour", "violin", "glacier", "bakery", "tractor", "senate", "comet", "tiger"];
+    let mut steps: Vec<_> =
+        things.iter().flat_map(|thing| (0..4).map(move |at| format!("The {thing} was seen {at} times."))).collect();
+    let means = |steps: &[String]| {
+        let features = std::sync::Arc::new(Features::named(&["cohesion", "continuity"]).unwrap());
+        let series = Measurer::new(features).measure(&steps.join(" "), Markup::Plain, Unit::Sentence).unwrap().series;
+        [0, 1].map(|channel| series.column(channel).iter().sum::<f32>() / steps.len() as f32)
+    };
+    let (in_order, mut random, mut by_chance) = (means(&steps), fastrand::Rng::with_seed(1), [0.0; 2]);
+    for _ in 0..100 {
+        random.shuffle(&mut steps);
+        by_chance.iter_mut().zip(means(&steps)).for_each(|(sum, mean)| *sum += mean / 100.0);
+    }
+    assert!(
+        in_order.iter().all(|&mean| mean > 0.5) && by_chance.iter().all(|mean| mean.abs() < 0.1),
+        "{in_order:?} {by_chance:?}"
+    );
+}

@@ -4,16 +4,8 @@ mod common;
 
 use std::fs;
 
-use common::{Scratch, courses, sentence, topics};
+use common::{Scratch, courses, items, number, sentence, topics, trained};
 use serde_json::Value;
-
-/// A scratch folder with `model.tots` trained on `texts`, and what training printed.
-fn trained(texts: &[(&str, String)], flags: &str) -> (Scratch, Value) {
-    let scratch = Scratch::new();
-    scratch.write_corpus("corpus.jsonl", texts);
-    let report = scratch.rows(&format!("train corpus.jsonl -o model.tots {flags}")).remove(0);
-    (scratch, report)
-}
 
 fn explain(scratch: &Scratch, texts: &[(&str, String)]) -> Vec<Value> {
     scratch.write_corpus("new.jsonl", texts);
@@ -23,14 +15,6 @@ fn explain(scratch: &Scratch, texts: &[(&str, String)]) -> Vec<Value> {
 fn accuracy(scratch: &Scratch, texts: &[(&str, String)]) -> f64 {
     let right = explain(scratch, texts).iter().zip(texts).filter(|(row, (label, _))| row["label"] == *label).count();
     right as f64 / texts.len() as f64
-}
-
-fn items(value: &Value) -> &[Value] {
-    value.as_array().unwrap()
-}
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap()
 }
 
 #[test]
@@ -69,26 +53,24 @@ fn every_method_learns_a_course() {
     }
 }
 
-/// Follows the printed path through the printed rules, and works out each test on evidence from the printed steps.
+/// Follows the printed path through the printed rules, and works out a scorecard's winner from the printed steps.
 fn replay(row: &Value, rules: &Value) -> Value {
-    let steps = items(&row["steps"]);
+    if !row["scorecard"].is_null() {
+        let total = |class: &&Value| {
+            items(&row["steps"]).iter().map(|step| number(&step["evidence"][class.as_str().unwrap()])).sum::<f64>()
+        };
+        let winner = items(&rules["classes"]).iter().max_by(|a, b| total(a).total_cmp(&total(b))).unwrap();
+        let rule = items(&rules["rules"]).iter().find(|rule| rule["label"] == *winner).unwrap();
+        assert_eq!(
+            (&row["path"][0]["kind"], &row["path"][0]["shapelet"]),
+            (&"evidence".into(), &rule["conditions"][0]["shapelet"])
+        );
+        return winner.clone();
+    }
     let outcome = |test: &Value| {
         let (value, threshold) = (number(&test["value"]), number(&test["threshold"]));
         let shapelet = &rules["shapelets"][test["shapelet"].as_u64().unwrap() as usize - 1];
         assert_eq!(threshold as f32, number(&shapelet["threshold"]) as f32);
-        if test["kind"] == "evidence" {
-            let total = |class: &&Value| {
-                steps.iter().map(|step| number(&step["evidence"][class.as_str().unwrap()])).sum::<f64>()
-            };
-            let others = items(&rules["classes"]).iter().filter(|class| **class != shapelet["supports"]);
-            let rival = others.max_by(|a, b| total(a).total_cmp(&total(b))).unwrap();
-            let [class, rival] = [&shapelet["supports"], rival].map(|class| class.as_str().unwrap());
-            let leads = || steps.iter().map(|step| number(&step["evidence"][class]) - number(&step["evidence"][rival]));
-            assert!(
-                (leads().map(|lead| lead.max(0.0)).sum::<f64>() / leads().map(f64::abs).sum::<f64>() - value).abs()
-                    < 1e-5
-            );
-        }
         let passed = if test["kind"] == "nearest" { value <= threshold } else { value >= threshold };
         assert_eq!(test["passed"], passed);
         (test["shapelet"].clone(), Value::from(passed))
@@ -106,7 +88,14 @@ fn replay(row: &Value, rules: &Value) -> Value {
 #[test]
 fn each_verdict_follows_from_its_printed_path() {
     let mixed = |seed| [topics(3, 12, 8, seed), courses(12, seed)].concat();
-    for flags in ["", "--tests evidence", "--tests channels", "--recipe paper", "--features default,surprisal"] {
+    for flags in [
+        "",
+        "--tests evidence",
+        "--tests shapelets",
+        "--tests channels",
+        "--recipe paper",
+        "--features default,surprisal",
+    ] {
         let (scratch, rules) = trained(&mixed(1), flags);
         assert!(items(&rules["rules"]).len() <= 10);
         let explained = explain(&scratch, &mixed(2));
@@ -155,10 +144,7 @@ fn the_top_region_is_the_planted_passage() {
     let region = &row["regions"][0];
     assert_eq!((&row["label"], &region["supports"]), (&"sea".into(), &"sea".into()));
     assert_eq!(&text[number(&region["start"]) as usize..number(&region["end"]) as usize], planted);
-    assert!(
-        region["reasons"].to_string().contains("gull") && row["path"][0]["text"].to_string().contains("gull"),
-        "{row}"
-    );
+    assert!(region["reasons"].to_string().contains("gull"), "{row}");
 }
 
 #[test]
@@ -230,7 +216,8 @@ fn words_count_for_more_at_the_end_where_the_end_decides() {
         (0..120).map(turn).collect::<Vec<_>>()
     };
     let (scratch, _) = trained(&turning(1), "--features words");
-    let row = explain(&scratch, &[("", "The gull saw the sail near the reef. ".repeat(20))]).remove(0);
-    let evidence = |step: usize| number(&row["steps"][step]["evidence"]["sea"]);
-    assert!(evidence(19) > 2.0 * evidence(0).abs(), "{} against {}", evidence(19), evidence(0));
+    assert!(accuracy(&scratch, &turning(2)) > 0.9);
+    let (sea, farm) =
+        ("The gull saw the sail near the reef. ".repeat(9), "The goat saw the hay near the barn. ".repeat(9));
+    assert_eq!(accuracy(&scratch, &[("sea", format!("{farm}{sea}")), ("farm", format!("{sea}{farm}"))]), 1.0);
 }

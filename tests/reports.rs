@@ -105,7 +105,6 @@ fn a_page_shows_no_text_that_was_not_measured() {
     let hidden = "<!-- secret -->\n\n<!-- tots: off -->\nA secret plan.\n<!-- tots: on -->";
     let prose = EASY.replace("sat by", "sat <!-- secret --> [by](https://example.com/secret)");
     scratch.write("a.md", format!("---\nowner: secret\n---\n{prose}\n{hidden}\n\n{HARD}\n{hidden}\n"));
-    let page = scratch.output("explain a.md --all --format html");
-    let (_, text) = page.split_once("<h2>The text</h2>").unwrap();
+    let text = scratch.output("explain a.md --all --format html");
     assert!(text.contains("The cat sat by the door.") && !text.contains("secret"), "{text}");
 }

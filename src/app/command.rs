@@ -43,8 +43,8 @@ enum Command {
     Explain(explain::Args),
     /// Print each text's channels, step by step
     Series(series::Args),
-    /// Print a model's tree in words, with its shapelets
-    Rules,
+    /// Print a whole model: its patterns, with their points or their tree
+    Rules(rules::Args),
     /// Cross-validate on a corpus, beside baselines
     Eval(eval::Args),
     /// Find the texts whose course is nearest to one text's
@@ -84,7 +84,7 @@ fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {
         Command::Classify(args) => classify::run(&args, &shared),
         Command::Explain(args) => explain::run(&args, &shared),
         Command::Series(args) => series::run(&args, &shared),
-        Command::Rules => rules::run(&shared),
+        Command::Rules(args) => rules::run(&args, &shared),
         Command::Eval(args) => eval::run(&args, &shared),
         Command::Similar(args) => similar::run(&args, &shared),
         Command::Motifs(args) => motifs::run(&args, &shared),

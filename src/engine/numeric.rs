@@ -14,15 +14,56 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
+/// The sum, in lanes as in [`dot`].
+#[inline(always)]
+pub fn sum(values: &[f32]) -> f32 {
+    let ((chunks, rest), mut sums) = (values.as_chunks::<LANES>(), [0.0; LANES]);
+    for chunk in chunks {
+        (0..LANES).for_each(|lane| sums[lane] += chunk[lane]);
+    }
+    sums.iter().sum::<f32>() + rest.iter().sum::<f32>()
+}
+
+/// e to a power that is not above 0, within a few parts in a million. Unlike `f32::exp`, it becomes vector code.
+#[inline(always)]
+pub fn exp(power: f32) -> f32 {
+    // Adding this rounds to a whole number, and leaves it in the lowest bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let doublings = if power < -80.0 { -80.0 } else { power } * std::f32::consts::LOG2_E;
+    let whole = doublings + ROUNDER;
+    let rest = (doublings - (whole - ROUNDER)) * std::f32::consts::LN_2;
+    let series = 1.0 + rest * (1.0 + rest * (0.5 + rest * (1.0 / 6.0 + rest * (1.0 / 24.0 + rest * (1.0 / 120.0)))));
+    series * f32::from_bits(whole.to_bits().wrapping_add(127) << 23)
+}
+
 /// `target += factor × source`.
 #[inline(always)]
 pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
     target.iter_mut().zip(source).for_each(|(target, source)| *target += factor * source);
 }
 
+/// Scales a vector to length 1, unless it has none.
+#[inline(always)]
+pub fn normalise(vector: &mut [f32]) {
+    let factor = dot(vector, vector).sqrt().max(1e-9).recip();
+    vector.iter_mut().for_each(|value| *value *= factor);
+}
+
+/// Whether all are numbers, and small enough that sums of their products stay so.
+pub fn is_moderate(values: &[f32]) -> bool {
+    values.iter().all(|value| value.abs() < 1e9)
+}
+
 /// The mean, or 0 for no values.
 pub fn mean(values: &[f32]) -> f32 {
     (values.iter().copied().map(f64::from).sum::<f64>() / values.len().max(1) as f64) as f32
+}
+
+/// Less their mean. Taking the same from every class changes no odds.
+pub fn centred(mut values: Vec<f32>) -> Vec<f32> {
+    let middle = mean(&values);
+    values.iter_mut().for_each(|value| *value -= middle);
+    values
 }
 
 /// The mean and the standard deviation.
@@ -69,6 +110,13 @@ pub fn wilson_interval(share: f32, total: usize) -> [f32; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn exp_is_close_to_the_true_one() {
+        for power in (0..700).map(|tenths| -0.1 * tenths as f32) {
+            assert!((exp(power) / power.exp() - 1.0).abs() < 2e-5, "{power}");
+        }
+    }
 
     #[test]
     fn wilson_interval_of_eight_in_ten() {

@@ -1,5 +1,7 @@
 //! Small pieces of English that messages share.
 
+use std::borrow::Cow;
+
 /// "1 text", "1,200 texts", "3 classes".
 pub fn count(number: usize, noun: &str) -> String {
     let digits = number.to_string();
@@ -24,6 +26,22 @@ pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
 /// A share as a whole percentage.
 pub fn percent(share: f32) -> String {
     format!("{:.0}%", share * 100.0)
+}
+
+/// "four", or "14".
+pub fn number_word(number: usize) -> String {
+    let words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    words.get(number).map_or(number.to_string(), |&word| word.into())
+}
+
+/// "+1.2" or "−0.4".
+pub fn points(points: f32) -> String {
+    format!("{}{:.1}", if points <= -0.05 { '−' } else { '+' }, points.abs())
+}
+
+/// A class as a sentence names it. One that is a bare number would read as an amount.
+pub fn class_name(class: &str) -> Cow<'_, str> {
+    if class.contains(char::is_alphabetic) { class.into() } else { format!("class {class}").into() }
 }
 
 /// With a capital and a full stop.

@@ -78,6 +78,22 @@ impl Scratch {
     }
 }
 
+/// A scratch folder with `model.tots` trained on `texts`, and what training printed.
+pub fn trained(texts: &[(&str, String)], flags: &str) -> (Scratch, Value) {
+    let scratch = Scratch::new();
+    scratch.write_corpus("corpus.jsonl", texts);
+    let report = scratch.rows(&format!("train corpus.jsonl -o model.tots {flags}")).remove(0);
+    (scratch, report)
+}
+
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+pub fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
 const COMMON: &str = "the a of and we they saw found near with after small old new good day time place it was";
 const TOPICS: [(&str, &str); 3] = [
     ("farm", "barn goat wheat plough hay field sheep harvest fence orchard"),

@@ -78,6 +78,6 @@ fn copies_of_a_text_are_never_held_out_from_each_other() {
     let texts = topics(1, 40, 4, 1).into_iter().enumerate().map(|(at, (_, text))| (["a", "b"][at % 2], text));
     scratch.write_corpus("c.jsonl", &texts.flat_map(|text| vec![text; 4]).collect::<Vec<_>>());
     scratch.output("train c.jsonl -o m.tots");
-    let held_out = tots::Model::open(scratch.path("m.tots")).unwrap().report().held_out.unwrap();
+    let held_out = tots::Model::open(scratch.path("m.tots")).unwrap().report().held_out.clone().unwrap();
     assert!(held_out.accuracy < 0.8, "{held_out:?}");
 }

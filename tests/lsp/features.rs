@@ -33,7 +33,7 @@ fn a_hint_has_a_bar_for_each_step_and_fits_in_43_characters() {
     }
     client.configure(json!({"channels": ["length"]}));
     let hints = client.hints(NOTE, 0..2);
-    let bars: Vec<char> = text(&hints[0]["label"]).strip_prefix("len ").unwrap().chars().collect();
+    let bars: Vec<char> = text(&hints[0]["label"]).strip_prefix("words ").unwrap().chars().collect();
     assert!(hints.len() == 1 && bars.len() == 3 && bars[0] >= bars[2], "{hints:?}");
 }
 
@@ -126,7 +126,7 @@ fn hover_in_a_region_gives_the_rule_and_its_shapelet_beside_the_passage() {
         if start.is_null() { String::new() } else { client.hover(NOTE, start.clone()) }
     });
     let hovers: Vec<_> = hovers.collect();
-    let is_full = |hover: &String| [" here", "the rule's pattern", "the rule"].iter().all(|part| hover.contains(part));
+    let is_full = |hover: &String| [" here", "the pattern", "points to"].iter().all(|part| hover.contains(part));
     assert!(hovers.iter().any(is_full), "{hovers:#?}");
 }
 

@@ -43,7 +43,7 @@ fn each_document_takes_its_own_settings_from_the_nearest_project() {
     assert_eq!(models, ["reading-level", "tone", "verse"]);
     assert_eq!(annotations("private/a.txt"), json!(null));
     let wanted = annotations("a.txt");
-    assert_eq!(text(&wanted["legend"]).trim(), "len");
+    assert_eq!(text(&wanted["legend"]).trim(), "words");
     assert!(items(&wanted["regions"]).iter().all(|region| region["class"] != "advanced"), "{wanted}");
 }
 

@@ -36,9 +36,9 @@ pub static MODELS: LazyLock<Vec<Arc<Model>>> = LazyLock::new(|| {
 pub fn word_model(model: &Model) -> Vec<String> {
     let mut words = [model.warnings(), vec![model.report().summary()]].concat();
     words.extend(rules::rules(model).iter().map(rules::Rule::text));
-    words.extend((0..model.classes().len()).map(|class| rules::typical(model, class)));
+    words.extend(rules::sketches(model).into_iter().flat_map(|sketch| [tots::present::picture(&sketch), sketch.name]));
+    words.extend((1..=model.patterns().len()).flat_map(|shapelet| rules::words(model, shapelet)).map(|(word, _)| word));
     words.extend(model.leading_channels(4).into_iter().map(|channel| model.channel(channel).name.into()));
-    assert!(rules::sketches(model).len() <= model.tree().nodes.len());
     words
 }
 

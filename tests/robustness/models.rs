@@ -79,8 +79,8 @@ impl Value {
     }
 }
 
-fn open(body: &[u8]) -> tots::Result<Model> {
-    let header = format!("tots model 1 {:08x}\n", crc32fast::hash(body));
+fn open(format: u32, body: &[u8]) -> tots::Result<Model> {
+    let header = format!("tots model {format} {:08x}\n", crc32fast::hash(body));
     Model::from_bytes(&[header.as_bytes(), body].concat(), "mangled.tots")
 }
 
@@ -98,17 +98,22 @@ fn apply(model: Model, texts: &[String]) {
 
 #[test]
 fn fuzz_models() {
-    let originals: Vec<_> = MODELS.iter().map(|model| Value::of(model)).collect();
-    assert!(originals.iter().all(|original| open(&original.body()).is_ok()));
+    let stored =
+        |bytes: &[u8]| (1, rmp_serde::from_slice(bytes.splitn(2, |&byte| byte == b'\n').last().unwrap()).unwrap());
+    let old =
+        [&include_bytes!("../models/format-1-evidence.tots")[..], include_bytes!("../models/format-1-shapelets.tots")]
+            .map(stored);
+    let originals: Vec<(u32, Value)> = MODELS.iter().map(|model| (2, Value::of(model))).chain(old).collect();
+    assert!(originals.iter().all(|(format, original)| open(*format, &original.body()).is_ok()));
     let texts = [EASY.into(), courses(1, 9).remove(0).1, topics(2, 1, 4, 9).remove(1).1, "Sail.".into(), String::new()];
     fuzz::run(400, |random| {
-        let mut value = random.choice(&originals).unwrap().clone();
+        let (format, mut value) = random.choice(&originals).unwrap().clone();
         (0..random.usize(1..4)).for_each(|_| value.mutate(random));
         let mut body = value.body();
         if random.u8(..5) == 0 {
             let at = random.usize(..body.len());
             body[at] = random.u8(..);
         }
-        open(&body).map(|model| apply(model, &texts)).is_ok()
+        open(format, &body).map(|model| apply(model, &texts)).is_ok()
     });
 }

@@ -62,7 +62,7 @@ fn the_wheel_moves_and_a_second_click_opens() {
     terminal.sees("7 labelled").mouse(65, 9, 5).selects("sea/1.txt");
     terminal.mouse(0, 9, 4).selects("farm/2.txt").mouse(0, 9, 4).sees("line 1/12");
     terminal.mouse(0, 40, 10).sees("line ").until(|text| !text.contains("line 1/12"));
-    terminal.mouse(0, 27, 0).sees("Shapelet 1");
+    terminal.mouse(0, 27, 0).sees("Pattern 1");
 }
 
 #[test]
@@ -80,10 +80,10 @@ fn a_folder_is_a_true_label_only_under_a_model_with_that_class() {
 fn a_rule_leads_to_its_texts_and_back() {
     let scratch = topics();
     let mut terminal = view(&scratch, "texts -m topics.tots");
-    terminal.sees("7 labelled").press("4").sees("Shapelet 1").press("j").sees("A text is");
+    terminal.sees("7 labelled").press("4").sees("Pattern 1").press("G").sees("What makes a text");
     let (class, texts) = if terminal.selected().contains("farm") { ("farm", 4) } else { ("sea", 3) };
     terminal.press(ENTER).sees(&format!("{texts} of 7 texts decided by that rule")).selects(class);
-    terminal.press(ESC).sees("A text is").press(ESC).sees("7 texts in texts");
+    terminal.press(ESC).sees("What makes a text").press(ESC).sees("7 texts in texts");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_shapelets_source_is_quoted_only_from_its_own_corpus() {
 fn an_empty_folder_says_what_is_read_and_takes_every_key() {
     let scratch = Scratch::new();
     let mut terminal = view(&scratch, "");
-    terminal.sees("No texts here").press("jkGgnNexS\r23").sees("no text is selected").press("4").sees("Shapelet 1");
+    terminal.sees("No texts here").press("jkGgnNexS\r23").sees("no text is selected").press("4").sees("Pattern 1");
     assert!(terminal.press("q").exit().success());
 }
 
@@ -110,4 +110,14 @@ fn a_picked_model_with_no_wanted_class_says_that_the_wish_is_off() {
     let mut terminal = view(&scratch, "texts --expect elementary");
     terminal.sees("model reading-level").press("mG").selects("topics").press(ENTER).sees("wrong on 1");
     terminal.press("3").sees("Why farm").sees("none of the wanted classes");
+}
+
+#[test]
+fn training_texts_are_judged_by_their_held_out_verdicts() {
+    let (scratch, mut texts) = (Scratch::new(), crate::common::topics(2, 30, 12, 1));
+    texts.iter_mut().take(4).for_each(|(label, _)| *label = if *label == "sea" { "farm" } else { "sea" });
+    scratch.write_corpus("texts.jsonl", &texts);
+    scratch.output("train texts.jsonl -o topics.tots");
+    let mut terminal = crate::Terminal::start(crate::command(&scratch, "texts.jsonl -m topics.tots"), 120, 30);
+    terminal.sees("Held-out verdicts for 60 training texts").sees("wrong on 4").press("x").sees("4 of 60");
 }

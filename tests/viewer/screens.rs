@@ -18,7 +18,7 @@ fn steady(terminal: &Terminal) -> String {
 }
 
 #[test]
-fn a_model_of_evidence() {
+fn a_scorecard() {
     let scratch = topics();
     let mut terminal = view(&scratch, "texts -m topics.tots");
     assert_snapshot!("corpus", steady(terminal.sees("7 labelled")));
@@ -27,16 +27,16 @@ fn a_model_of_evidence() {
         "text",
         steady(terminal.press(ESC).press(ENTER).press("]").sees("top regions").press("g]").sees("Region "))
     );
-    assert_snapshot!("why", steady(terminal.press(ENTER).sees("this passage")));
-    assert_snapshot!("rules", steady(terminal.press("4").sees("Shapelet 1")));
+    assert_snapshot!("why", steady(terminal.press(ENTER).sees("this text")));
+    assert_snapshot!("rules", steady(terminal.press("4").sees("Pattern 1")));
 }
 
 #[test]
 fn a_model_of_shapelets_on_a_wide_terminal() {
     let scratch = courses();
     let mut terminal = Terminal::start(command(&scratch, "courses.jsonl -m courses.tots"), 120, 30);
-    terminal.sees("40 labelled").press("4").sees("Taken from");
+    terminal.sees("40 training texts").press("4").sees("Taken from");
     assert_snapshot!("shapelet_rules", steady(&terminal));
-    terminal.press(ENTER).sees("matching shapelet 1").press(ENTER).sees("Match 1");
+    terminal.press(ENTER).sees("matching pattern 1").press(ENTER).sees("Match 1");
     assert_snapshot!("shapelet_match", steady(&terminal));
 }

@@ -58,8 +58,8 @@ fn the_picker_starts_on_the_channels_in_use_and_changes_the_plots() {
     scratch.write("a.txt", HARD);
     scratch.write("tots.toml", "model = 'two.tots'\nchannels = ['syllables', 'length']");
     let mut terminal = view(&scratch, "a.txt");
-    terminal.sees("syl  len").press("c").selects("[x] syllables").press(" ").selects("[ ] syllables").press(ENTER);
-    terminal.until(|text| text.contains("len  words") && !text.contains("syl  "));
+    terminal.sees("sylls words").press("c").selects("[x] syllables").press(" ").selects("[ ] syllables").press(ENTER);
+    terminal.until(|text| text.contains("words    words") && !text.contains("sylls"));
 }
 
 #[test]

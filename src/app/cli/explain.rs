@@ -3,6 +3,7 @@
 use crate::Document;
 use crate::engine::explain::Detail;
 use crate::engine::explain::json::Explained;
+use crate::engine::text::Prose;
 use crate::files::settings::{Choices, Setup};
 use anyhow::{Result, ensure};
 
@@ -41,7 +42,13 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
         }
         let analysis = setup.analyse(document, Detail::Full)?;
         let regions = if args.all { &analysis.regions } else { analysis.top_regions() };
-        let explanation = Explanation { document, setup, analysis: &analysis, regions };
+        let explanation = Explanation {
+            document,
+            prose: Prose::new(&document.text, document.markup),
+            setup,
+            analysis: &analysis,
+            regions,
+        };
         let text = match format {
             Format::Jsonl => json_line(&Explained::new(&document.id, &analysis)),
             Format::Html => html::article(&explanation),

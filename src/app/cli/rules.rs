@@ -1,8 +1,8 @@
-//! `tots rules`: a model's tree in words, with its shapelets drawn.
+//! `tots rules`: a whole model in words, with its patterns drawn.
 
 use crate::Model;
 use crate::engine::explain::rules::{self, Condition, Rule, Sketch};
-use crate::engine::model::Pattern;
+use crate::engine::model::{AtLength, HeldOut, Matcher};
 use crate::engine::phrases::sentence;
 use crate::files::settings::Choices;
 use anyhow::Result;
@@ -12,21 +12,28 @@ use super::Status;
 use crate::app::args::{Format, Shared};
 use crate::app::output::{csv_row, json_line, page_width, paragraph, print, print_data, warn};
 use crate::app::report::dot;
-use crate::app::report::rules::{has_evidence_tests, page};
+use crate::app::report::rules::{page, words};
 
-pub fn run(shared: &Shared) -> Result<Status> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also list every word of each theme, passage and arc
+    #[arg(long)]
+    words: bool,
+}
+
+pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv, Format::Dot])?;
     let setup = shared.workspace(Choices::default())?.general_setup()?;
     let model = &*setup.model;
     setup.warnings.iter().for_each(|warning| warn(warning));
     match format {
-        Format::Jsonl => print_data(json_line(&record(model)).as_bytes())?,
+        Format::Jsonl => print_data(json_line(&record(model, args.words)).as_bytes())?,
         Format::Dot => print_data(dot::graph(model).as_bytes())?,
         Format::Csv => {
             let row = |rule: &Rule| {
                 csv_row([
                     model.classes()[rule.leaf.class].clone(),
-                    rule_text(model, rule),
+                    sentence(&rule.text()),
                     rule.leaf.texts().to_string(),
                     rule.leaf.counts[rule.leaf.class].to_string(),
                 ])
@@ -34,63 +41,75 @@ pub fn run(shared: &Shared) -> Result<Status> {
             let rows: String = rules::rules(model).iter().map(row).collect();
             print_data((csv_row(["label", "text", "texts", "right"]) + &rows).as_bytes())?;
         }
-        _ => print(&format!("{}\n{}", text(model), paragraph("", &model.report().summary(), page_width())))?,
+        _ => {
+            let words = if args.words { words(model, page_width()) } else { String::new() };
+            print(&format!("{}\n{}{words}", text(model), accuracy(model)))?;
+        }
     }
     Ok(Status::Success)
 }
 
-/// A rule that stands alone, so it also says what its evidence is made of.
-fn rule_text(model: &Model, rule: &Rule) -> String {
-    let conditions = sentence(&rule.text());
-    if has_evidence_tests(model) {
-        format!(
-            "{conditions} Evidence for {}: {}.",
-            model.classes()[rule.leaf.class],
-            rules::typical(model, rule.leaf.class)
-        )
-    } else {
-        conditions
-    }
+/// How the model did on held-out texts.
+pub fn accuracy(model: &Model) -> String {
+    let sentences = [model.report().summary()].into_iter().chain(model.report().recall_summary(model.classes()));
+    sentences.map(|text| paragraph("", &text, page_width())).collect()
 }
 
-pub fn record(model: &Model) -> Value {
+pub fn record(model: &Model, with_words: bool) -> Value {
     let rule = |rule: &Rule| {
         let condition =
             |test: &Condition| json!({"shapelet": test.shapelet, "passed": test.present, "text": test.text});
         json!({
             "label": model.classes()[rule.leaf.class],
-            "text": rule_text(model, rule),
+            "text": sentence(&rule.text()),
             "conditions": rule.conditions.iter().map(condition).collect::<Vec<_>>(),
             "texts": rule.leaf.texts(),
             "right": rule.leaf.counts[rule.leaf.class],
         })
     };
-    let shapelet = |(sketch, (_, split)): (Sketch, (usize, &crate::engine::model::Split))| {
-        let tracks = split.pattern.shapelet().into_iter().flat_map(|shapelet| &shapelet.tracks);
-        let tracks: Vec<_> = tracks
-            .map(|track| json!({"channel": model.channel(track.channel).name, "percentiles": track.values}))
-            .collect();
-        let radius = if let Pattern::Share { radius, .. } = split.pattern { Some(radius) } else { None };
-        json!({
+    let (report, held_out) = (model.report(), model.report().held_out.as_ref());
+    let by_class = |values: &[f32]| model.classes().iter().cloned().zip(values.iter().copied()).collect::<Value>();
+    let shapelet = |sketch: Sketch| {
+        let pattern = &model.patterns()[sketch.shapelet - 1];
+        let track = |(channel, heights): &(usize, Vec<f32>)| json!({"channel": model.channel(*channel).name, "percentiles": heights});
+        let mut record = json!({
             "shapelet": sketch.shapelet,
-            "kind": split.pattern.kind(),
+            "form": sketch.form,
+            "steps": pattern.matcher.steps(),
+            "name": sketch.name,
+            "kind": pattern.matcher.kind(),
             "supports": model.classes()[sketch.supports],
-            "text": sketch.text,
-            "threshold": split.threshold,
-            "radius": radius,
-            "tracks": tracks,
+            "text": sketch.name,
+            "threshold": model.tree().split_on(sketch.shapelet - 1).map_or(pattern.usual, |split| split.threshold),
+            "radius": if let Matcher::Share { radius, .. } = pattern.matcher { Some(radius) } else { None },
+            "tracks": sketch.tracks.iter().map(track).collect::<Vec<_>>(),
             "source": sketch.source,
-        })
+            "shape": sketch.shape,
+            "usual": pattern.usual,
+            "spread": pattern.spread,
+            "points": sketch.points.as_deref().map(by_class),
+            "size": sketch.size,
+            "leftover": pattern.matcher.is_leftover(),
+        });
+        if with_words {
+            record["words"] = json!(rules::words(model, sketch.shapelet));
+        }
+        record
     };
-    let (report, held_out) = (model.report(), model.report().held_out);
+    let length = |length: &AtLength| json!({"words": length.words, "start": by_class(&length.start), "usual": length.usual, "factors": length.factors});
+    let recalls =
+        |held_out: &HeldOut| model.classes().iter().cloned().zip(held_out.recalls.iter().copied()).collect::<Value>();
     json!({
         "classes": model.classes(),
         "unit": model.unit(),
         "rules": rules::rules(model).iter().map(rule).collect::<Vec<_>>(),
-        "shapelets": rules::sketches(model).into_iter().zip(model.tree().splits()).map(shapelet).collect::<Vec<_>>(),
+        "shapelets": rules::sketches(model).into_iter().map(shapelet).collect::<Vec<_>>(),
+        "lengths": model.scorecard().map(|card| card.lengths.iter().map(length).collect::<Vec<_>>()),
         "texts": report.texts(),
         "accuracy": held_out.map(|held_out| held_out.accuracy),
         "interval": held_out.map(|held_out| held_out.interval),
+        "groups": held_out.and_then(|held_out| held_out.groups),
+        "recalls": held_out.map(recalls),
         "largest_class": report.largest_class(),
         "summary": report.summary(),
     })

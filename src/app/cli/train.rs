@@ -36,10 +36,10 @@ pub struct Learning {
     /// The method
     #[arg(long, value_enum, default_value = "standard")]
     recipe: Recipe,
-    /// What the rules may test
+    /// A plain tree, or a scorecard
     #[arg(long, value_enum, default_value = "auto")]
     tests: Tests,
-    /// How a channel's value may turn into evidence
+    /// How a channel's value may turn into points
     #[arg(long, value_enum, default_value = "free")]
     curves: learn::Curves,
     /// Match shapelets by their shape alone, whatever their level
@@ -48,6 +48,9 @@ pub struct Learning {
     /// Cut texts into chunks of about this many words [default: 1000, for a few long texts]
     #[arg(long, value_name = "WORDS", value_parser = clap::value_parser!(u32).range(10..))]
     chunk: Option<u32>,
+    /// Use at most this many patterns [default: 16, or 6 a class if that is more]
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..))]
+    patterns: Option<u16>,
     /// Another seed draws other folds and shapelets
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -76,6 +79,7 @@ impl Learning {
             curves: self.curves,
             z_normalise: self.z_normalise,
             chunk: self.chunk.map(|words| words as usize),
+            patterns: self.patterns.map(usize::from),
             seed: self.seed,
         })
     }
@@ -88,8 +92,13 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let learn::Trained { model, notes } = learn::train(&corpus, &options, &progress::listener(args.learning.progress))?;
     model.save(&args.output)?;
     notes.iter().for_each(|text| note(text));
+    if model.holds_words() {
+        note(
+            &"the model holds words and word pairs that several of the texts share; `tots rules --words` lists those that count",
+        );
+    }
     if format == Format::Jsonl {
-        let mut record = rules::record(&model);
+        let mut record = rules::record(&model, false);
         record["model"] = args.output.to_string_lossy().into();
         print_data(json_line(&record).as_bytes())?;
     } else {
@@ -111,7 +120,7 @@ fn summary(model: &Model, args: &Args) -> String {
         "{}\n{}\n{}{}",
         paragraph("", &learned, cells),
         rules::text(model),
-        paragraph("", &report.summary(), cells),
+        rules::accuracy(model),
         paragraph("", &saved, usize::MAX)
     )
 }

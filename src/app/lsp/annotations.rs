@@ -2,12 +2,15 @@
 
 use crate::app::present::{class_colour, printable};
 use crate::engine::model::bundled;
-use crate::engine::phrases::{list, sentence};
+use crate::engine::phrases::{list, points, sentence};
 use crate::files::settings::Setup;
 
 use super::document::{DEFAULT_CHANNELS, View};
 use super::protocol::{Annotations, ChannelChoice, Choices, LineValues, Lines, ModelChoice, Region, Verdict};
 use super::values::Values;
+
+/// The rows of a scorecard that a verdict's detail shows.
+const TALLY_ROWS: usize = 4;
 
 fn plain(text: &str) -> String {
     printable(text).into()
@@ -47,7 +50,10 @@ pub fn verdict(view: &View) -> Verdict {
     };
     let wanted: Vec<_> = analysis.wanted.iter().map(|&class| analysis.class_name(class)).collect();
     let wish = analysis.is_unwanted().then(|| sentence(&format!("the project wants {}", list(&wanted, "or"))));
-    let tests = analysis.path.iter().map(|test| analysis.test_text(test));
+    let tally =
+        analysis.tally_lines(TALLY_ROWS).into_iter().map(|line| format!("{} {}", points(line.points), line.text));
+    let tests = analysis.path.iter().filter(|test| !test.is_scorecard).map(|test| analysis.test_text(test));
+    let tests = analysis.tally_title().map(|title| title + ":").into_iter().chain(tally).chain(tests);
     let detail: Vec<_> = wish.into_iter().chain(tests).chain(analysis.margin_text()).map(|line| plain(&line)).collect();
     Verdict { label: analysis.label().map(plain), text: plain(&analysis.verdict_text()), detail: detail.join("\n") }
 }

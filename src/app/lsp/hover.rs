@@ -42,15 +42,25 @@ pub fn hover(view: &View, position: Position, kind: MarkupKind) -> Option<Hover>
 }
 
 fn region_blocks(analysis: &Analysis, region: &Region) -> Vec<Block> {
-    // One row each, since VS Code shows only about a dozen rows of a hover.
-    let rows = analysis.compare(region).into_iter().map(|compared| {
+    // Few rows, since VS Code shows only about a dozen rows of a hover.
+    let rows = analysis.compare(region).into_iter().flat_map(|compared| {
         let [passage, pattern] = [compared.passage, compared.pattern].map(|heights| sparkline(&heights, CELLS));
-        [compared.name, format!("{passage} here"), format!("{pattern} {}", compared.pattern_name)]
+        // A level is one height, and fits beside the text's. A shape goes under it, bar for bar.
+        if pattern.chars().all(|bar| pattern.starts_with(bar)) && compared.offset == 0 {
+            let height: String = pattern.chars().take(1).collect();
+            return vec![[compared.name, format!("{passage} here"), format!("{height} {}", compared.pattern_name)]];
+        }
+        vec![
+            [compared.name, passage, "here".into()],
+            [String::new(), " ".repeat(compared.offset) + &pattern, compared.pattern_name],
+        ]
     });
+    let rows: Vec<_> = rows.collect();
     let reasons = analysis.region_reasons(region);
-    let title = Block::Title(format!("This passage leans {}", analysis.class_name(region.supports)));
-    let rest = [Block::Table(rows.collect()), Block::Paragraph(analysis.region_rule(region))];
-    std::iter::once(title).chain((!reasons.is_empty()).then_some(Block::List(reasons))).chain(rest).collect()
+    let title = Block::Title(format!("This passage leans {}", analysis.class_text(region.supports)));
+    let (reasons, table) =
+        ((!reasons.is_empty()).then_some(Block::List(reasons)), (!rows.is_empty()).then_some(Block::Table(rows)));
+    [Some(title), reasons, table, Some(Block::Paragraph(analysis.region_rule(region)))].into_iter().flatten().collect()
 }
 
 impl Block {

@@ -10,7 +10,7 @@ use super::protocol::Lines;
 
 /// VS Code cuts a line's inlay hints at this many characters.
 const HINT_CELLS: usize = 43;
-/// As wide as a channel's label.
+/// A column has this many bars, and is as wide as that or as its label.
 const COLUMN_CELLS: usize = 4;
 /// The most bars after a label.
 const LABELLED_CELLS: usize = 12;
@@ -45,11 +45,11 @@ impl<'a> Values<'a> {
     }
 
     pub fn legend(&self) -> String {
-        self.joined(|_, label| fit(label, COLUMN_CELLS))
+        self.joined(|_, label| fit(label, width(label).max(COLUMN_CELLS)))
     }
 
     pub fn columns(&self, steps: &Range<usize>) -> String {
-        self.joined(|channel, _| fit(&self.bars(channel, steps, COLUMN_CELLS), COLUMN_CELLS))
+        self.joined(|channel, label| fit(&self.bars(channel, steps, COLUMN_CELLS), width(label).max(COLUMN_CELLS)))
     }
 
     pub fn labelled(&self, steps: &Range<usize>) -> String {

@@ -2,22 +2,40 @@
 
 use crate::Model;
 use crate::app::present::{class_colour, printable, wrap};
-use crate::engine::explain::rules;
+use crate::engine::explain::rules::{self, Sketch};
 use crate::engine::model::Node;
-use crate::engine::phrases::sentence;
+use crate::engine::phrases::{class_name, points, sentence};
 
-const LABEL_CELLS: usize = 40;
+const LABEL_CELLS: usize = 60;
 
 pub fn graph(model: &Model) -> String {
     let node = |(at, node): (usize, &Node)| match node {
         Node::Split(split) => {
-            let mut paragraphs = vec![sentence(&rules::condition(model, split, true))];
-            if split.pattern.shapelet().is_none() {
-                paragraphs.push(format!("({})", rules::typical(model, model.tree().class_supported(split))));
-            }
-            let (label, yes, no) = (label(&paragraphs), split.present, split.absent);
+            let (label, yes, no) =
+                (label(&[sentence(&rules::condition(model, split, true))]), split.present, split.absent);
             format!(
                 "  {at} [label={label}]\n  {at} -> {yes} [label=\" yes\"]\n  {at} -> {no} [label=\" no\", style=dashed]\n"
+            )
+        }
+        Node::Scorecard(next) => {
+            let row = |sketch: Sketch| {
+                let given = points(sketch.points?[sketch.supports]);
+                Some(format!(
+                    "{}. {} → {} {given}",
+                    sketch.shapelet,
+                    sketch.name,
+                    class_name(&model.classes()[sketch.supports])
+                ))
+            };
+            let rows: Vec<_> =
+                ["Scorecard".into()].into_iter().chain(rules::sketches(model).into_iter().filter_map(row)).collect();
+            let edge = |(class, child): (&String, &usize)| {
+                format!("  {at} -> {child} [label={}]\n", label(&[format!(" most points: {class}")]))
+            };
+            format!(
+                "  {at} [label={}]\n{}",
+                label(&rows),
+                model.classes().iter().zip(next).map(edge).collect::<String>()
             )
         }
         Node::Leaf(leaf) => {

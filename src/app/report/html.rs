@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::app::present::class_colour;
 use crate::engine::explain::Region;
-use crate::engine::phrases::sentence;
+use crate::engine::phrases::{points, sentence};
 
 use super::markup::{escaped, escaped_lines};
 use super::{Explanation, lines, svg};
@@ -34,7 +34,7 @@ pub fn opening(inputs: &[PathBuf]) -> String {
 }
 
 pub fn article(explanation: &Explanation) -> String {
-    let Explanation { document, setup, analysis, regions } = explanation;
+    let Explanation { document, setup, analysis, regions, .. } = explanation;
     let mut out = format!("<article>\n<h1>{}</h1>\n{}", escaped(&document.id), verdict(explanation));
     out.extend(setup.warnings.iter().map(|warning| tag("p class=\"warning\"", &sentence(warning))));
     if !regions.is_empty() {
@@ -69,7 +69,7 @@ fn verdict(explanation: &Explanation) -> String {
         Ok(verdict) => verdict,
         Err(reason) => return tag("p class=\"verdict\"", "No label") + &tag("p", &sentence(&reason.to_string())),
     };
-    let (label, certainty) = (analysis.class_name(verdict.class), explanation.certainty(verdict.confidence));
+    let (label, certainty) = (&analysis.class_text(verdict.class), explanation.certainty(verdict.confidence));
     let mut out = format!(
         "<p class=\"verdict\" {}>Reads as <strong>{}</strong>, {}</p>\n",
         colour(verdict.class),
@@ -81,8 +81,21 @@ fn verdict(explanation: &Explanation) -> String {
         let (class, word) = if test.passed { ("met", "met") } else { ("unmet", "not met") };
         format!("<li><span class=\"{class}\">{word}</span> <span>{}</span></li>\n", escaped(&analysis.test_text(test)))
     };
-    if !analysis.path.is_empty() {
-        let tests: String = analysis.path.iter().map(test).collect();
+    if let Some((title, lines, lead)) = explanation.tally() {
+        let row = |given: f32, text: &str| {
+            let side = if given > 0.0 { "for" } else { "against" };
+            format!("<tr class=\"{side}\"><th>{}</th><td>{}</td></tr>\n", points(given), escaped(text))
+        };
+        let rows: String = lines.iter().map(|line| row(line.points, &line.text)).collect();
+        out += &tag("h2", &title);
+        out += &format!(
+            "<table class=\"tally\" {}>\n{rows}<tfoot>{}</tfoot></table>\n",
+            colour(verdict.class),
+            row(lead, "in all")
+        );
+    }
+    if !explanation.tests().is_empty() {
+        let tests: String = explanation.tests().into_iter().map(test).collect();
         out += &format!("<h2>The model's tests, in order</h2>\n<ol class=\"tests\">\n{tests}</ol>\n");
     }
     out
@@ -95,7 +108,7 @@ fn passage(explanation: &Explanation, rank: usize, region: &Region) -> String {
         "<section class=\"passage\" {}>\n<h3><b class=\"rank\">{rank}</b> {} <small>{}</small></h3>\n{}<ul>\n{reasons}</ul>\n\
         <figure>{}</figure>\n</section>\n",
         colour(region.supports),
-        escaped(analysis.class_name(region.supports)),
+        escaped(&analysis.class_text(region.supports)),
         lines(region.first_line, region.last_line),
         tag("blockquote", &explanation.quote(region, QUOTE_CELLS)),
         svg::comparison(explanation, region)
@@ -109,7 +122,6 @@ fn text(explanation: &Explanation) -> String {
     let shown = explanation.setup.shown_channels(TOOLTIP_CHANNELS);
     let channels: Vec<_> =
         shown.into_iter().map(|at| (analysis.model.channel(at), analysis.series.column(at))).collect();
-    let prose = crate::engine::text::Prose::new(source, explanation.document.markup);
     let mut out = String::new();
     for (at, step) in analysis.steps.iter().enumerate() {
         let region = explanation.region_at(at);
@@ -127,7 +139,7 @@ fn text(explanation: &Explanation) -> String {
         }
         let values: Vec<_> =
             channels.iter().map(|(channel, values)| channel.quantity(&channel.number(values[at]), unit)).collect();
-        let (title, words) = (escaped(&values.join(" · ")), escaped(&prose.spoken_text_of(step)));
+        let (title, words) = (escaped(&values.join(" · ")), escaped(&explanation.prose.spoken_text_of(step)));
         out += &format!("<span title=\"line {}: {title}\">{words}</span>", step.line);
         if region.is_some_and(|(_, region)| region.steps.end == at + 1) {
             out += "</mark>";

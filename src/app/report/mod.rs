@@ -9,17 +9,23 @@ pub mod svg;
 pub mod terminal;
 
 use crate::app::present::{lines, on_one_line, quoted};
-use crate::engine::explain::Region;
 use crate::engine::explain::rules::loadings_text;
+use crate::engine::explain::{Region, TOP_REGIONS, TallyLine, Test};
 use crate::engine::phrases::percent;
+use crate::engine::text::Prose;
 use crate::files::settings::Setup;
 use crate::{Analysis, Document, Unit};
 
 use crate::app::verdict::wanted_names;
 
+/// A scorecard's sum shows this many of its rows, unless all passages are marked.
+const TALLY_ROWS: usize = 6;
+
 /// One text's analysis, with the words that every layout of it shares.
 pub struct Explanation<'a> {
     pub document: &'a Document,
+    /// Its text less the markup, which is all that may be quoted.
+    pub prose: Prose<'a>,
     pub setup: &'a Setup,
     pub analysis: &'a Analysis,
     /// Those that are marked, strongest first.
@@ -34,19 +40,32 @@ impl Explanation<'_> {
 
     /// The start of a region's text. Slashes part lines of verse.
     fn quote(&self, region: &Region, cells: usize) -> String {
-        let rows = self.document.text[region.span.clone()].lines().filter(|row| !row.trim().is_empty());
+        let rows = self.analysis.steps[region.steps.clone()].iter().map(|step| self.prose.spoken_text_of(step));
         let joint = if self.analysis.model.unit() == Unit::Line { " / " } else { " " };
         quoted(&rows.collect::<Vec<_>>().join(joint), cells)
     }
 
     fn passages_heading(&self) -> String {
-        match () {
-            () if !self.analysis.wanted.is_empty() => {
-                format!("Passages that pull away from {}", wanted_names(self.analysis))
-            }
-            () if self.regions.iter().all(|region| region.shapelet.is_none()) => "Passages with most evidence".into(),
-            () => "Passages that decide it".into(),
+        if self.analysis.wanted.is_empty() {
+            "Passages that decide it".into()
+        } else {
+            format!("Passages that pull away from {}", wanted_names(self.analysis))
         }
+    }
+
+    /// "Points for advanced over elementary", and the lines of that sum.
+    fn tally(&self) -> Option<(String, Vec<TallyLine>, f32)> {
+        let (analysis, tally) = (self.analysis, self.analysis.scorecard.as_ref()?);
+        Some((
+            analysis.tally_title()?,
+            analysis.tally_lines(if self.regions.len() > TOP_REGIONS { usize::MAX } else { TALLY_ROWS }),
+            tally.lead,
+        ))
+    }
+
+    /// The path, less the scorecard.
+    fn tests(&self) -> Vec<&Test> {
+        self.analysis.path.iter().filter(|test| !test.is_scorecard).collect()
     }
 
     /// What follows the verdict's label: "82% sure; wanted elementary".

@@ -15,7 +15,7 @@ const MOST_BARS: usize = 240;
 const PLOT_HEIGHT: f32 = 44.0;
 /// A line of text.
 const CAPTION: f32 = 20.0;
-const PANELS_ACROSS: usize = 4;
+const PANELS_ACROSS: usize = 3;
 const PANEL_WIDTH: f32 = WIDTH / PANELS_ACROSS as f32;
 const PANEL_HEIGHT: f32 = PLOT_HEIGHT + 2.6 * CAPTION;
 const GREY: &str = "#9aa0a6";
@@ -88,7 +88,7 @@ pub fn picture(explanation: &Explanation) -> String {
     drawing.element(id, MARGIN, r##"color="#202124""##)
 }
 
-/// The evidence and the channels from start to end, for a page.
+/// The points and the channels from start to end, for a page.
 pub fn course(explanation: &Explanation) -> String {
     course_drawing(explanation).element("The text's measurements, from start to end", 0.0, "")
 }
@@ -122,10 +122,10 @@ fn course_drawing(explanation: &Explanation) -> Drawing {
         }
         plots.height = bottom + 6.0;
     };
-    if let Some(verdict) = analysis.verdict.ok().filter(|_| analysis.evidence.channels() > 0) {
+    if let Ok(verdict) = analysis.verdict {
         let note = format!("↑ {}   ↓ {}", analysis.class_name(verdict.class), analysis.class_name(verdict.rival));
         let fill = |_, height| class_colour(if height < 0.5 { verdict.rival } else { verdict.class }).hex();
-        plot("evidence", &note, &analysis.course(), 0.5, &fill);
+        plot("points", &note, &analysis.course(), 0.5, &fill);
     }
     for at in explanation.setup.shown_channels(CHANNELS) {
         let (channel, values) = (model.channel(at), analysis.series.column(at));
@@ -170,7 +170,7 @@ fn panel(drawing: &mut Drawing, left: f32, top: f32, comparison: &Comparison, co
     let (width, bottom) = (PANEL_WIDTH - MARGIN, top + CAPTION + PLOT_HEIGHT);
     let slot = width / passage.len().max(offset + pattern.len()) as f32;
     let (x, y) = (|step: f32| left + slot * step, |height: f32| bottom - PLOT_HEIGHT * height);
-    drawing.text(left, top + 0.7 * CAPTION, r#"font-size="11" font-weight="600""#, fit(name, 27).trim_end());
+    drawing.text(left, top + 0.7 * CAPTION, r#"font-size="11" font-weight="600""#, fit(name, 36).trim_end());
     drawing.rectangle(left, width, [y(0.0), y(1.0)], &format!("{GREY}20"));
     for (step, &height) in passage.iter().enumerate() {
         drawing.bar(x(step as f32), slot, [bottom, y(height)], &format!("{colour}c0"));
@@ -189,5 +189,5 @@ fn panel(drawing: &mut Drawing, left: f32, top: f32, comparison: &Comparison, co
     drawing.shapes += &dashed(&points.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect::<String>());
     let key = bottom + 0.55 * CAPTION;
     drawing.shapes += &dashed(&format!("{left:.1},{key:.1} {:.1},{key:.1}", left + 12.0));
-    drawing.text(left + 16.0, key + 4.0, &format!(r#"font-size="11" {FAINT}"#), fit(pattern_name, 24).trim_end());
+    drawing.text(left + 16.0, key + 4.0, &format!(r#"font-size="11" {FAINT}"#), fit(pattern_name, 32).trim_end());
 }

@@ -1,7 +1,10 @@
 //! An explanation on a terminal.
 
-use crate::app::present::{resample, width, wrap};
+use crate::app::present::{fit, resample, width, wrap};
+use crate::engine::explain::rules::{self, Sketch};
 use crate::engine::explain::{Comparison, Region};
+use crate::engine::model::Form;
+use crate::engine::phrases::points;
 use anstyle::Style;
 
 use super::bars::{short_bar, signposts, spaced};
@@ -93,25 +96,37 @@ fn passages(explanation: &Explanation, cells: usize) -> String {
 
 fn passage(explanation: &Explanation, rank: usize, region: &Region, cells: usize) -> String {
     let (analysis, style) = (explanation.analysis, class_style(region.supports));
-    let (class, place) = (analysis.class_name(region.supports), lines(region.first_line, region.last_line));
+    let (class, place) = (&analysis.class_text(region.supports), lines(region.first_line, region.last_line));
     let room = cells.saturating_sub(width(class) + width(&place) + 8).max(20);
     let quote = styled(DIM, &explanation.quote(region, room));
     let mut out =
         format!("{} {}, {place}  {quote}\n", styled(style.bold(), &format!("{rank:>3}")), styled(style, class));
     let bullet = format!("    {} ", styled(DIM, "·"));
     out.extend(analysis.region_reasons(region).iter().map(|reason| paragraph(&bullet, reason, cells)));
-    let shapelet = region.shapelet.and_then(|number| analysis.model.tree().split(number)?.pattern.shapelet());
-    // One step has no shape to compare.
-    if shapelet.is_some_and(|shapelet| shapelet.steps() > 1) {
+    // One step has no shape to compare, and a rhyme scheme has said its own.
+    let sketch = rules::sketch(&analysis.model, region.shapelet - 1);
+    if sketch.shape.len() > 1 && sketch.scheme.is_none() && is_first_of_its_arc(explanation, region, &sketch) {
         out.extend(analysis.compare(region).iter().map(|comparison| beside_its_pattern(comparison, style)));
     }
     out
 }
 
-fn beside_its_pattern(Comparison { name, pattern, passage, offset, .. }: &Comparison, style: Style) -> String {
-    let matched = &passage[*offset..passage.len().min(offset + pattern.len())];
-    let [here, rule] = [(style, matched), (DIM, pattern)].map(|(style, heights)| styled(style, &spaced(heights)));
-    format!("{PASSAGE_INDENT}{here}here, {rule}in the rule: {}\n", styled(Style::new(), name))
+/// An arc is drawn once, and not under each of its phases.
+fn is_first_of_its_arc(explanation: &Explanation, region: &Region, sketch: &Sketch) -> bool {
+    sketch.form != Form::Arc
+        || explanation.regions.iter().find(|other| other.shapelet == region.shapelet) == Some(region)
+}
+
+/// The text's bars above the pattern's.
+fn beside_its_pattern(
+    Comparison { name, pattern_name, pattern, passage, offset }: &Comparison,
+    style: Style,
+) -> String {
+    let cells = COLUMN * passage.len().max(offset + pattern.len());
+    let row = |style: Style, bars: String, about: &str| {
+        format!("{PASSAGE_INDENT}{} {}\n", styled(style, &fit(&bars, cells)), styled(DIM, about))
+    };
+    row(style, spaced(passage), name) + &row(DIM, " ".repeat(COLUMN * offset) + &spaced(pattern), pattern_name)
 }
 
 fn verdict(explanation: &Explanation, cells: usize) -> String {
@@ -121,15 +136,23 @@ fn verdict(explanation: &Explanation, cells: usize) -> String {
         Err(reason) => return paragraph(&styled(BOLD, "No label: "), &format!("{reason}."), cells),
     };
     let mut out = String::new();
-    if !analysis.path.is_empty() {
+    if let Some((title, lines, lead)) = explanation.tally() {
+        out += &format!("{}\n", styled(BOLD, &title));
+        for line in lines {
+            let style = if line.points > 0.0 { class_style(verdict.class) } else { DIM };
+            out += &paragraph(&styled(style, &format!("{:>7}  ", points(line.points))), &line.text, cells);
+        }
+        out += &format!("{}\n\n", styled(BOLD, &format!("{:>7}  in all", points(lead))));
+    }
+    if !explanation.tests().is_empty() {
         out += &format!("{}  {}\n", styled(BOLD, "The model's tests, in order"), styled(DIM, "✓ met  ✗ not met"));
-        for test in &analysis.path {
+        for test in explanation.tests() {
             let mark = if test.passed { styled(BOLD, "  ✓ ") } else { styled(DIM, "  ✗ ") };
             out += &paragraph(&mark, &analysis.test_text(test), cells);
         }
         out.push('\n');
     }
-    let label = styled(class_style(verdict.class).bold(), analysis.class_name(verdict.class));
+    let label = styled(class_style(verdict.class).bold(), &analysis.class_text(verdict.class));
     let certainty = styled(Style::new(), &explanation.certainty(verdict.confidence));
     out += &format!("{} {label}, {certainty}\n", styled(BOLD, "Verdict:"));
     out.extend(explanation.afterthoughts().map(|text| paragraph("", &text, cells)));

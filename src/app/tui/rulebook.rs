@@ -5,24 +5,25 @@ use std::sync::Arc;
 use crate::Model;
 use crate::engine::explain::Detail;
 use crate::engine::explain::rules::{self, Sketch};
-use crate::engine::model::Node;
+use crate::engine::model::{Node, Source};
 use crate::engine::text::LineIndex;
 use crate::files::settings::Setup;
 
-use super::corpus::{Item, Library};
+use super::corpus::{Item, Library, Subject};
 use super::scroll::Cursor;
 use super::tasks::{Task, Waker};
 
+const LISTED_WORDS: usize = 60;
 const QUOTED_BYTES: usize = 600;
 
-/// One node of the tree.
+/// One row of the list: a test, a row of the scorecard, or a leaf.
 pub struct Branch {
+    pub subject: Subject,
+    /// The node of the tree that it belongs to.
     pub node: usize,
     /// The lines that join it to its parent.
     pub stem: String,
-    /// Its parent's shapelet, and whether that is present here.
-    pub answers: Option<(usize, bool)>,
-    /// A split's condition, or every condition on the way to a leaf.
+    /// A test's condition, a row's name, or every condition on the way to a leaf.
     pub text: String,
 }
 
@@ -31,8 +32,8 @@ pub struct Rulebook {
     pub branches: Vec<Branch>,
     /// In the order of their numbers, each with its source's lines if the corpus has them.
     pub sketches: Vec<(Sketch, Vec<String>)>,
-    /// What makes up each class's evidence.
-    pub typical: Vec<String>,
+    /// The first words of each.
+    pub words: Vec<Vec<String>>,
 }
 
 #[derive(Default)]
@@ -73,10 +74,12 @@ impl Rulebook {
             let quote = quote(model, &sketch, items);
             (sketch, quote.unwrap_or_default())
         };
+        let first_words =
+            |shapelet| rules::words(model, shapelet).into_iter().take(LISTED_WORDS).map(|(word, _)| word).collect();
         Self {
             branches: branches(model),
             sketches: rules::sketches(model).into_iter().map(with_quote).collect(),
-            typical: (0..model.classes().len()).map(|class| rules::typical(model, class)).collect(),
+            words: (1..=model.patterns().len()).map(first_words).collect(),
             setup,
         }
     }
@@ -85,45 +88,53 @@ impl Rulebook {
 /// Depth first, with the branch where a pattern is present first, as [`rules::rules`] has its leaves.
 fn branches(model: &Model) -> Vec<Branch> {
     let (mut branches, mut leaves) = (Vec::new(), rules::rules(model).into_iter());
-    let mut waiting = vec![(0, String::new(), None)];
-    while let Some((node, indent, answers)) = waiting.pop() {
-        let (fork, below) = match answers {
-            None => ("", ""),
-            Some((_, true)) => ("├ yes ", "│ "),
-            Some((_, false)) => ("└ no  ", "  "),
-        };
-        let text = match &model.tree().nodes[node] {
-            Node::Leaf(_) => leaves.next().map(|rule| rule.text()).unwrap_or_default(),
-            Node::Split(split) => {
-                let child = |present| {
-                    (split.next(present), format!("{indent}{below}"), Some((model.tree().shapelet_at(node), present)))
-                };
-                waiting.extend([false, true].map(child));
-                rules::condition(model, split, true)
+    let mut waiting = vec![(0, String::new(), ("", ""))];
+    while let Some((node, indent, (fork, below))) = waiting.pop() {
+        let branch = |subject, text| Branch { subject, node, stem: format!("{indent}{fork}"), text };
+        match &model.tree().nodes[node] {
+            Node::Leaf(_) => {
+                branches.push(branch(Subject::Leaf(node), leaves.next().map(|rule| rule.text()).unwrap_or_default()))
             }
-        };
-        branches.push(Branch { node, stem: format!("{indent}{fork}"), answers, text });
+            Node::Split(split) => {
+                branches.push(branch(Subject::Pattern(split.pattern + 1), rules::condition(model, split, true)));
+                waiting.push((split.absent, format!("{indent}{below}"), ("└ no  ", "  ")));
+                waiting.push((split.present, format!("{indent}{below}"), ("├ yes ", "│ ")));
+            }
+            Node::Scorecard(next) => {
+                let rows = 0..model.scorecard().map_or(0, |card| card.rows());
+                branches.extend(rows.map(|row| branch(Subject::Pattern(row + 1), rules::name(model, row, true))));
+                waiting.extend(next.iter().rev().map(|&child| (child, String::new(), ("most points ", "  "))));
+            }
+        }
     }
     branches
 }
 
-/// The corpus may have been named from another folder. A text that merely shares the name has no label of this model.
+/// A source is only a file's name. A text that merely shares it is not one that the model was trained on.
 fn quote(model: &Arc<Model>, sketch: &Sketch, items: &[Arc<Item>]) -> Option<Vec<String>> {
     let source = sketch.source.as_ref()?;
-    let shared_parts = |item: &&Arc<Item>| {
-        let parts = item.id.rsplit(['/', '\\']).zip(source.id.rsplit(['/', '\\']));
-        parts.take_while(|(ours, theirs)| ours == theirs).count()
-    };
-    let item = items.iter().max_by_key(shared_parts).filter(|item| item.id == source.id || shared_parts(item) > 1)?;
+    let mut named = items.iter().filter(|item| item.id.rsplit(['/', '\\']).next() == Some(&source.id));
+    let is_alone = named.clone().count() == 1;
+    named.find_map(|item| quote_from(model, sketch, source, item, is_alone))
+}
+
+fn quote_from(
+    model: &Arc<Model>,
+    sketch: &Sketch,
+    source: &Source,
+    item: &Item,
+    is_alone: bool,
+) -> Option<Vec<String>> {
     let document = item.load().ok()?;
-    model.class_named(document.label.as_ref()?).ok()?;
+    model.report().held_out_verdict(&document.text)?;
     let (text, lines) = (&document.text, LineIndex::new(&document.text));
     let span = lines.start_of(source.first_line)..lines.span(text, source.last_line.max(source.first_line)).end;
     // A line of prose may be a whole paragraph, of which only a few sentences are the shapelet.
     let matches = item.analyse(&document, Detail::Verdict).ok().filter(|analysis| Arc::ptr_eq(&analysis.model, model));
     let mut matches =
         matches.into_iter().flat_map(|analysis| analysis.matches(sketch.shapelet)).map(|region| region.span);
-    let span = matches.find(|found| span.start <= found.start && found.end <= span.end).unwrap_or(span);
+    // Texts of several folders may have that name, and only the true source matches there.
+    let span = matches.find(|found| span.start <= found.start && found.end <= span.end).or(is_alone.then_some(span))?;
     let end = span.end.min(text.floor_char_boundary(span.start + QUOTED_BYTES));
     let quote = format!("{}{}", &text[span.start..end], if end < span.end { "…" } else { "" });
     Some(quote.lines().map(|line| line.trim().into()).collect())

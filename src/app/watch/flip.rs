@@ -44,7 +44,7 @@ impl Memory {
         let old_class = self.label.as_ref().and_then(|label| analysis.model.class_named(label).ok());
         let evidence = |class: usize, step: usize| analysis.evidence.column(class)[step];
         let lead = |step: usize| evidence(verdict.class, step) - evidence(old_class.unwrap_or(verdict.rival), step);
-        let leading = (0..analysis.steps.len()).filter(|&step| analysis.evidence.channels() > 0 && lead(step) > 0.0);
+        let leading = (0..analysis.steps.len()).filter(|&step| lead(step) > 0.0);
         let best_step = |edited: bool| {
             let best =
                 leading.clone().filter(|step| is_edited(step) == edited).max_by(|&a, &b| lead(a).total_cmp(&lead(b)));

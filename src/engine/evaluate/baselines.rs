@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::engine::explore::{BAND, Space, outline};
 use crate::engine::features::Features;
-use crate::engine::learn::folds::{FoldSet, Folds};
+use crate::engine::learn::prepare::folds::{FoldSet, Folds};
 use crate::engine::numeric::{argmax, mean, mean_and_spread};
 use crate::engine::series::Series;
 use crate::engine::series::dtw::Index;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::engine::learn::folds::Folds;
+use crate::engine::learn::prepare::folds::Folds;
 use crate::engine::numeric::{mean, wilson_interval};
 
 /// What a method made of one text that it was not trained on.

@@ -4,13 +4,13 @@ mod shown;
 
 use std::sync::Arc;
 
-use super::grounds::Sources;
-use super::{Analysis, Verdict, decision, regions};
-use crate::engine::features::{Measurer, ProseStats};
-use crate::engine::model::{Calibration, Leaf, NoLabel, Scored, WordMemory};
-use crate::engine::numeric::{argmax, mean, softmax};
+use super::attribution::Tokens;
+use super::{Analysis, Points, Tally, Test, Verdict, regions, rules, votes};
+use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::features::{Measurer, PerWord};
+use crate::engine::model::{Decision, NoLabel, Node};
+use crate::engine::numeric::{argmax, mean};
 use crate::engine::series::Series;
-use crate::engine::series::scale::height_at;
 use crate::engine::text::Markup;
 use crate::{Model, Result};
 
@@ -21,6 +21,13 @@ pub enum Detail {
     Verdict,
     /// Also every channel, and the words and channels behind each test and region.
     Full,
+}
+
+/// What reading words keeps from text to text. It belongs to one numbering of one interner.
+#[derive(Default)]
+struct WordMemory {
+    terms: PerWord<u32>,
+    counter: TermCounter,
 }
 
 /// Keeps what it learns of words from text to text, so reuse it. Use one for each thread.
@@ -72,62 +79,102 @@ impl Analyzer {
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
         }
-        let loadings =
-            model.aggregator().map(|aggregator| aggregator.loadings(&measured.full_series())).unwrap_or_default();
-        let series = measured.take_series(model.aggregator());
-        let (places, percentiles) = self.scale(&series);
-        let is_full = self.detail == Detail::Full;
-        let score = |evidence: &crate::engine::model::Evidence| {
-            evidence.score(&measured, &places, self.measurer.interner(), &mut self.words, is_full)
-        };
-        let mut scored: Scored = model.evidence.as_ref().map(score).unwrap_or_default();
+        let mut loadings = Vec::new();
+        if let Some(aggregator) = model.aggregator() {
+            if self.detail == Detail::Full {
+                loadings = aggregator.loadings(&measured.full_series());
+            }
+            measured.add_aggregate(aggregator);
+        }
+        let (interner, WordMemory { terms, counter }) = (self.measurer.interner(), &mut self.words);
+        let terms =
+            model.words.as_ref().map(|words| measured.terms(&words.vocabulary, interner, terms)).unwrap_or_default();
+        let decision = model.domain.check(&measured.stats).map(|()| model.decide(&measured, &terms, counter));
         let mut analysis = Analysis {
             model: self.model.clone(),
-            steps: std::mem::take(&mut measured.steps),
-            series,
-            percentiles,
-            evidence: std::mem::take(&mut scored.evidence),
+            steps: measured.steps.clone(),
+            percentiles: self.percentiles(&measured.series),
+            series: std::mem::take(&mut measured.series),
+            evidence: Series::default(),
             loadings,
-            verdict: Err(NoLabel::Empty),
+            verdict: Err(decision.as_ref().err().copied().unwrap_or(NoLabel::Empty)),
             path: Vec::new(),
+            scorecard: None,
             regions: Vec::new(),
             wanted: self.wanted.clone(),
             pending: std::mem::take(&mut measured.pending),
+            decision: Decision::default(),
+            start: Vec::new(),
+            log_odds: Vec::new(),
+            votes: Vec::new(),
+            theme_words: Vec::new(),
         };
-        if let Err(reason) = model.domain.check(&measured.stats) {
-            return Ok(Analysis { verdict: Err(reason), ..analysis });
-        }
-        let decision = decision::decide(model, &analysis.percentiles, &analysis.evidence);
-        let verdict = verdict(model, decision.leaf, &analysis.evidence, &measured.stats);
-        analysis.regions = regions::find(&analysis, verdict, &decision);
-        (analysis.verdict, analysis.path) = (Ok(verdict), decision.path);
-        if is_full {
-            Sources::new(model, &measured, &places, &scored).explain(&mut analysis);
+        if let Ok(decision) = decision {
+            analysis.explain(decision);
+            if self.detail == Detail::Full {
+                Tokens { measured: &measured, terms: &terms, interner }.attribute(&mut analysis);
+            }
         }
         Ok(analysis)
     }
 
-    /// Each value's place on its channel's scale, and its percentile.
-    fn scale(&self, series: &Series) -> (Series, Series) {
-        let mut places = Series::zeros(series.steps(), series.channels());
-        let mut percentiles = places.clone();
+    fn percentiles(&self, series: &Series) -> Series {
+        let mut percentiles = Series::zeros(series.steps(), series.channels());
         for &channel in &self.channels {
-            let scale = self.model.scale(channel);
-            scale.locate(series.column(channel), places.column_mut(channel));
-            let values = percentiles.column_mut(channel).iter_mut().zip(places.column(channel));
-            values.for_each(|(percentile, &place)| *percentile = height_at(scale.percentiles(), place));
+            self.model.scale(channel).apply_into(series.column(channel), percentiles.column_mut(channel));
         }
-        (places, percentiles)
+        percentiles
     }
 }
 
-fn verdict(model: &Model, leaf: &Leaf, evidence: &Series, stats: &ProseStats) -> Verdict {
-    let mut odds: Vec<f32> = evidence.columns().map(|column| mean(column) * model.domain.trust(stats)).collect();
-    let support = |class: usize| odds.get(class).copied().unwrap_or(leaf.counts[class] as f32);
-    let rival = argmax(
-        (0..leaf.counts.len()).map(|class| if class == leaf.class { f32::NEG_INFINITY } else { support(class) }),
-    );
-    softmax(&mut odds);
-    let confidence = model.calibration.confidence(Calibration::inputs(odds.get(leaf.class).copied(), leaf.purity()));
-    Verdict { class: leaf.class, confidence, rival }
+impl Analysis {
+    fn explain(&mut self, decision: Decision) {
+        let model = &*self.model;
+        (self.start, self.votes) = votes::cast(model, &decision);
+        self.evidence = votes::evidence(&self.start, self.votes.iter(), self.steps.len());
+        self.log_odds = self.evidence.columns().map(mean).collect();
+        self.scorecard = tally(model, &decision);
+        self.path = path(model, &decision, self.scorecard.as_ref());
+        let rival = match &self.scorecard {
+            Some(tally) if tally.winner == decision.class => tally.against,
+            _ => runner_up(&self.log_odds, decision.class),
+        };
+        let verdict =
+            Verdict { class: decision.class, confidence: model.calibration.confidence(decision.grounds), rival };
+        (self.verdict, self.decision) = (Ok(verdict), decision);
+        self.regions = regions::find(self, verdict);
+    }
+}
+
+fn runner_up(points: &[f32], class: usize) -> usize {
+    argmax(points.iter().enumerate().map(|(other, &points)| if other == class { f32::NEG_INFINITY } else { points }))
+}
+
+fn tally(model: &Model, decision: &Decision) -> Option<Tally> {
+    let (card, (length, points)) = model.scorecard.as_ref().zip(decision.points.as_ref())?;
+    let winner = argmax(points.iter().copied());
+    let against = runner_up(points, winner);
+    let row = |(row, weights): (usize, &Vec<f32>)| {
+        let value = decision.findings[row].value;
+        Points { shapelet: row + 1, points: length.amount(row, value) * (weights[winner] - weights[against]), value }
+    };
+    let (start, lead) = (length.start[winner] - length.start[against], points[winner] - points[against]);
+    Some(Tally { winner, against, start, lead, rows: card.weights.iter().enumerate().map(row).collect() })
+}
+
+fn path(model: &Model, decision: &Decision, tally: Option<&Tally>) -> Vec<Test> {
+    let test = |pair: &[usize]| match &model.tree.nodes[pair[0]] {
+        Node::Split(split) => Some(Test {
+            shapelet: split.pattern + 1,
+            value: decision.findings[split.pattern].value.unwrap_or(model.patterns[split.pattern].usual),
+            threshold: split.threshold,
+            passed: pair[1] == split.present,
+            is_scorecard: false,
+        }),
+        _ => {
+            let shapelet = rules::chief_rows(model, tally?.winner).first()?.0 + 1;
+            Some(Test { shapelet, value: tally?.lead, threshold: 0.0, passed: true, is_scorecard: true })
+        }
+    };
+    decision.nodes.windows(2).filter_map(test).collect()
 }

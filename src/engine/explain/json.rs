@@ -23,7 +23,7 @@ struct RegionRecord<'a> {
     first_line: usize,
     last_line: usize,
     supports: &'a str,
-    shapelet: Option<usize>,
+    shapelet: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reasons: Vec<String>,
 }
@@ -55,8 +55,17 @@ pub struct Explained<'a> {
     #[serde(flatten)]
     classified: Classified<'a>,
     path: Vec<TestRecord>,
+    scorecard: Option<TallyRecord<'a>>,
     margin: Option<String>,
     steps: Steps<'a>,
+}
+
+#[derive(Serialize)]
+struct TallyRecord<'a> {
+    against: &'a str,
+    start: f32,
+    lead: f32,
+    rows: &'a [super::Points],
 }
 
 #[derive(Serialize)]
@@ -74,13 +83,25 @@ impl<'a> Explained<'a> {
         let test = |test: &super::Test| TestRecord {
             text: analysis.test_text(test),
             shapelet: test.shapelet,
-            kind: analysis.model.tree().split(test.shapelet).map_or("", |split| split.pattern.kind()),
+            kind: if test.is_scorecard { "evidence" } else { analysis.matcher(test.shapelet - 1).kind() },
             value: test.value,
             threshold: test.threshold,
             passed: test.passed,
         };
         let path = analysis.path.iter().map(test).collect();
-        Self { classified: Classified::new(id, analysis), path, margin: analysis.margin_text(), steps: Steps(analysis) }
+        let scorecard = analysis.scorecard.as_ref().map(|tally| TallyRecord {
+            against: analysis.class_name(tally.against),
+            start: tally.start,
+            lead: tally.lead,
+            rows: &tally.rows,
+        });
+        Self {
+            classified: Classified::new(id, analysis),
+            path,
+            scorecard,
+            margin: analysis.margin_text(),
+            steps: Steps(analysis),
+        }
     }
 }
 

@@ -1,23 +1,26 @@
 //! All that is known of one text under one model. Every front end shows this value, and takes its wording from here.
 
 mod analyzer;
+mod attribution;
 mod comparison;
-mod decision;
-mod grounds;
 pub mod json;
+mod names;
+mod reasons;
 mod regions;
 pub mod rules;
+mod votes;
 mod wording;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use analyzer::{Analyzer, Detail};
+pub use attribution::{Attribution, Shown};
 pub use comparison::Comparison;
-pub use grounds::{ChannelGround, Grounds};
+pub use wording::TallyLine;
 
 use crate::Model;
-use crate::engine::model::NoLabel;
+use crate::engine::model::{Decision, Matcher, NoLabel};
 use crate::engine::series::Series;
 use crate::engine::text::Step;
 
@@ -33,7 +36,7 @@ pub struct Analysis {
     pub series: Series,
     /// The same, as percentiles of the training corpus, from 0 to 1.
     pub percentiles: Series,
-    /// Steps × classes, in log-odds. It has no columns where the model has no evidence.
+    /// Steps × classes, in log-odds. The mean over the steps is the text's. It has no columns where there is no label.
     pub evidence: Series,
     /// For a model with an aggregate, the weight in it of each of
     /// [`Features::channels_with_embedding`](crate::engine::features::Features::channels_with_embedding).
@@ -41,12 +44,21 @@ pub struct Analysis {
     pub verdict: Result<Verdict, NoLabel>,
     /// The tests from the root to the verdict.
     pub path: Vec<Test>,
+    /// The sum of the points, where a scorecard was asked.
+    pub scorecard: Option<Tally>,
     /// Strongest first. Where classes are wanted, only those that pull away from them.
     pub regions: Vec<Region>,
     /// The acceptable classes, if any were named.
     pub wanted: Vec<usize>,
     /// Steps that still await a downloaded model; see [`Analyzer::for_editing`].
     pub pending: Vec<String>,
+    decision: Decision,
+    /// Each class's log-odds before the votes, and after them.
+    start: Vec<f32>,
+    log_odds: Vec<f32>,
+    votes: Vec<votes::Vote>,
+    /// For each theme, the text's words that count most in it. Empty with [`Detail::Verdict`].
+    theme_words: Vec<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,25 +66,40 @@ pub struct Verdict {
     pub class: usize,
     /// The chance that it is right, from 0 to 1.
     pub confidence: f32,
-    /// The other class with most evidence, or else with most training texts in the leaf.
+    /// The other class with the highest log-odds.
     pub rival: usize,
 }
 
-/// One test on the path.
+/// One test on the path, or the scorecard.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Test {
-    /// For [`Tree::split`](crate::engine::model::Tree::split).
+    /// The number of its pattern, from 1. For the scorecard, of the row that most speaks for its winner in general.
     pub shapelet: usize,
+    /// For the scorecard, its lead.
     pub value: f32,
     pub threshold: f32,
     /// Whether the pattern is present.
     pub passed: bool,
-    /// For a test on evidence, the class that its class was weighed against.
-    pub against: Option<usize>,
-    /// For a test on evidence, what makes up the side that won. Empty with [`Detail::Verdict`].
-    pub grounds: Grounds,
-    /// The window nearest to a shapelet over named channels. Where the test failed, it is a miss and not a match.
-    pub nearest: Option<Range<usize>>,
+    pub is_scorecard: bool,
+}
+
+/// `start` and the rows' points add up to `lead`: the log-odds of the winner against its rival.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tally {
+    pub winner: usize,
+    pub against: usize,
+    pub start: f32,
+    pub lead: f32,
+    pub rows: Vec<Points>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+pub struct Points {
+    /// The number of the row's pattern.
+    pub shapelet: usize,
+    pub points: f32,
+    /// The pattern's value in the text, unless that is too short to have one.
+    pub value: Option<f32>,
 }
 
 /// A stretch of the text that speaks for a class.
@@ -86,12 +113,16 @@ pub struct Region {
     pub supports: usize,
     /// The class that it is contrasted with.
     pub against: usize,
-    /// The shapelet that it matches; none for a passage that is only strong in evidence.
-    pub shapelet: Option<usize>,
-    /// Its evidence, or else its closeness to the shapelet.
+    /// The number of the pattern that it matches, from 1.
+    pub shapelet: usize,
+    /// Whether it matches the pattern as named, or the reverse of a level or an arc.
+    pub is_high: bool,
+    /// Its pattern's points, over its rank among that pattern's matches.
     pub strength: f32,
     /// Empty with [`Detail::Verdict`].
-    pub grounds: Grounds,
+    pub attribution: Attribution,
+    /// Less the steps that a level only looks back to.
+    own_steps: Range<usize>,
 }
 
 impl Analysis {
@@ -101,6 +132,15 @@ impl Analysis {
 
     pub fn class_name(&self, class: usize) -> &str {
         &self.model.classes()[class]
+    }
+
+    /// Whether the text came through a node of the tree.
+    pub fn came_through(&self, node: usize) -> bool {
+        self.decision.nodes.contains(&node)
+    }
+
+    fn matcher(&self, pattern: usize) -> &Matcher {
+        &self.model.patterns[pattern].matcher
     }
 
     /// Whether the text has a label, and it is none of the wanted classes.
@@ -119,12 +159,10 @@ impl Analysis {
     }
 
     /// The text's course: at each step from 0, all for the rival, to 1, all for the verdict.
-    /// Without evidence or a verdict it is the model's leading channel.
+    /// Without a verdict it is the model's leading channel.
     pub fn course(&self) -> Vec<f32> {
         match self.verdict {
-            Ok(Verdict { class, rival, .. }) if self.evidence.channels() > 0 => {
-                self.leaning(0..self.steps.len(), class, rival)
-            }
+            Ok(Verdict { class, rival, .. }) => self.leaning(0..self.steps.len(), class, rival),
             _ => self
                 .model
                 .leading_channels(1)

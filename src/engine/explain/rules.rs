@@ -1,28 +1,28 @@
-//! A model's tree and shapelets in words.
+//! A whole model in words: its rules, and its patterns ready to list and draw.
 
-use super::wording::beside_words;
+pub use super::names::{name, span};
+use super::names::{rhyme_scheme, share_clause};
 use crate::Model;
 use crate::engine::features::Channel;
-use crate::engine::model::{Curve, Leaf, Node, Pattern, Shapelet, Source, Split, Track};
-use crate::engine::numeric::mean;
-use crate::engine::phrases::percent;
-use crate::engine::series::distance::Matching;
-use crate::engine::series::scale::height_at;
+use crate::engine::model::{Band, Bands, Form, Leaf, Matcher, Node, Source, Split, Summary, stretched};
+use crate::engine::numeric::{argmax, mean};
+use crate::engine::phrases::{percent, points};
 
-/// Words or channels that give less than this share of the evidence are not what it is made of.
-const MINOR: f32 = 0.2;
-const TYPICAL_WORDS: usize = 6;
-const TYPICAL_CHANNELS: usize = 3;
+/// A rule of a scorecard names this many of the rows that give its class most.
+const CHIEF_ROWS: usize = 3;
+const ARC_CELLS: usize = 8;
 
 /// The way to one leaf.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Rule {
+    pub node: usize,
     pub leaf: Leaf,
     pub conditions: Vec<Condition>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Condition {
+    /// The number of its pattern; for a scorecard, of the row that gives the class most.
     pub shapelet: usize,
     pub present: bool,
     pub text: String,
@@ -44,190 +44,207 @@ impl Rule {
 pub fn rules(model: &Model) -> Vec<Rule> {
     let (mut rules, mut waiting) = (Vec::new(), vec![(0, Vec::new())]);
     while let Some((node, conditions)) = waiting.pop() {
-        match &model.tree.nodes[node] {
-            Node::Leaf(leaf) => rules.push(Rule { leaf: leaf.clone(), conditions }),
-            Node::Split(split) => waiting.extend([false, true].map(|present| {
-                let condition = Condition {
-                    shapelet: model.tree.shapelet_at(node),
-                    present,
-                    text: condition(model, split, present),
-                };
-                (split.next(present), [&conditions[..], &[condition]].concat())
-            })),
+        if let Node::Leaf(leaf) = &model.tree.nodes[node] {
+            rules.push(Rule { node, leaf: leaf.clone(), conditions: conditions.clone() });
+        }
+        for (branch, child) in model.tree.nodes[node].children().into_iter().enumerate().rev() {
+            let own = match &model.tree.nodes[node] {
+                Node::Split(split) => {
+                    let present = branch == 0;
+                    Some(Condition { shapelet: split.pattern + 1, present, text: condition(model, split, present) })
+                }
+                _ => winning(model, branch),
+            };
+            waiting.push((child, conditions.iter().cloned().chain(own).collect()));
         }
     }
     rules
 }
 
+/// Each class's points from a row, for a text that has one standard deviation more of it than usual.
+fn row_points(model: &Model, row: usize) -> Option<Vec<f32>> {
+    let weights = model.scorecard.as_ref()?.weights.get(row)?;
+    Some(weights.iter().map(|weight| weight * model.patterns[row].spread).collect())
+}
+
+/// The rows that give a class most, each with those points. A level or an arc gives them by its reverse if negative.
+pub(super) fn chief_rows(model: &Model, class: usize) -> Vec<(usize, f32)> {
+    let mut rows: Vec<_> = (0..).map_while(|row| Some((row, row_points(model, row)?[class]))).collect();
+    let worth = |&(row, points): &(usize, f32)| match &model.patterns[row].matcher {
+        matcher if matcher.is_leftover() => 1e-3 * points,
+        matcher if has_reverse(matcher) => points.abs(),
+        _ => points,
+    };
+    rows.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    let speaking = rows.iter().take_while(|row| worth(row) > 0.0).count();
+    rows.truncate(speaking.clamp(1, CHIEF_ROWS));
+    rows
+}
+
+/// Whether having less of a pattern is something that a text shows, and not a mere absence.
+pub(super) fn has_reverse(matcher: &Matcher) -> bool {
+    let Matcher::Learned(channel, summary) = matcher else { return false };
+    let is_two_sided = channel.words.as_ref().is_none_or(|list| !list.leading[0].is_empty());
+    matches!(summary, Summary::Arc(_)) || (*summary == Summary::Mean && is_two_sided)
+}
+
+/// What wins a scorecard for a class.
+fn winning(model: &Model, class: usize) -> Option<Condition> {
+    let rows = chief_rows(model, class);
+    let row_text = |&(row, given): &(usize, f32)| {
+        let is_absence = given < 0.0 && !has_reverse(&model.patterns[row].matcher);
+        let name = name(model, row, given > 0.0 || is_absence);
+        format!("{}{name} ({})", if is_absence { "little of " } else { "" }, points(given.abs()))
+    };
+    let text = format!("points for {}", rows.iter().map(row_text).collect::<Vec<_>>().join("; "));
+    Some(Condition { shapelet: rows.first()?.0 + 1, present: true, text })
+}
+
 /// What it takes for a split's pattern to be present, or absent.
 pub fn condition(model: &Model, split: &Split, present: bool) -> String {
-    let share = format!("{} {}", if present { "at least" } else { "under" }, percent(split.threshold));
-    match &split.pattern {
-        Pattern::Nearest(shapelet) => format!(
-            "{} {}",
-            if present { "some passage has" } else { "no passage has" },
-            describe(model, shapelet, split.threshold)
-        ),
-        Pattern::Share { shapelet, radius } => {
-            format!("{share} of the text has {}", describe(model, shapelet, *radius))
+    let (matcher, name) = (&model.patterns[split.pattern].matcher, name(model, split.pattern, true));
+    match matcher {
+        Matcher::Figure(_) | Matcher::Share { .. } => {
+            let amount = format!("{} {}", if present { "at least" } else { "under" }, share(split.threshold));
+            share_clause(model, split.pattern, &amount)
         }
-        Pattern::Evidence { class } => format!("{share} of the evidence favours {}", model.classes[*class]),
+        _ if matcher.form() == Form::Passage => {
+            format!(
+                "the text has{}",
+                if present { format!(" {name}") } else { name.replacen("somewhere,", " nowhere", 1) }
+            )
+        }
+        _ => format!(
+            "the text is {}in the top {} for {name}",
+            if present { "" } else { "not " },
+            share_passing(model, split)
+        ),
     }
 }
 
-/// What a passage within `radius` of the shapelet has, as in "long sentences (28–60 words)".
-pub(super) fn describe(model: &Model, shapelet: &Shapelet, radius: f32) -> String {
-    let (steps, unit) = (shapelet.steps(), model.unit);
-    // With one value the radius is simply a range of the channel.
-    let reach = (steps == 1 && shapelet.tracks.len() == 1).then_some(radius);
-    let tracks: Vec<_> =
-        shapelet.tracks.iter().map(|track| describe_track(model, track, shapelet.matching, reach)).collect();
-    if steps == 1 { tracks.join(" with ") } else { format!("{steps} {unit}s in a row with {}", tracks.join(" and ")) }
+/// A share that is not nothing is not shown as nothing.
+pub(super) fn share(share: f32) -> String {
+    if share > 0.0 && share < 0.01 { format!("{:.1}%", (share * 100.0).max(0.1)) } else { percent(share) }
 }
 
-fn describe_track(model: &Model, track: &Track, matching: Matching, reach: Option<f32>) -> String {
-    let (channel, scale, unit) = (model.channel(track.channel), model.scale(track.channel), model.unit);
-    let number = |percentile: f32| channel.number(scale.value_at(percentile));
-    let (low, high) =
-        track.values.iter().fold((1.0_f32, 0.0_f32), |(low, high), &value| (low.min(value), high.max(value)));
-    if high - low > 0.2 || matching == Matching::Shape {
-        let course = track.values.iter().map(|&value| number(value)).collect::<Vec<_>>().join(" → ");
-        let going = if matching == Matching::Shape { "shaped like" } else { "going about" };
-        return format!("{} {going} {course}", channel.noun(unit));
-    }
-    let (level, ends) = (mean(&track.values), scale.percentiles());
-    let (values, bound) = match reach {
-        // A gap between knots narrower than the radius holds no value that a step could have.
-        Some(reach) if reach < 0.01 || number(level - reach) == number(level + reach) => (number(level), ""),
-        Some(reach) if level + reach >= ends[ends.len() - 1] => (number(level - reach), " or more"),
-        Some(reach) if level - reach <= ends[0] => (number(level + reach), " or less"),
-        Some(reach) => (span(&number(level - reach), &number(level + reach)), ""),
-        None => (format!("about {}", number(level)), ""),
+/// Of the training texts that come to a test, those that pass it.
+pub(super) fn share_passing(model: &Model, split: &Split) -> String {
+    let [present, absent] = [split.present, split.absent].map(|node| model.tree.counts(node).iter().sum::<f32>());
+    share(present / (present + absent).max(1.0))
+}
+
+/// The class that a match of a pattern speaks for, and the one that it speaks most against.
+pub(super) fn contest(model: &Model, pattern: usize) -> (usize, usize) {
+    let gains = match (row_points(model, pattern), model.tree.split_on(pattern)) {
+        (Some(points), _) => points,
+        (None, Some(split)) => {
+            let [present, absent] = [split.present, split.absent].map(|node| model.tree.class_at(node));
+            let shares = model.tree.counts(split.present).into_iter().zip(model.tree.counts(split.absent));
+            let gains = shares.map(|(present, absent)| (present - absent) / (present + absent + 1.0)).enumerate();
+            gains.map(|(class, gain)| gain + 2.0 * (f32::from(class == present) - f32::from(class == absent))).collect()
+        }
+        (None, None) => vec![0.0; model.classes.len()],
     };
-    let (is_high, quantity) = (level > 0.65 || level >= ends[ends.len() - 1], channel.quantity(&values, unit));
-    let phrase = channel.phrase(is_high, unit);
-    match () {
-        () if !is_high && level >= 0.35 => format!("{quantity}{bound}"),
-        () if phrase.contains(&channel.noun(unit)) => format!("{phrase} ({values}{bound})"),
-        () => format!("{phrase} ({quantity}{bound})"),
-    }
+    let class = argmax(gains.iter().copied());
+    (
+        class,
+        argmax(gains.iter().enumerate().map(|(other, gain)| if other == class { f32::NEG_INFINITY } else { -gain })),
+    )
 }
 
-/// "9–17", "5–20%" or "-1 to 2".
-pub fn span(low: &str, high: &str) -> String {
-    match low {
-        _ if low == high => low.into(),
-        _ if low.starts_with('-') => format!("{low} to {high}"),
-        _ => format!("{}–{high}", low.trim_end_matches('%')),
-    }
-}
-
-pub(super) fn evidence_name(model: &Model, class: usize) -> String {
-    format!("evidence for {}", model.classes[class])
-}
-
-/// A shapelet, ready to list and draw.
+/// A pattern, ready to list and draw.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sketch {
     pub shapelet: usize,
+    pub form: Form,
     pub supports: usize,
-    pub text: String,
-    /// Each channel's name and heights, from 0 to 1. For evidence these are the channels that most make it up, and
-    /// the heights are the evidence that each gives as its value rises.
-    pub tracks: Vec<(String, Vec<f32>)>,
+    pub name: String,
+    /// Its shape in brief: heights from 0 to 1, for each step or along an arc.
+    pub shape: Vec<f32>,
+    /// Which of its lines rhyme, as in "abab".
+    pub scheme: Option<String>,
+    /// Each named channel, with its percentile at each step. One that looks back has none for the first steps.
+    pub tracks: Vec<(usize, Vec<f32>)>,
+    /// How many words and pairs of words it has.
+    pub size: Option<usize>,
+    /// In a scorecard, each class's points for one standard deviation more of it than usual.
+    pub points: Option<Vec<f32>>,
     pub source: Option<Source>,
 }
 
 pub fn sketches(model: &Model) -> Vec<Sketch> {
-    let sketch = |(number, split): (usize, &Split)| {
-        let supports = model.tree.class_supported(split);
-        let name = |channel| model.channel(channel).noun(model.unit);
-        let (text, tracks) = match &split.pattern {
-            Pattern::Evidence { class } => {
-                (format!("{}: {}", evidence_name(model, *class), typical(model, *class)), curve_tracks(model, *class))
-            }
-            Pattern::Nearest(shapelet) | Pattern::Share { shapelet, .. } => {
-                let radius = if let Pattern::Share { radius, .. } = split.pattern { radius } else { split.threshold };
-                (
-                    describe(model, shapelet, radius),
-                    shapelet.tracks.iter().map(|track| (name(track.channel), track.values.clone())).collect(),
-                )
-            }
-        };
-        let source = split.pattern.shapelet().and_then(|shapelet| shapelet.source.clone());
-        Sketch { shapelet: number, supports, text, tracks, source }
-    };
-    model.tree.splits().map(sketch).collect()
+    (0..model.patterns.len()).map(|pattern| sketch(model, pattern)).collect()
 }
 
-/// The curves of a class's typical channels, read at even steps of value and drawn to one scale.
-fn curve_tracks(model: &Model, class: usize) -> Vec<(String, Vec<f32>)> {
-    const POINTS: usize = 8;
-    let curve_of =
-        |channel| model.evidence.iter().flat_map(|evidence| &evidence.curves).find(|curve| curve.channel == channel);
-    let read = |curve: &Curve| {
-        let (channel, scale) = (model.channel(curve.channel), model.scale(curve.channel));
-        let (low, high) = (scale.knots()[0], scale.knots()[scale.knots().len() - 1]);
-        let values: [f32; POINTS] = std::array::from_fn(|at| low + (high - low) * at as f32 / (POINTS - 1) as f32);
-        let mut places = [0.0; POINTS];
-        scale.locate(&values, &mut places);
-        let heights = places.map(|place| height_at(&curve.heights[class], place));
-        let name = format!("{}, {} to {}", channel.noun(model.unit), channel.number(low), channel.number(high));
-        (name, heights.map(|height| height - mean(&heights)))
-    };
-    let tracks: Vec<_> = typical_channels(model, class).into_iter().filter_map(curve_of).map(read).collect();
-    let reach = tracks.iter().flat_map(|(_, heights)| heights).fold(1e-6_f32, |reach, height| reach.max(height.abs()));
-    tracks
-        .into_iter()
-        .map(|(name, heights)| (name, heights.map(|height| 0.5 + 0.5 * height / reach).to_vec()))
-        .collect()
-}
-
-/// What most makes up the evidence for a class, in general. Empty where the model has no evidence.
-pub fn typical(model: &Model, class: usize) -> String {
-    let Some(evidence) = &model.evidence else { return String::new() };
-    let is_high = |channel| model.usual(channel, class).percentile > usual_elsewhere(model, channel, class);
-    let phrases = typical_channels(model, class)
-        .into_iter()
-        .map(|channel| model.channel(channel).phrase(is_high(channel), model.unit));
-    let word_share = evidence.words.as_ref().map_or(0.0, |words| words.share);
-    let words = evidence.words.as_ref().filter(|_| word_share > MINOR);
-    let words = words.map(|words| words.scorer.typical_terms(class, TYPICAL_WORDS)).unwrap_or_default();
-    let meaning = (!evidence.embedding.is_empty()).then(|| format!("{}s of similar meaning", model.unit));
-    let phrases: Vec<_> = phrases.chain(meaning).collect();
-    let text = beside_words(&phrases, &words, word_share > 0.5);
-    if text.is_empty() { "small differences in many channels".into() } else { text }
-}
-
-fn usual_elsewhere(model: &Model, channel: usize, class: usize) -> f32 {
-    let others = (0..model.classes.len()).filter(|&other| other != class);
-    mean(&others.map(|other| model.usual(channel, other).percentile).collect::<Vec<_>>())
-}
-
-/// The channels whose curves give a class most where its texts differ from the others.
-fn typical_channels(model: &Model, class: usize) -> Vec<usize> {
-    let worth = |curve: &Curve| {
-        let (heights, channel) = (&curve.heights[class], curve.channel);
-        let (lower, upper) = heights.split_at(heights.len() / 2);
-        (
-            channel,
-            (mean(upper) - mean(lower))
-                * (model.usual(channel, class).percentile - usual_elsewhere(model, channel, class)),
-        )
-    };
-    let evidence = model
-        .evidence
-        .as_ref()
-        .filter(|evidence| evidence.words.as_ref().is_none_or(|words| words.share < 1.0 - MINOR));
-    let mut ranked: Vec<(usize, f32)> = evidence.into_iter().flat_map(|evidence| &evidence.curves).map(worth).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut chosen: Vec<usize> = Vec::new();
-    for &(channel, _) in ranked.iter().take_while(|&&(_, worth)| worth > 0.0 && worth >= 0.1 * ranked[0].1) {
-        if chosen.len() < TYPICAL_CHANNELS && !chosen.iter().any(|&other| model.say_the_same(other, channel)) {
-            chosen.push(channel);
+/// By its place in the model.
+pub fn sketch(model: &Model, pattern: usize) -> Sketch {
+    let matcher = &model.patterns[pattern].matcher;
+    let (mut scheme, mut source) = (None, None);
+    let (shape, tracks): (Vec<f32>, Vec<_>) = match matcher {
+        Matcher::Learned(channel, summary) => {
+            let shape =
+                if let Summary::Arc(shape) = summary { outline(shape, ARC_CELLS) } else { vec![1.0; matcher.steps()] };
+            let heights = |rises: bool| shape.iter().map(|&height| if rises { height } else { 1.0 - height }).collect();
+            let tracks: Vec<(usize, Vec<f32>)> =
+                channel.curves.iter().map(|curve| (curve.channel, heights(curve.rises()))).collect();
+            (tracks.first().filter(|_| channel.words.is_none()).map_or(shape, |(_, heights)| heights.clone()), tracks)
         }
+        Matcher::Figure(figure) => {
+            scheme = rhyme_scheme(model, figure);
+            source.clone_from(&figure.source);
+            let tracks: Vec<_> =
+                figure.tracks.iter().map(|track| (track.channel, band_heights(model, track))).collect();
+            (tracks[0].1.clone(), tracks)
+        }
+        Matcher::Share { shapelet, .. } | Matcher::Nearest(shapelet) => {
+            source.clone_from(&shapelet.source);
+            (
+                shapelet.tracks[0].values.clone(),
+                shapelet.tracks.iter().map(|track| (track.channel, track.values.clone())).collect(),
+            )
+        }
+    };
+    Sketch {
+        shapelet: pattern + 1,
+        form: matcher.form(),
+        supports: contest(model, pattern).0,
+        name: name(model, pattern, true),
+        size: matcher.learned().and_then(|channel| Some(channel.words.as_ref()?.entries().len())),
+        points: row_points(model, pattern),
+        shape,
+        scheme,
+        tracks,
+        source,
     }
-    chosen
+}
+
+/// A shape over so many cells, from 0 at its lowest to 1 at its highest.
+pub(super) fn outline(shape: &[f32], cells: usize) -> Vec<f32> {
+    to_unit_range(stretched(shape, cells))
+}
+
+pub(super) fn to_unit_range(mut values: Vec<f32>) -> Vec<f32> {
+    let (low, high) = values.iter().fold((f32::MAX, f32::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+    values.iter_mut().for_each(|value| *value = if high - low > 1e-9 { (*value - low) / (high - low) } else { 0.5 });
+    values
+}
+
+/// The percentile in the middle of each band.
+fn band_heights(model: &Model, track: &Bands) -> Vec<f32> {
+    let scale = model.scale(track.channel);
+    let (first, last) = (scale.knots()[0], scale.knots()[scale.knots().len() - 1]);
+    let height = |band: &Band| mean(&scale.apply(&[band.low.max(first).min(last), band.high.min(last).max(first)]));
+    track.bands.iter().map(height).collect()
+}
+
+/// All the words of a pattern, by its number, each with its weight; those that say most of it first.
+pub fn words(model: &Model, shapelet: usize) -> Vec<(String, f32)> {
+    let list =
+        model.patterns.get(shapelet.wrapping_sub(1)).and_then(|pattern| pattern.matcher.learned()?.words.as_ref());
+    let Some((list, words)) = list.zip(model.words.as_ref()) else { return Vec::new() };
+    let mut entries: Vec<_> = list.entries().map(|(term, weight)| (term, weight, weight * words.reach(term))).collect();
+    entries.sort_by(|a, b| b.2.total_cmp(&a.2));
+    entries.into_iter().map(|(term, weight, _)| (words.vocabulary.text(term), weight)).collect()
 }
 
 /// The heaviest channels of an aggregate, as in "pca = 0.42 length + 0.40 syllables − …".

@@ -1,17 +1,34 @@
-//! An analysis in plain words.
+//! A verdict in plain words: its tests, its points, and how near it is to changing.
 
-use super::rules::{describe, span};
-use super::{Analysis, Grounds, Region, Test};
+use super::names::{ingredients, name, quoted, share_clause};
+use super::rules::{has_reverse, share, share_passing};
+use super::{Analysis, Test};
 use crate::engine::features::Measure;
-use crate::engine::model::Pattern;
-use crate::engine::phrases::{list, percent, sentence};
+use crate::engine::model::{Form, Matcher};
+use crate::engine::numeric::argmax;
+use crate::engine::phrases::{class_name, list, percent, points, sentence};
+
+/// One line of the sum that gave a verdict.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TallyLine {
+    /// The number of its pattern, unless it is the start or stands for several.
+    pub shapelet: Option<usize>,
+    /// For the scorecard's winner, against its rival.
+    pub points: f32,
+    pub text: String,
+}
 
 impl Analysis {
     /// "advanced 82%", or "no label".
     pub fn verdict_text(&self) -> String {
         self.verdict.map_or("no label".into(), |verdict| {
-            format!("{} {}", self.class_name(verdict.class), percent(verdict.confidence))
+            format!("{} {}", self.class_text(verdict.class), percent(verdict.confidence))
         })
+    }
+
+    /// A class as a sentence names it.
+    pub fn class_text(&self, class: usize) -> String {
+        class_name(self.class_name(class)).into()
     }
 
     /// Why there is no label.
@@ -19,174 +36,214 @@ impl Analysis {
         self.verdict.err().map(|reason| reason.to_string())
     }
 
+    /// "Points for advanced over elementary", where a scorecard was asked.
+    pub fn tally_title(&self) -> Option<String> {
+        let tally = self.scorecard.as_ref()?;
+        Some(format!("Points for {} over {}", self.class_text(tally.winner), self.class_text(tally.against)))
+    }
+
+    /// The scorecard's sum: its `count` weightiest rows, then the other rows as one, then the start.
+    pub fn tally_lines(&self, count: usize) -> Vec<TallyLine> {
+        let Some(tally) = &self.scorecard else { return Vec::new() };
+        let mut rows: Vec<_> = tally.rows.iter().filter(|row| row.points != 0.0).collect();
+        rows.sort_by(|a, b| b.points.abs().total_cmp(&a.points.abs()));
+        let rest = rows.split_off(if rows.len() > count.saturating_add(1) { count } else { rows.len() });
+        rows.sort_by(|a, b| b.points.total_cmp(&a.points));
+        let line = |row: &super::Points| TallyLine {
+            shapelet: Some(row.shapelet),
+            points: row.points,
+            text: self.statement(row.shapelet - 1),
+        };
+        let rest = (!rest.is_empty()).then(|| TallyLine {
+            shapelet: None,
+            points: rest.iter().map(|row| row.points).sum(),
+            text: format!("{} other patterns, together", rest.len()),
+        });
+        let start = TallyLine { shapelet: None, points: tally.start, text: "to start with".into() };
+        rows.into_iter().map(line).chain(rest).chain([start]).collect()
+    }
+
+    /// What this text has of a pattern that took part.
+    fn statement(&self, pattern: usize) -> String {
+        let (model, matcher, finding) = (&*self.model, self.matcher(pattern), &self.decision.findings[pattern]);
+        let is_high = self.votes.iter().any(|vote| vote.pattern == pattern && vote.amount > 0.0);
+        let Some(value) = finding.value else {
+            return format!("too little text to show {}", name(model, pattern, true));
+        };
+        match matcher {
+            Matcher::Figure(_) | Matcher::Share { .. } => {
+                let amount = if value == 0.0 { "none".into() } else { share(value) };
+                let usual = self.decision.points.as_ref().and_then(|(length, _)| length.usual.get(pattern));
+                let usual = usual.map(|&usual| format!(" (usually {})", share(usual))).unwrap_or_default();
+                share_clause(model, pattern, &amount) + &usual
+            }
+            _ if matcher.form() == Form::Passage => {
+                let line = finding.windows.first().map_or(0, |steps| self.steps[steps.start].line);
+                let place = if is_high { format!("at line {line},") } else { "nowhere".into() };
+                name(model, pattern, true).replacen("somewhere,", &place, 1)
+            }
+            _ if matcher.form() == Form::Arc && (value > 0.0) != is_high => {
+                format!("less than usual of this course: {}", name(model, pattern, !is_high))
+            }
+            Matcher::Learned(channel, _) if matcher.form() == Form::Level && channel.curves.len() == 1 => {
+                let (at, phrase) = (channel.curves[0].channel, ingredients(model, channel, is_high, 0));
+                let declared = model.channel(at);
+                if !declared.has_unit() {
+                    return phrase;
+                }
+                let number = declared.number(self.mean_of(at, &(0..self.steps.len())));
+                let amount = if phrase.contains(&declared.noun(model.unit)) {
+                    number
+                } else {
+                    declared.quantity(&number, model.unit)
+                };
+                let each =
+                    if declared.measure == Measure::Count { format!(" a {}", model.unit) } else { String::new() };
+                format!("{phrase} ({amount}{each})")
+            }
+            _ => match self
+                .theme_words
+                .get(pattern)
+                .filter(|words| !words.is_empty() && (is_high || has_reverse(matcher)))
+            {
+                Some(words) => format!("{}: here {}", name(model, pattern, is_high), quoted(words)),
+                None => name(model, pattern, is_high),
+            },
+        }
+    }
+
     /// One test of the path, as a sentence.
     pub fn test_text(&self, test: &Test) -> String {
-        let Some(split) = self.model.tree().split(test.shapelet) else { return String::new() };
-        let (value, threshold) = distinct_percents(test.value, test.threshold);
-        let amount = match test.passed {
-            true => value,
-            false if value == "0%" => if test.value == 0.0 { "none" } else { "almost none" }.into(),
-            false => format!("only {value}"),
+        let pattern = test.shapelet.wrapping_sub(1);
+        let Some(split) = self.model.tree.split_on(pattern).filter(|_| !test.is_scorecard) else {
+            return self.tally_text();
         };
-        sentence(&match &split.pattern {
-            Pattern::Share { shapelet, radius } => {
-                format!(
-                    "{amount} of the text has {} (the rule asks for {threshold})",
-                    describe(&self.model, shapelet, *radius)
-                )
+        let matcher = self.matcher(pattern);
+        sentence(&match matcher {
+            Matcher::Figure(_) | Matcher::Share { .. } if self.decision.findings[pattern].value.is_some() => {
+                let (value, threshold) = distinct_percents(test.value, test.threshold);
+                let amount = match test.passed {
+                    true => value,
+                    false if test.value == 0.0 => "none".into(),
+                    false if value == "0%" => "almost none".into(),
+                    false => format!("only {value}"),
+                };
+                format!("{} (the rule asks for {threshold})", share_clause(&self.model, pattern, &amount))
             }
-            Pattern::Nearest(shapelet) => {
-                let (what, line) = (
-                    describe(&self.model, shapelet, test.threshold),
-                    test.nearest.as_ref().map_or(0, |steps| self.steps[steps.start].line),
-                );
-                let distance = format!(
-                    "{:.1} percentiles away, and the rule allows {:.1}",
-                    100.0 * test.value,
-                    100.0 * test.threshold
-                );
-                match test.passed {
-                    true => format!("the passage at line {line} has {what} (it is {distance})"),
-                    false => format!("no passage has {what} (the closest, at line {line}, is {distance})"),
-                }
+            _ if matcher.form() == Form::Passage => {
+                format!("the text has{} {}", if test.passed { "," } else { "" }, self.statement(pattern))
             }
-            &Pattern::Evidence { class } => {
-                let (class, rival) = (self.class_name(class), self.class_name(test.against.unwrap_or(class)));
-                let (winner, grounds) = (if test.passed { class } else { rival }, self.grounds_phrase(&test.grounds));
-                let grounds = if grounds.is_empty() { grounds } else { format!(". For {winner}: {grounds}") };
-                format!(
-                    "{amount} of the evidence favours {class} over {rival} (the rule asks for {threshold}){grounds}"
-                )
+            _ => {
+                let (side, top) = (if test.passed { "in" } else { "outside" }, share_passing(&self.model, split));
+                format!("the text has {}, which puts it {side} the rule's top {top}", self.statement(pattern))
             }
         })
     }
 
+    fn tally_text(&self) -> String {
+        let Some(tally) = &self.scorecard else { return String::new() };
+        let lines = self.tally_lines(usize::MAX);
+        let mut chief: Vec<_> = lines.iter().filter(|line| line.shapelet.is_some() && line.points > 0.0).collect();
+        // What the text has says more than what it lacks.
+        let is_absence =
+            |shapelet: usize| self.votes[shapelet - 1].amount < 0.0 && !has_reverse(self.matcher(shapelet - 1));
+        chief.sort_by_key(|line| {
+            line.shapelet.map(|shapelet| (self.matcher(shapelet - 1).is_leftover(), is_absence(shapelet)))
+        });
+        let chief: Vec<_> = chief.iter().take(3).map(|line| format!("{} {}", points(line.points), line.text)).collect();
+        let (winner, rival) = (self.class_text(tally.winner), self.class_text(tally.against));
+        let reasons = if chief.is_empty() { String::new() } else { format!(": {}", chief.join("; ")) };
+        format!("{:.1} points more for {winner} than for {rival}{reasons}.", tally.lead)
+    }
+
     /// How far the verdict is from changing, as a sentence.
     pub fn margin_text(&self) -> Option<String> {
-        let gap = |test: &&Test| (test.value - test.threshold).abs();
-        let pattern = |test: &Test| self.model.tree().split(test.shapelet).map(|split| &split.pattern);
-        let test = self.path.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))?;
-        let (steps, unit) = (self.steps.len(), self.model.unit().to_string());
-        let change = match (pattern(test)?, test.against) {
-            (&Pattern::Evidence { class }, Some(rival)) => {
-                let (winner, loser) = if test.passed { (class, rival) } else { (rival, class) };
-                let mut leads: Vec<f32> =
-                    self.evidence.column(winner).iter().zip(self.evidence.column(loser)).map(|(a, b)| a - b).collect();
-                leads.sort_unstable_by(|a, b| b.total_cmp(a));
-                let mut left: f32 = leads.iter().sum();
-                let needed =
-                    leads.iter().take_while(|&lead| (left -= lead, left + lead > 0.0 && *lead > 0.0).1).count().max(1);
-                let loser = self.class_name(loser);
-                let strongest =
-                    if needed == 1 { format!("strongest {unit}") } else { format!("{needed} strongest {unit}s") };
-                return Some(match leads.last() {
-                    Some(&weakest) if weakest >= 0.0 => format!("Not one {unit} leans to {loser} instead."),
-                    _ => format!("Without its {strongest}, out of {steps}, the evidence would tip to {loser}."),
-                });
-            }
-            (Pattern::Share { shapelet, .. }, _) => {
-                let windows = steps.saturating_sub(shapelet.steps()) + 1;
-                let (have, need) = (
-                    (test.value * windows as f32).round() as usize,
-                    (test.threshold * windows as f32 - 1e-4).ceil() as usize,
-                );
-                let (change, way) = if test.passed {
-                    ((have + 1).saturating_sub(need), "fewer")
-                } else {
-                    (need.saturating_sub(have), "more")
-                };
-                format!("{change} {way} matching {}", if change == 1 { "passage" } else { "passages" })
-            }
-            _ => format!("a shift of {:.1} percentiles in its nearest passage", 100.0 * gap(&test)),
+        let Some(tally) = self.scorecard.as_ref().filter(|_| self.path.len() == 1) else {
+            return self.closest_test_text();
         };
-        Some(format!("The closest test would turn with {change}."))
-    }
-
-    /// A region's class and its reasons, on one line.
-    pub fn region_message(&self, region: &Region) -> String {
-        let (class, reasons) = (self.class_name(region.supports), self.region_reasons(region));
-        if reasons.is_empty() { format!("leans {class}") } else { format!("{class}: {}", reasons.join(" · ")) }
-    }
-
-    /// The channels and words that put a region there, against what is usual: "38 words; elementary is usually 9–17".
-    pub fn region_reasons(&self, region: &Region) -> Vec<String> {
-        let (model, unit) = (&self.model, self.model.unit());
-        let shapelet = region.shapelet.and_then(|number| model.tree().split(number)?.pattern.shapelet());
-        let channels = region.grounds.channels.iter().map(|ground| {
-            let channel = model.channel(ground.channel);
-            // A mean would hide the shape that matched.
-            if shapelet.is_some_and(|shapelet| shapelet.steps() > 1) {
-                let values = self.series.column(ground.channel)[region.steps.clone()].iter();
-                let course: Vec<_> = values.map(|&value| channel.number(value)).collect();
-                return format!("{} going {}", channel.noun(unit), course.join(" → "));
-            }
-            let [low, high] = model.usual(ground.channel, region.against).range.map(|value| channel.number(value));
-            let average = if region.steps.len() > 1 { " on average" } else { "" };
-            let (number, against) = (channel.number(ground.value), self.class_name(region.against));
-            let usual = format!("{average}; {against} is usually {}", span(&low, &high));
-            match channel.measure {
-                // A bare score says nothing to a reader.
-                Measure::Score => format!("{} ({number}{usual})", channel.phrase(ground.high, unit)),
-                _ => channel.quantity(&number, unit) + &usual,
-            }
-        });
-        let mut reasons: Vec<_> = channels.chain(meaning(&region.grounds)).collect();
-        let at = if region.grounds.words_lead { 0 } else { reasons.len() };
-        reasons.splice(at..at, quoted_words(&region.grounds.words));
-        reasons
-    }
-
-    /// The rule that a region matched, or else why it is marked.
-    pub fn region_rule(&self, region: &Region) -> String {
-        match self.path.iter().find(|test| Some(test.shapelet) == region.shapelet) {
-            Some(test) => self.test_text(test),
-            None => format!("One of the passages with most evidence for {}.", self.class_name(region.supports)),
+        let (steps, unit, rival) = (self.steps.len(), self.model.unit, self.class_text(tally.against));
+        let leads = self.evidence.column(tally.winner).iter().zip(self.evidence.column(tally.against));
+        let mut leads: Vec<f32> = leads.map(|(a, b)| a - b).collect();
+        leads.sort_unstable_by(|a, b| b.total_cmp(a));
+        if *leads.last()? >= 0.0 {
+            return Some(format!("Not one {unit} leans to {rival} instead."));
         }
+        let (mut left, mut needed) = (leads.iter().sum::<f32>(), 0);
+        while needed == 0 || (left > 0.0 && needed < steps) {
+            left -= leads[needed];
+            needed += 1;
+        }
+        let strongest = if needed == 1 { format!("strongest {unit}") } else { format!("{needed} strongest {unit}s") };
+        Some(format!("Without its {strongest}, out of {steps}, the points would tip to {rival}."))
     }
 
-    fn grounds_phrase(&self, grounds: &Grounds) -> String {
-        let phrases = grounds
-            .channels
-            .iter()
-            .map(|ground| self.model.channel(ground.channel).phrase(ground.high, self.model.unit()));
-        beside_words(&phrases.chain(meaning(grounds)).collect::<Vec<_>>(), &grounds.words, grounds.words_lead)
+    fn closest_test_text(&self) -> Option<String> {
+        let gap =
+            |test: &Test| (test.value - test.threshold).abs() / self.model.patterns[test.shapelet - 1].spread.max(1e-6);
+        let tests: Vec<&Test> = self.path.iter().filter(|test| !test.is_scorecard).collect();
+        let test = tests.get(argmax(tests.iter().map(|test| -gap(test))))?;
+        let matcher = self.matcher(test.shapelet - 1);
+        let margin = if let Matcher::Figure(_) | Matcher::Share { .. } = matcher {
+            let windows = (self.steps.len().saturating_sub(matcher.steps()) + 1) as f32;
+            let (have, need) =
+                ((test.value * windows).round() as usize, (test.threshold * windows - 1e-4).ceil() as usize);
+            let (change, way) = if test.passed {
+                ((have + 1).saturating_sub(need), "fewer")
+            } else {
+                (need.saturating_sub(have), "more")
+            };
+            format!(
+                "The closest test would turn with {change} {way} matching {}.",
+                if change == 1 { "passage" } else { "passages" }
+            )
+        } else {
+            let nearness = ["only just", "clearly", "by far"][(2.0 * gap(test)).clamp(0.0, 2.0) as usize];
+            format!("The closest test went as it did {nearness}.")
+        };
+        Some(self.absence_text().map_or(margin.clone(), |absence| format!("{absence} {margin}")))
     }
-}
 
-fn meaning(grounds: &Grounds) -> Option<String> {
-    grounds.meaning.then(|| "its overall meaning".into())
-}
-
-/// Phrases for channels, and quoted words, the weightier first.
-pub(super) fn beside_words(phrases: &[String], words: &[String], words_lead: bool) -> String {
-    let mut parts: Vec<_> =
-        (!phrases.is_empty()).then(|| list(phrases, "and")).into_iter().chain(quoted_words(words)).collect();
-    if words_lead {
-        parts.reverse();
+    /// Where a verdict rests only on what the text lacks: what that means, and what it does share with the class.
+    fn absence_text(&self) -> Option<String> {
+        let verdict =
+            self.verdict.ok().filter(|_| self.path.iter().all(|test| !test.passed) && self.regions.is_empty())?;
+        let (class, all) = (self.class_text(verdict.class), 0..self.steps.len());
+        let counts = self.model.tree.counts(*self.decision.nodes.last()?);
+        let record = percent(counts[verdict.class] / counts.iter().sum::<f32>().max(1.0));
+        let trait_of = |channel: usize| {
+            let [own, other] = [verdict.class, verdict.rival].map(|class| self.model.usual(channel, class));
+            let (is_high, value) = (own.mean > other.mean, self.mean_of(channel, &all));
+            let is_nearer = (value - own.mean).abs() < (value - other.mean).abs();
+            (is_nearer && (own.percentile - other.percentile).abs() > 0.05)
+                .then(|| self.model.channel(channel).phrase(is_high, self.model.unit))
+        };
+        let traits: Vec<_> = self.model.channels_read().into_iter().filter_map(trait_of).take(2).collect();
+        let traits = if traits.is_empty() {
+            String::new()
+        } else {
+            format!(" Like them, this text has {}.", list(&traits, "and"))
+        };
+        Some(format!(
+            "Lacking these is the mark of {class}: so are {record} of the training texts that lack them.{traits}"
+        ))
     }
-    parts.join("; also ")
-}
-
-/// "the words “a”, “b”", or nothing.
-fn quoted_words(words: &[String]) -> Option<String> {
-    let quoted: Vec<_> = words.iter().map(|word| format!("“{word}”")).collect();
-    (!words.is_empty())
-        .then(|| format!("the {} {}", if words.len() == 1 { "word" } else { "words" }, quoted.join(", ")))
 }
 
 /// With as many decimals as it takes not to show a miss as a hit.
 fn distinct_percents(value: f32, threshold: f32) -> (String, String) {
     let show = |share: f32, decimals: usize| format!("{:.decimals$}%", f64::from(share) * 100.0);
-    let decimals =
-        (0..6).find(|&decimals| value >= threshold || show(value, decimals) != show(threshold, decimals)).unwrap_or(6);
-    (show(value, decimals), percent(threshold))
+    let differs = |decimals: &usize| value >= threshold || show(value, *decimals) != show(threshold, *decimals);
+    match (0..6).find(differs).unwrap_or(6) {
+        0 => (share(value), share(threshold)),
+        decimals => (show(value, decimals), show(threshold, decimals)),
+    }
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn a_near_miss_is_not_rounded_into_a_hit() {
-        assert_eq!(super::distinct_percents(0.4996, 0.5), ("49.96%".into(), "50%".into()));
+        assert_eq!(super::distinct_percents(0.4996, 0.5), ("49.96%".into(), "50.00%".into()));
         assert_eq!(super::distinct_percents(0.5004, 0.5).0, "50%");
     }
 }

@@ -40,7 +40,11 @@ fn spread_out(points: &[&[f32]], count: usize, seed: u64) -> Vec<Vec<f32>> {
             *square = square.min(nearest_centre(point, &centres[centres.len() - 1..]).1);
         }
         let mut rest = random.f64() * squares.iter().copied().map(f64::from).sum::<f64>();
-        let Some(drawn) = squares.iter().position(|&square| (rest -= f64::from(square), rest < 0.0).1) else { break };
+        let is_drawn = |&square: &f32| {
+            rest -= f64::from(square);
+            rest < 0.0
+        };
+        let Some(drawn) = squares.iter().position(is_drawn) else { break };
         centres.push(points[drawn].to_vec());
     }
     centres

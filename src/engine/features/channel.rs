@@ -57,7 +57,7 @@ pub enum Measure {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Channel {
     pub name: Cow<'static, str>,
-    /// At most four characters, for a column's heading.
+    /// A word of at most eight characters, for a column's heading.
     pub label: Cow<'static, str>,
     pub group: Option<Group>,
     pub measure: Measure,
@@ -72,7 +72,7 @@ impl Channel {
     /// A channel that is not built in: a word list, an aggregate or one dimension of an embedding.
     pub(crate) fn custom(name: String, description: String, group: Option<Group>) -> Self {
         Self {
-            label: name.chars().take(4).collect(),
+            label: name.chars().take(8).collect(),
             group,
             measure: Measure::Score,
             description: description.into(),
@@ -87,17 +87,30 @@ impl Channel {
         Self::custom(name.into(), format!("All channels, standardised and reduced to one by {name}"), None)
     }
 
+    /// Whether a value, with its noun, says something to a reader. Other channels are given by their rank.
+    pub fn has_unit(&self) -> bool {
+        self.measure != Measure::Score
+    }
+
     /// A value alone: "38", "25%" or "0.41".
     pub fn number(&self, value: f32) -> String {
+        match self.measure {
+            Measure::Share => format!("{:.0}%", value * 100.0),
+            _ => self.rounded(value).to_string(),
+        }
+    }
+
+    /// A value with no more digits than are shown.
+    pub(crate) fn rounded(&self, value: f32) -> f32 {
         let digits = match self.measure {
-            Measure::Share => return format!("{:.0}%", value * 100.0),
+            Measure::Share => 2,
             Measure::Count if value.abs() >= 10.0 => 0,
             Measure::Score if value.abs() < 1.0 => 2,
             _ => 1,
         };
         let factor = 10_f32.powi(digits);
         // Adding zero turns −0 into 0.
-        ((value * factor).round() / factor + 0.0).to_string()
+        (value * factor).round() / factor + 0.0
     }
 
     /// What is measured, as in "hard words".
@@ -161,122 +174,135 @@ macro_rules! builtin_channels {
 
 builtin_channels! {
     Linguistic {
-        Words "length" "len" Count "words" ["short {step}s", "long {step}s"] "Words in the step";
-        ShortWords "short_words" "1syl" Count "one-syllable words"
+        Words "length" "words" Count "words" ["short {step}s", "long {step}s"] "Words in the step";
+        ShortWords "short_words" "1-syl" Count "one-syllable words"
             ["few one-syllable words", "many one-syllable words"] "Words of one syllable";
-        LongWords "long_words" "3syl" Count "words of 3+ syllables"
+        LongWords "long_words" "3-syl" Count "words of 3+ syllables"
             ["few words of 3+ syllables", "many words of 3+ syllables"] "Words of three or more syllables";
-        WordLength "word_length" "wlen" Score "letters per word" ["short words", "long words"] "Mean letters in a word";
-        DaleChall "dale_chall" "dale" Score "Dale-Chall difficulty" ["easy wording", "difficult wording"]
+        WordLength "word_length" "letters" Score "letters per word" ["short words", "long words"] "Mean letters in a word";
+        DaleChall "dale_chall" "hardness" Score "Dale-Chall difficulty" ["easy wording", "difficult wording"]
             "Dale-Chall reading difficulty, from hard words and length";
-        Recurrence "recurrence" "recr" Share "of the text in the same words"
+        Recurrence "recurrence" "recurs" Share "of the text in the same words"
             ["{step}s that do not recur", "{step}s that recur"] "Copies of this step in the text, over the number of steps";
-        TypeToken "type_token" "ttr" Share "distinct words" ["words used twice", "no word used twice"]
+        TypeToken "type_token" "variety" Share "distinct words" ["words used twice in a {step}", "no word used twice in a {step}"]
             "Distinct words over all words";
-        WordRepeats "word_repeats" "wrep" Share "of the text per word"
+        WordRepeats "word_repeats" "reuse" Share "of the text per word"
             ["words that the text seldom uses", "words that the text often uses"]
             "Mean count in the text of the step's words, over the text's length";
-        WordCounts "word_counts" "wcnt" Score "uses per word"
+        WordCounts "word_counts" "uses" Score "uses per word"
             ["words that the text seldom uses", "words that the text often uses"]
             "Mean count in the text of the step's words, as the paper has it";
-        Alliteration "alliteration" "alit" Share "repeated sounds" ["few repeated sounds", "many repeated sounds"]
+        Alliteration "alliteration" "sounds" Score "repeated sounds" ["few repeated sounds", "many repeated sounds"]
             "One minus distinct over all Double Metaphone sounds";
-        Verbs "verbs" "verb" Count "verbs" ["few verbs", "many verbs"] "Verbs, auxiliaries included";
-        Nouns "nouns" "noun" Count "nouns" ["few nouns", "many nouns"] "Nouns, names included";
-        Adjectives "adjectives" "adj" Count "adjectives" ["few adjectives", "many adjectives"] "Adjectives";
-        Adverbs "adverbs" "adv" Count "adverbs" ["few adverbs", "many adverbs"] "Adverbs";
-        Interjections "interjections" "intj" Count "interjections" ["no interjections", "interjections"] "Interjections";
+        Verbs "verbs" "verbs" Count "verbs" ["few verbs", "many verbs"] "Verbs, auxiliaries included";
+        Nouns "nouns" "nouns" Count "nouns" ["few nouns", "many nouns"] "Nouns, names included";
+        Adjectives "adjectives" "adjs" Count "adjectives" ["few adjectives", "many adjectives"] "Adjectives";
+        Adverbs "adverbs" "adverbs" Count "adverbs" ["few adverbs", "many adverbs"] "Adverbs";
+        Interjections "interjections" "oh!" Count "interjections" ["no interjections", "interjections"] "Interjections";
     }
     Style {
-        Syllables "syllables" "syl" Count "syllables" ["few syllables", "many syllables"] "Syllables in the step";
+        Syllables "syllables" "sylls" Count "syllables" ["few syllables", "many syllables"] "Syllables in the step";
         HardWords "hard_words" "hard" Share "hard words" ["few hard words", "many hard words"]
             "Share of words not on the Dale-Chall list of familiar words; names and numbers are easy";
         RareWords "rare_words" "rare" Share "rare words" ["few rare words", "many rare words"]
             "Share of words that are rare both in speech and in print";
-        SpokenRarity "spoken_rarity" "spok" Score "rarity in speech" ["everyday words", "words seldom spoken"]
+        SpokenRarity "spoken_rarity" "bookish" Score "rarity in speech" ["everyday words", "words seldom spoken"]
             "Mean rarity of the words in film subtitles: powers of ten below 100 uses in a million words";
-        WrittenRarity "written_rarity" "writ" Score "rarity in print" ["words common in print", "words seldom printed"]
+        WrittenRarity "written_rarity" "rarity" Score "rarity in print" ["words common in print", "words seldom printed"]
             "Mean rarity of the words in books, on the same scale";
-        RarestWord "rarest_word" "max" Score "rarest word" ["no unusual word", "an unusual word"]
+        RarestWord "rarest_word" "rarest" Score "rarest word" ["no unusual word", "an unusual word"]
             "Rarity of the rarest word: the mean of its two rarities";
-        Commas "commas" "com" Count "commas" ["few commas", "many commas"] "Commas";
-        Asides "asides" "asd" Count "asides" ["no dashes or colons", "dashes and colons"]
+        Commas "commas" "commas" Count "commas" ["few commas", "many commas"] "Commas";
+        Asides "asides" "asides" Count "asides" ["no dashes or colons", "dashes and colons"]
             "Dashes, colons, semicolons and opening brackets";
-        Hyphens "hyphens" "hyph" Count "hyphens" ["no hyphenated words", "hyphenated words"] "Hyphens inside words";
-        Questions "questions" "?" Count "question marks" ["no questions", "questions"] "Question marks";
-        Exclamations "exclamations" "!" Count "exclamation marks" ["no exclamations", "exclamations"] "Exclamation marks";
-        FirstPerson "first_person" "I" Share "first-person words" ["little “I” or “we”", "much “I” or “we”"]
+        Hyphens "hyphens" "hyphens" Count "hyphens" ["no hyphenated words", "hyphenated words"] "Hyphens inside words";
+        Questions "questions" "asks" Count "question marks" ["no questions", "questions"] "Question marks";
+        Exclamations "exclamations" "exclaims" Count "exclamation marks" ["no exclamations", "exclamations"] "Exclamation marks";
+        FirstPerson "first_person" "I/we" Share "first-person words" ["little “I” or “we”", "much “I” or “we”"]
             "Share of words in the first person";
         SecondPerson "second_person" "you" Share "second-person words" ["little “you”", "much “you”"]
             "Share of words in the second person";
-        Digits "digits" "123" Share "numbers" ["no numbers", "numbers"] "Share of words with a digit";
-        Capitals "capitals" "Cap" Share "capitalised words" ["few capitals", "many capitals"]
+        Digits "digits" "numbers" Share "numbers" ["no numbers", "numbers"] "Share of words with a digit";
+        Capitals "capitals" "capitals" Share "capitalised words" ["few capitals", "many capitals"]
             "Share of words after the first that start with a capital";
-        Quoted "quoted" "quot" Share "quoted speech" ["no quoted speech", "quoted speech"]
+        Quoted "quoted" "quotes" Share "quoted speech" ["no quoted speech", "quoted speech"]
             "Share of words inside double quotation marks";
-        EndStop "end_stop" "stop" Score "final pause" ["no closing punctuation", "a firm stop at the end"]
+        EndStop "end_stop" "pause" Score "final pause" ["no closing punctuation", "a closing full stop"]
             "1 if the step ends in a full stop, question or exclamation mark, 0.5 in another mark, 0 in a word";
-        Meter "meter" "iamb" Share "iambic syllables" ["a loose rhythm", "a steady da-DUM rhythm"]
+        Meter "meter" "metre" Share "iambic syllables" ["a loose rhythm", "a steady da-DUM rhythm"]
             "Share of syllables that fit a weak-strong beat";
     }
     Flow {
-        Rhyme1 "rhyme_1" "rhy1" Score "rhyme with the {step} before"
+        Rhyme1 "rhyme_1" "rhyme 1" Score "rhyme with the {step} before"
             ["no rhyme with the {step} before", "a rhyme with the {step} before"]
             "End rhyme with the previous step: 1 if full, 0.7 if by eye or on a weak syllable, 0.3 on the vowel alone";
-        Rhyme2 "rhyme_2" "rhy2" Score "rhyme two {step}s back" ["no rhyme two {step}s back", "a rhyme two {step}s back"]
+        Rhyme2 "rhyme_2" "rhyme 2" Score "rhyme two {step}s back" ["no rhyme two {step}s back", "a rhyme two {step}s back"]
             "End rhyme with the step two back";
-        Rhyme3 "rhyme_3" "rhy3" Score "rhyme three {step}s back"
+        Rhyme3 "rhyme_3" "rhyme 3" Score "rhyme three {step}s back"
             ["no rhyme three {step}s back", "a rhyme three {step}s back"] "End rhyme with the step three back";
-        Rhymed "rhymed" "rhym" Score "rhyme nearby" ["unrhymed endings", "rhymed endings"]
+        Rhymed "rhymed" "rhymed" Score "rhyme nearby" ["unrhymed endings", "rhymed endings"]
             "The best end rhyme within four steps, before or after";
-        RhymeFar "rhyme_far" "rfar" Score "rhyme with distant {step}s"
-            ["no rhyme with distant {step}s", "the same rhymes throughout"]
+        RhymeFar "rhyme_far" "refrain" Score "rhyme with distant {step}s"
+            ["no rhyme reused from 5 to 12 {step}s back", "a rhyme reused from 5 to 12 {step}s back"]
             "Mean end rhyme with the steps 5 to 12 back: how much of a rhyme is chance";
-        Overlap2 "overlap_2" "ovl2" Share "words from two {step}s back"
+        Overlap2 "overlap_2" "shared 2" Share "words from two {step}s back"
             ["few words from two {step}s back", "many words from two {step}s back"]
             "Share of words that are in the step two back too";
-        OverlapFar "overlap_far" "ofar" Share "words from a distant {step}"
-            ["few words from distant {step}s", "the same words throughout"]
+        OverlapFar "overlap_far" "distant" Score "words shared with distant {step}s"
+            ["few words reused from 5 to 12 {step}s back", "words reused from 5 to 12 {step}s back"]
             "Mean share of words that are in a step 5 to 12 back: how much of an overlap is chance";
-        SameLink "same_link" "link" Score "repeated transition" ["new transitions", "transitions that repeat"]
+        SameLink "same_link" "rejoins" Score "repeated transition"
+            ["a first word that is new after that last word", "a first word that has followed the same last word before"]
             "1 if an earlier step opened with this one's first word after the same last word";
-        Overlap "overlap" "ovlp" Share "words from the {step} before"
+        Overlap "overlap" "shared" Share "words from the {step} before"
             ["few words from the {step} before", "many words from the {step} before"]
             "Share of words that are in the previous step too";
         Echo "echo" "echo" Share "words from recent {step}s" ["fresh words", "words from recent {step}s"]
             "Share of words that are in one of the previous eight steps too";
-        SameStart "same_start" "open" Score "repeated opening" ["fresh openings", "the same opening twice"]
+        SameStart "same_start" "opening" Score "repeated opening" ["a new first word", "the same first word as the {step} before"]
             "1 if the step opens with the same word as the previous one";
-        LengthChange "length_change" "jump" Count "syllables of change" ["{step}s of even length", "jumps in length"]
+        LengthChange "length_change" "uneven" Score "change in length"
+            ["about the length of the {step} before", "a jump in length from the {step} before"]
             "Syllables more or fewer than the previous step has";
-        LastSeen "last_seen" "seen" Count "{step}s since the last copy" ["new {step}s", "{step}s that return after a while"]
+        LastSeen "last_seen" "returns" Score "gap since the last copy" ["wording not heard before", "wording that returns after a while"]
             "Steps since this one last appeared, or 0 if it has not";
-        SameLead "same_lead" "same" Score "repeat in the same order"
-            ["no {step}s repeated in order", "{step}s repeated in the same order"]
+        SameLead "same_lead" "in order" Score "repeat in the same order"
+            ["no repeat in the same order", "a repeat that follows the same {step} as last time"]
             "1 if this step has appeared before, after the same step as now";
-        NewLead "new_lead" "new" Score "repeat in a new order"
-            ["no {step}s repeated out of order", "{step}s repeated in a new order"]
+        NewLead "new_lead" "reorder" Score "repeat in a new order"
+            ["no repeat out of order", "a repeat that follows another {step} than last time"]
             "1 if this step has appeared before, but never after the same step as now";
-        Stanza "stanza" "stnz" Count "lines in the stanza" ["short stanzas", "long stanzas"]
+        Cohesion "cohesion" "cohesion" Score "words carried on"
+            ["a break in wording from the {step}s before", "words carried on from the {step}s before"]
+            "Words shared with the seven steps before, less what any order of the steps would give";
+        Continuity "continuity" "subject" Score "continuity of subject"
+            ["a change of subject", "the same subject as the {step}s before"]
+            "Likeness in meaning to the seven steps before, less what any order of the steps would give";
+        Stray "stray" "stray" Score "stray words"
+            ["words that the {step}s around it use too", "words that the {step}s around it do not use"]
+            "Share of content words that no other of the 30 or so steps around has, less the usual share there";
+        Stanza "stanza" "stanza" Count "lines in the stanza" ["short stanzas", "long stanzas"]
             "Lines in this line's stanza, up to 24; 0 for other units";
-        Position "position" "pos" Share "of the way through" ["a place near the start", "a place near the end"]
+        Period "period" "form" Count "lines in the form" ["a short form", "a long form"]
+            "The fewest lines, up to 24, such that a stanza ends after every so many: 14 for sonnets, however they are divided";
+        Position "position" "place" Share "of the way through" ["a place near the start", "a place near the end"]
             "Position in the text, from 0 to 1";
     }
     Sentiment {
-        Sentiment "sentiment" "sent" Score "sentiment" ["a negative tone", "a positive tone"]
+        Sentiment "sentiment" "tone" Score "sentiment" ["a negative tone", "a positive tone"]
             "VADER compound score, from −1 to 1, with negation";
-        Polarity "polarity" "+-" Score "positive minus negative words" ["negative words", "positive words"]
+        Polarity "polarity" "polarity" Score "positive minus negative words" ["negative words", "positive words"]
             "Positive minus negative words; a negated word counts the other way";
-        TransformerSentiment "transformer_sentiment" "bert" Score "transformer sentiment"
+        TransformerSentiment "transformer_sentiment" "BERT" Score "transformer sentiment"
             ["a negative meaning", "a positive meaning"] "DistilBERT's sentiment, from −1 to 1; needs the libtorch build";
     }
     Emotion {
-        Anger "anger" "angr" Share "anger" ["little anger", "anger"] "How likely the step is to express anger";
-        Disgust "disgust" "disg" Share "disgust" ["little disgust", "disgust"] "How likely the step is to express disgust";
+        Anger "anger" "anger" Share "anger" ["little anger", "anger"] "How likely the step is to express anger";
+        Disgust "disgust" "disgust" Share "disgust" ["little disgust", "disgust"] "How likely the step is to express disgust";
         Fear "fear" "fear" Share "fear" ["little fear", "fear"] "How likely the step is to express fear";
         Joy "joy" "joy" Share "joy" ["little joy", "joy"] "How likely the step is to express joy";
-        Sadness "sadness" "sad" Share "sadness" ["little sadness", "sadness"] "How likely the step is to express sadness";
-        Surprise "surprise" "surp" Share "surprise" ["little surprise", "surprise"]
+        Sadness "sadness" "sadness" Share "sadness" ["little sadness", "sadness"] "How likely the step is to express sadness";
+        Surprise "surprise" "surprise" Share "surprise" ["little surprise", "surprise"]
             "How likely the step is to express surprise";
     }
     Surprisal {
@@ -289,6 +315,8 @@ impl Builtin {
     pub(crate) const COUNT: usize = Self::ALL.len();
     pub(crate) const PARTS_OF_SPEECH: [Self; 5] =
         [Self::Verbs, Self::Nouns, Self::Adjectives, Self::Adverbs, Self::Interjections];
+    /// The rhyme with the step before, the one before that, and so on.
+    pub(crate) const RHYMES: [Self; 3] = [Self::Rhyme1, Self::Rhyme2, Self::Rhyme3];
     pub(crate) const EMOTIONS: [Self; 6] =
         [Self::Anger, Self::Disgust, Self::Fear, Self::Joy, Self::Sadness, Self::Surprise];
 
@@ -306,12 +334,46 @@ impl Builtin {
         matches!(self, Self::Recurrence | Self::WordRepeats | Self::WordCounts)
     }
 
+    /// How many steps back it looks.
+    pub(crate) fn reach(self) -> usize {
+        match self {
+            Self::Rhyme1 | Self::Overlap | Self::SameStart | Self::LengthChange | Self::Cohesion | Self::Continuity => {
+                1
+            }
+            Self::LastSeen | Self::SameLead | Self::NewLead | Self::SameLink => 1,
+            Self::Rhyme2 | Self::Overlap2 => 2,
+            Self::Rhyme3 => 3,
+            Self::RhymeFar | Self::OverlapFar => 5,
+            Self::Echo => 8,
+            _ => 0,
+        }
+    }
+
+    /// Whether a pattern may read it. Rhyme, metre and stanzas are for verse, and position alone is never a reason.
+    pub(crate) fn is_readable(self, in_verse: bool) -> bool {
+        let is_for_verse = Self::RHYMES.contains(&self)
+            || matches!(self, Self::Rhymed | Self::RhymeFar | Self::Meter)
+            || self.is_of_stanzas();
+        !self.drifts() && self != Self::Position && (in_verse || !is_for_verse)
+    }
+
+    /// Whether it comes from where the blank lines are, and so has one value for many lines.
+    pub(crate) fn is_of_stanzas(self) -> bool {
+        matches!(self, Self::Stanza | Self::Period)
+    }
+
+    /// Whether it only says yes or no.
+    pub(crate) fn is_flag(self) -> bool {
+        matches!(self, Self::SameStart | Self::SameLink | Self::SameLead | Self::NewLead)
+    }
+
     /// The plainest of the channels that say much the same as this one.
     pub(crate) fn family(self) -> Self {
         match self {
             Self::Syllables | Self::ShortWords | Self::Alliteration | Self::TypeToken | Self::Nouns => Self::Words,
             Self::DaleChall => Self::HardWords,
             Self::SpokenRarity | Self::WrittenRarity | Self::RarestWord => Self::RareWords,
+            Self::Period => Self::Stanza,
             Self::Polarity => Self::Sentiment,
             Self::Echo | Self::Overlap2 => Self::Overlap,
             Self::SameLink => Self::SameLead,

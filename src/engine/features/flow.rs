@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Measured;
 use super::channel::Builtin as B;
+use super::cohesion::Cohesion;
 use super::interner::{Interner, PerWord, WordId};
 use super::rhyme::Ending;
 use super::step::StepFacts;
@@ -14,7 +15,7 @@ const ECHO_REACH: u32 = 8;
 /// Steps this far back show what neighbours would share by chance.
 const FAR: std::ops::Range<usize> = 5..13;
 /// Longer stanzas read alike, so that a text with no blank line does not give its own length away.
-const LONGEST_STANZA: usize = 24;
+pub const LONGEST_STANZA: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Flow {
@@ -24,6 +25,7 @@ pub(super) struct Flow {
     seen_in: PerWord<(u64, u32)>,
     serial: u64,
     counts: PerWord<u32>,
+    cohesion: Cohesion,
 }
 
 impl Flow {
@@ -42,6 +44,9 @@ impl Flow {
         }
         if any(&[B::WordRepeats, B::WordCounts]) {
             self.measure_word_counts(words_of, steps);
+        }
+        if any(&[B::Cohesion, B::Continuity, B::Stray]) {
+            self.cohesion.measure(wanted, text, interner, steps);
         }
     }
 
@@ -93,7 +98,8 @@ impl Flow {
     ) {
         let all_words = || (0..steps.len()).flat_map(&words_of);
         all_words().for_each(|id| *self.counts.get(id, || 0) = 0);
-        let length = all_words().inspect(|&id| *self.counts.get(id, || 0) += 1).count();
+        all_words().for_each(|id| *self.counts.get(id, || 0) += 1);
+        let length = all_words().count();
         for (at, step) in steps.iter_mut().enumerate() {
             let uses: u64 = words_of(at).map(|id| u64::from(*self.counts.get(id, || 0))).sum();
             step.row[B::WordCounts] = uses as f32 / step.row[B::Words].max(1.0);
@@ -102,9 +108,35 @@ impl Flow {
     }
 }
 
+/// The steps whose stanza is whole. A text that breaks off in mid-sentence may have lost lines from its last one.
+pub(super) fn steps_in_whole_stanzas(text: &Measured, steps: &[StepFacts]) -> usize {
+    match text.steps.last().zip(steps.last()) {
+        Some((last, facts)) if facts.row[B::EndStop] < 1.0 => {
+            text.steps.partition_point(|step| step.block < last.block)
+        }
+        _ => steps.len(),
+    }
+}
+
+/// Poems of one form have the same period alone and joined, so it does not measure length.
+fn period(text: &Measured) -> usize {
+    let mut stanzas: Vec<usize> = text.steps.chunk_by(|a, b| a.block == b.block).map(<[_]>::len).collect();
+    // A line by itself among stanzas is a title, a number or a signature.
+    if stanzas.iter().any(|&lines| lines > 1) {
+        stanzas.retain(|&lines| lines > 1);
+    }
+    let is_period = |&lines: &usize| {
+        let left = stanzas
+            .iter()
+            .try_fold(0, |filled, &stanza| (filled + stanza <= lines).then_some((filled + stanza) % lines));
+        left == Some(0)
+    };
+    (1..LONGEST_STANZA).find(is_period).unwrap_or(LONGEST_STANZA)
+}
+
 fn measure_places(text: &Measured, steps: &mut [StepFacts]) {
     let last = steps.len().saturating_sub(1).max(1) as f32;
-    let mut at = 0_usize;
+    let (mut at, period) = (0_usize, if text.unit == Unit::Line { period(text) } else { 0 });
     for block in text.steps.chunk_by(|a, b| a.block == b.block) {
         let stanza = if text.unit == Unit::Line { block.len().min(LONGEST_STANZA) } else { 0 };
         let mut in_quotation = false;
@@ -113,6 +145,7 @@ fn measure_places(text: &Measured, steps: &mut [StepFacts]) {
                 at.checked_sub(1).map(|previous| (steps[previous].first_word, steps[previous].row[B::Syllables]));
             let step = &mut steps[at];
             step.row[B::Stanza] = stanza as f32;
+            step.row[B::Period] = period as f32;
             step.row[B::Position] = at as f32 / last;
             if let Some((first_word, syllables)) = previous {
                 step.row[B::SameStart] = f32::from(first_word == step.first_word);

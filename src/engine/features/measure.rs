@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::channel::Row;
-use super::flow::Flow;
+use super::flow::{Flow, steps_in_whole_stanzas};
 use super::step::{StepFacts, StepMeasurer};
 use super::vocabulary::{Terms, Vocabulary};
 use super::{Builtin, Features, Interner, PerWord, WordId, language, transformers};
@@ -54,9 +54,21 @@ pub struct Measured {
     pub(crate) tokens: Vec<WordId>,
     /// Where each step's tokens start, and where the last one's end.
     pub(crate) token_starts: Vec<usize>,
+    steps_in_whole_stanzas: usize,
 }
 
 impl Measured {
+    /// The steps at which a column has a true value. The others, such as a rhyme with the line before the first, are
+    /// missing, whatever number the series holds.
+    pub(crate) fn known(&self, features: &Features, column: usize) -> Range<usize> {
+        let end = match features.builtin.get(column) {
+            Some(Builtin::Stanza) => self.steps_in_whole_stanzas,
+            Some(Builtin::Period) if self.steps_in_whole_stanzas < self.steps.len() => 0,
+            _ => self.steps.len(),
+        };
+        features.reach(column).min(end)..end
+    }
+
     /// Where the tokens of some steps lie.
     pub(crate) fn token_span(&self, steps: Range<usize>) -> Range<usize> {
         self.token_starts[steps.start]..self.token_starts[steps.end]
@@ -80,12 +92,18 @@ impl Measured {
         series
     }
 
+    /// Adds the aggregate of the full series as a last column.
+    pub fn add_aggregate(&mut self, aggregator: &Aggregator) {
+        let aggregate = aggregator.apply(&self.full_series());
+        self.series.push_column(&aggregate);
+    }
+
     /// Moves the series out, with the aggregate of the full series as a last column.
     pub fn take_series(&mut self, aggregator: Option<&Aggregator>) -> Series {
-        let aggregate = aggregator.map(|aggregator| aggregator.apply(&self.full_series()));
-        let mut series = std::mem::take(&mut self.series);
-        aggregate.inspect(|aggregate| series.push_column(aggregate));
-        series
+        if let Some(aggregator) = aggregator {
+            self.add_aggregate(aggregator);
+        }
+        std::mem::take(&mut self.series)
     }
 }
 
@@ -185,6 +203,7 @@ impl Measurer {
             pending: Vec::new(),
             tokens: Vec::with_capacity(text.len() / 4),
             token_starts: Vec::with_capacity(steps.len() + 1),
+            steps_in_whole_stanzas: 0,
             steps,
         };
         let mut facts = self.memory.measure_steps(&prose, &mut measured, self.editing);
@@ -193,6 +212,7 @@ impl Measurer {
             self.memory.most_words = 2 * self.memory.interner.count() + 2000;
         }
         self.memory.flow.measure(&self.wanted, &measured, &self.memory.interner, &mut facts);
+        measured.steps_in_whole_stanzas = steps_in_whole_stanzas(&measured, &facts);
         self.measure_with_models(&prose, &mut measured, &mut facts)?;
         self.fill_series(&mut measured, &facts);
         measured.stats.language = language::of(&measured.stats, &prose, &measured.steps);

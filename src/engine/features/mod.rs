@@ -1,6 +1,7 @@
 //! From steps to channels.
 
 mod channel;
+mod cohesion;
 mod dictionary;
 mod emoticon;
 mod emotion;
@@ -9,6 +10,7 @@ mod interner;
 mod language;
 mod lexicon;
 mod markov;
+pub(crate) mod meaning;
 mod measure;
 mod rhyme;
 mod selection;
@@ -21,6 +23,7 @@ mod word;
 pub(crate) mod word_scorer;
 
 pub use channel::{Builtin, Channel, Group, Measure};
+pub(crate) use flow::LONGEST_STANZA;
 pub(crate) use interner::{Interner, PerWord, WordId};
 pub use lexicon::Lexicon;
 pub use markov::Markov;

@@ -100,6 +100,15 @@ impl Features {
         self.builtin.get(column).is_some_and(|builtin| builtin.is_costly())
     }
 
+    pub(crate) fn is_of_stanzas(&self, column: usize) -> bool {
+        self.builtin.get(column).is_some_and(|builtin| builtin.is_of_stanzas())
+    }
+
+    /// How many steps back a column's values look, and so at how many first steps it has none.
+    pub(crate) fn reach(&self, column: usize) -> usize {
+        self.builtin.get(column).map_or(0, |builtin| builtin.reach())
+    }
+
     /// Whether a column's values shift with the length of the text.
     pub fn drifts(&self, column: usize) -> bool {
         self.builtin.get(column).is_some_and(|builtin| builtin.drifts())

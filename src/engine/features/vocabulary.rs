@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Interner, PerWord, WordId};
-use crate::engine::text::tokens::{CODE, starts_word};
+use crate::engine::text::tokens::CODE;
 
 /// Stands for a word or pair that is not in the vocabulary.
 pub const UNKNOWN: u32 = u32::MAX;
@@ -56,9 +56,11 @@ impl Vocabulary {
 
     /// Appends the terms of one step's tokens. `known` remembers each word's term between calls.
     pub fn find(&self, tokens: &[WordId], interner: &Interner, known: &mut PerWord<u32>, terms: &mut Vec<Terms>) {
-        let index = self.index();
-        let word_term = |id| index.words.get(interner.text(id)).copied().unwrap_or(UNKNOWN);
-        self.pair_up(tokens.iter().map(|&id| *known.get(id, || word_term(id))), terms);
+        self.pair_up(tokens.iter().map(|&id| *known.get(id, || self.term_of(interner.text(id)))), terms);
+    }
+
+    pub fn term_of(&self, word: &str) -> u32 {
+        self.index().words.get(word).copied().unwrap_or(UNKNOWN)
     }
 
     /// Appends the terms of one step, given its words' terms.
@@ -85,12 +87,12 @@ impl Vocabulary {
         }
     }
 
-    /// Whether a term is made of words alone, with no punctuation.
-    pub fn is_wordy(&self, term: u32) -> bool {
-        let is_word = |term: u32| self.words[term as usize].starts_with(starts_word);
-        match (term as usize).checked_sub(self.words.len()).map(|pair| self.pairs[pair]) {
-            None => is_word(term),
-            Some((first, second)) => is_word(first) && is_word(second),
-        }
+    /// The words of a term: one twice, or the two of a pair.
+    pub fn words_of(&self, term: u32) -> [u32; 2] {
+        (term as usize).checked_sub(self.words.len()).map_or([term; 2], |pair| self.pairs[pair].into())
+    }
+
+    pub fn word(&self, word: u32) -> &str {
+        &self.words[word as usize]
     }
 }

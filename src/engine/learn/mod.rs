@@ -1,30 +1,17 @@
-//! From a labelled corpus to a model. `docs/method.md` describes the steps.
+//! From a labelled corpus to a model, in the order of its folders: prepare, propose, fit, select, validate.
+//! `docs/method.md` describes the stages.
 
-mod assemble;
-mod calibrate;
-mod candidates;
-mod chunks;
-mod dense;
-mod descent;
 pub mod emotions;
-mod emphasis;
-mod examples;
-pub(crate) mod folds;
-mod groups;
-mod grow;
-mod merge;
-mod minimise;
+mod finish;
+mod fit;
 mod options;
-mod prepare;
+pub(crate) mod prepare;
 mod progress;
-mod scaled;
-mod scorers;
+mod propose;
+mod run;
 mod select;
-mod split;
-mod svm;
-mod terms;
 mod training;
-pub(crate) mod validation;
+pub(crate) mod validate;
 
 pub use options::{Curves, Options, Recipe, Tests};
 pub use prepare::unit_for;

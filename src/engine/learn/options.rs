@@ -9,27 +9,29 @@ use crate::engine::text::Unit;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Recipe {
-    /// Evidence, and shapelets over several channels
+    /// Patterns of every form, over named and learned channels
     #[default]
     Standard,
     /// The TOTS paper's: linguistic channels, corpus PCA, shapelets learned by gradient descent
     Paper,
 }
 
-/// What the tree may test.
+/// What kind of model is learned.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Tests {
-    /// Named channels where they do as well, and evidence otherwise
+    /// A plain tree where it is as accurate, and a scorecard otherwise
     #[default]
     Auto,
-    /// Only shapelets over named channels: plainer rules, often less accurate
+    /// A plain tree, over named and learned channels
+    Shapelets,
+    /// A plain tree over named channels only: the plainest rules, often less accurate
     Channels,
-    /// Only evidence
+    /// A scorecard
     Evidence,
 }
 
-/// How a channel's value may turn into evidence.
+/// How a channel's value may turn into points.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Curves {
@@ -56,6 +58,8 @@ pub struct Options {
     pub z_normalise: bool,
     /// Cut texts into chunks of about this many words. By default only a few long texts are cut.
     pub chunk: Option<usize>,
+    /// At most this many patterns. By default 16, or 6 for each class if that is more.
+    pub patterns: Option<usize>,
     pub seed: u64,
 }
 
@@ -75,6 +79,11 @@ impl Options {
 
     pub(super) fn effective_tests(&self) -> Tests {
         if self.effective_aggregation().is_some() || self.z_normalise { Tests::Channels } else { self.tests }
+    }
+
+    pub(super) fn most_patterns(&self, classes: usize) -> usize {
+        let most = (6 * classes).max(16);
+        self.patterns.map_or(most, |asked| asked.clamp(1, most))
     }
 
     pub(super) fn matching(&self) -> Matching {

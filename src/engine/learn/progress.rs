@@ -13,7 +13,7 @@ pub struct Progress {
 }
 
 /// Hears of progress, on any thread.
-pub(super) type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
+pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
 /// Runs a job for each item on all cores, and reports each one done.
 pub(super) fn run_stage<T: Sync, R: Send>(
@@ -24,6 +24,10 @@ pub(super) fn run_stage<T: Sync, R: Send>(
 ) -> Vec<R> {
     let (done, total) = (AtomicUsize::new(0), items.len());
     listener(Progress { stage, done: 0, total });
-    let report = |_: &R| listener(Progress { stage, done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
-    items.par_iter().with_max_len(1).map(&job).inspect(report).collect()
+    let run = |item: &T| {
+        let result = job(item);
+        listener(Progress { stage, done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+        result
+    };
+    items.par_iter().with_max_len(1).map(run).collect()
 }

@@ -149,8 +149,13 @@ impl Domain {
         self.other_languages.as_ref().is_none_or(|codes| codes.iter().any(|code| code == language.code()))
     }
 
-    /// How far a text's evidence can be trusted for its length: from 0 to 1.
-    pub(crate) fn trust(&self, stats: &ProseStats) -> f32 {
-        (stats.words as f32 / self.short_words.max(1.0)).min(1.0).sqrt()
+    /// Nearly all training texts had at least this many words.
+    pub(crate) fn short_words(&self) -> f32 {
+        self.short_words.max(1.0)
+    }
+
+    /// From 0, for a text as long as the training texts, towards 1.
+    pub(crate) fn shortness(&self, words: f32) -> f32 {
+        1.0 - (words / self.short_words()).min(1.0).sqrt()
     }
 }

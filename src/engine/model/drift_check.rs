@@ -65,8 +65,8 @@ mod tests {
     fn a_part_of_speech_may_change_by_a_word_but_not_by_half() {
         let mut model = Model::open("reading-level").unwrap();
         for (factor, warnings) in [(1.1, 0), (0.5, 1)] {
-            model.probe = DriftCheck::take([Builtin::Nouns].into_iter(), model.unit);
-            model.probe.means[0].1 *= factor;
+            model.drift_check = DriftCheck::take([Builtin::Nouns].into_iter(), model.unit);
+            model.drift_check.means[0].1 *= factor;
             assert_eq!(model.warnings().len(), warnings);
         }
     }
@@ -75,7 +75,7 @@ mod tests {
     fn a_changed_measurement_is_named() {
         let mut model = Model::open("reading-level").unwrap();
         assert_eq!(model.warnings(), [""; 0]);
-        model.probe.means.iter_mut().find(|(channel, _)| *channel == Builtin::HardWords).unwrap().1 += 0.1;
+        model.drift_check.means.iter_mut().find(|(channel, _)| *channel == Builtin::HardWords).unwrap().1 += 0.1;
         assert!(model.warnings()[0].contains("measures hard_words otherwise"));
     }
 }

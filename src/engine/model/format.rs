@@ -1,12 +1,12 @@
 //! The model file: a line `tots model <format> <CRC-32>`, then the model as MessagePack with named fields.
 
-use super::Model;
+use super::{Model, format_1};
 use crate::engine::limits::{self, megabytes};
 use crate::{Error, Result};
 
 pub const MAGIC: &str = "tots model ";
 /// Raise it when an older tots would misread a new file, and keep reading every earlier format.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const NOT_A_MODEL: &str = "not a tots model";
 
 impl Model {
@@ -25,7 +25,11 @@ impl Model {
         if format == 0 || fields.next() != Some(&checksum(body)) {
             return Err(damaged());
         }
-        rmp_serde::from_slice(body).ok().filter(Self::is_sound).ok_or_else(damaged)
+        let model = match format {
+            1 => rmp_serde::from_slice(body).ok().and_then(format_1::Stored::migrate),
+            _ => rmp_serde::from_slice(body).ok(),
+        };
+        model.filter(Self::is_sound).ok_or_else(damaged)
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {

@@ -1,22 +1,37 @@
 //! What training makes: all that classifying a text needs, and no passage of the training texts.
 
 pub mod bundled;
+mod calibration;
+mod decision;
 mod domain;
 mod drift_check;
-mod evidence;
 pub(crate) mod format;
+mod format_1;
+pub(crate) mod learned;
+mod pattern;
 mod report;
+mod scorecard;
+mod shapelet;
 mod tree;
+mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use calibration::Calibration;
+pub(crate) use decision::Decision;
 pub use domain::{Domain, NoLabel};
 pub(crate) use drift_check::DriftCheck;
-pub(crate) use evidence::{Curve, Evidence, Scored, WordEvidence, WordMemory, emphasis_at, lateness};
-pub use report::{Calibration, HeldOut, Report};
-pub use tree::{Leaf, Node, Pattern, Shapelet, Source, Split, Track, Tree};
+pub(crate) use learned::{Curve, Learned, Reading};
+pub(crate) use pattern::{Finding, LEAST_ARC_STEPS, Summary, stretched};
+pub use pattern::{Form, Matcher, Pattern};
+pub(crate) use report::fingerprint;
+pub use report::{HeldOut, Report};
+pub use scorecard::{AtLength, Scorecard};
+pub use shapelet::{Band, Bands, Figure, Shapelet, Source, Track};
+pub use tree::{Leaf, Node, Split, Tree};
+pub(crate) use words::{Weighing, WordIndex, WordList, Words, step_factor};
 
 use crate::engine::features::{Channel, Features};
 use crate::engine::numeric::argmax;
@@ -38,12 +53,17 @@ pub struct Model {
     pub(crate) scales: Vec<Scale>,
     /// For each channel, one for each class.
     pub(crate) usual: Vec<Vec<Usual>>,
-    pub(crate) evidence: Option<Evidence>,
+    /// Where a pattern reads words.
+    pub(crate) words: Option<Arc<Words>>,
+    pub(crate) patterns: Vec<Pattern>,
+    pub(crate) scorecard: Option<Scorecard>,
     pub(crate) tree: Tree,
     pub(crate) calibration: Calibration,
     pub(crate) domain: Domain,
     pub(crate) report: Report,
-    pub(crate) probe: DriftCheck,
+    pub(crate) drift_check: DriftCheck,
+    #[serde(skip)]
+    pub(crate) word_index: OnceLock<WordIndex>,
 }
 
 /// A channel's values in the training steps of one class.
@@ -107,6 +127,20 @@ impl Model {
         self.usual[channel][class]
     }
 
+    /// All that takes part in a verdict. What users see numbers them from 1.
+    pub fn patterns(&self) -> &[Pattern] {
+        &self.patterns
+    }
+
+    /// Whether it holds any word of its training texts.
+    pub fn holds_words(&self) -> bool {
+        self.words.is_some() || self.features.markov.is_some()
+    }
+
+    pub fn scorecard(&self) -> Option<&Scorecard> {
+        self.scorecard.as_ref()
+    }
+
     pub fn tree(&self) -> &Tree {
         &self.tree
     }
@@ -122,14 +156,14 @@ impl Model {
 
     /// What a user should hear wherever the model is used.
     pub fn warnings(&self) -> Vec<String> {
-        self.report.warning().into_iter().chain(self.probe.warning(self)).collect()
+        self.report.warning().into_iter().chain(self.drift_check.warning(self)).collect()
     }
 
     /// The channels on which a verdict depends.
     pub fn channels_read(&self) -> Vec<usize> {
-        let curves = self.evidence.iter().flat_map(|evidence| &evidence.curves).map(|curve| curve.channel);
         let all = (0..self.scales.len()).filter(|_| self.aggregator.is_some());
-        let mut channels: Vec<_> = self.tree.channels().chain(curves).chain(all).collect();
+        let mut channels: Vec<_> =
+            self.patterns.iter().flat_map(|pattern| pattern.matcher.channels()).chain(all).collect();
         channels.sort_unstable();
         channels.dedup();
         channels
@@ -148,7 +182,9 @@ impl Model {
         };
         let mut chosen: Vec<usize> = Vec::new();
         let mut rest: Vec<usize> = (0..self.scales.len()).collect();
-        let mut in_rules = self.tree.channels();
+        // A tree has few patterns, and each is worth showing.
+        let tested = self.patterns.iter().filter(|_| self.scorecard.is_none());
+        let mut in_rules = tested.filter_map(|pattern| pattern.matcher.channels().first().copied());
         while chosen.len() < count && !rest.is_empty() {
             // A channel that says much the same as one already shown would waste its place.
             let repeats = |channel| chosen.iter().any(|&shown| self.say_the_same(shown, channel));
@@ -176,10 +212,12 @@ impl Model {
             && self.scales.iter().all(Scale::is_sound)
             && self.usual.len() == channels
             && self.usual.iter().all(|usual| usual.len() == classes)
-            && self.report.class_sizes.len() == classes
             && self.features.markov.as_ref().is_none_or(|markov| markov.is_sound())
             && self.aggregator.as_ref().is_none_or(|aggregator| aggregator.is_sound(aggregated))
-            && self.evidence.as_ref().is_none_or(|evidence| evidence.is_sound(classes, &self.scales))
-            && self.tree.is_sound(classes, channels, self.evidence.is_some())
+            && self.words.as_ref().is_none_or(|words| words.is_sound())
+            && self.patterns.iter().all(|pattern| pattern.is_sound(self.words.as_deref(), &self.scales))
+            && self.scorecard.as_ref().is_none_or(|card| card.is_sound(classes, self.patterns.len()))
+            && self.tree.is_sound(classes, self.patterns.len(), self.scorecard.is_some())
+            && self.report.is_sound(classes)
     }
 }

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::numeric::{dot, logit};
-use crate::engine::phrases::{count, percent};
+use crate::engine::phrases::{class_name, count, list, percent};
 
 /// What a model was trained on, and how good it is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -13,20 +12,42 @@ pub struct Report {
     pub seed: u64,
     /// The training texts of each class.
     pub class_sizes: Vec<usize>,
-    /// Nothing where a class had no second, independent group to test on.
+    /// Nothing where there were too few independent groups of texts to tell.
     pub held_out: Option<HeldOut>,
+    /// The [`fingerprint`] of each training text, rising, and the class that it got while its group was held out.
+    #[serde(default)]
+    pub(crate) verdicts: Vec<(u32, Option<u8>)>,
 }
 
 /// The result of training again without some of the texts, and classifying those.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct HeldOut {
     pub texts: usize,
+    /// The independent groups that they amount to. Format 1 did not count them.
+    #[serde(default)]
+    pub groups: Option<usize>,
     pub accuracy: f32,
-    /// Wilson's 95% interval.
+    /// Wilson's 95% interval, with a group of texts as one trial.
     pub interval: [f32; 2],
+    /// For each class, the share of its held-out texts that were found, if it had any. Format 1 has no list.
+    #[serde(default)]
+    pub recalls: Vec<Option<f32>>,
 }
 
+/// Enough to know a text again, and far too little to recover any of it.
+pub fn fingerprint(text: &str) -> u32 {
+    crc32fast::hash(text.trim().as_bytes())
+}
+
+/// With fewer groups than this, a poor result says more of the corpus's size than of the model.
+const FEW_GROUPS: usize = 10;
+
 impl Report {
+    /// For a model that has not been tested yet.
+    pub(crate) fn new(seed: u64, class_sizes: Vec<usize>) -> Self {
+        Self { version: env!("CARGO_PKG_VERSION").into(), seed, class_sizes, held_out: None, verdicts: Vec::new() }
+    }
+
     pub fn texts(&self) -> usize {
         self.class_sizes.iter().fold(0, |sum, &size| sum.saturating_add(size))
     }
@@ -36,10 +57,31 @@ impl Report {
         self.class_sizes.iter().copied().max().unwrap_or_default() as f32 / self.texts().max(1) as f32
     }
 
+    /// For a training text, the class that it got from a model that had not seen it, if it got one.
+    pub fn held_out_verdict(&self, text: &str) -> Option<Option<usize>> {
+        let place = self.verdicts.binary_search_by_key(&fingerprint(text), |&(fingerprint, _)| fingerprint).ok()?;
+        Some(self.verdicts[place].1.map(usize::from))
+    }
+
+    pub(super) fn is_sound(&self, classes: usize) -> bool {
+        self.class_sizes.len() == classes
+            && self.verdicts.iter().filter_map(|&(_, class)| class).all(|class| usize::from(class) < classes)
+    }
+
+    /// The share of each class that was found, in one sentence; `classes` are their names.
+    pub fn recall_summary(&self, classes: &[String]) -> Option<String> {
+        let recalls = classes.iter().zip(&self.held_out.as_ref()?.recalls);
+        let found: Vec<_> = recalls
+            .filter_map(|(class, recall)| Some(format!("{} of {}", percent((*recall)?), class_name(class))))
+            .collect();
+        (!found.is_empty()).then(|| format!("Of the held-out texts it found {}.", list(&found, "and")))
+    }
+
     /// The held-out accuracy in one sentence.
     pub fn summary(&self) -> String {
-        let Some(HeldOut { texts, accuracy, interval: [low, high] }) = self.held_out else {
-            return "No held-out accuracy could be measured.".into();
+        let Some(HeldOut { texts, accuracy, interval: [low, high], .. }) = self.held_out else {
+            return "tots cannot tell how accurate this model is: there were too few independent texts to test it on."
+                .into();
         };
         format!(
             "Right on {} of {} (95% interval {} to {}); guessing the largest class gets {}.",
@@ -52,32 +94,16 @@ impl Report {
     }
 
     pub(super) fn warning(&self) -> Option<String> {
-        let Some(held_out) = self.held_out else {
-            return Some("this model is untested: one of its classes had no independent texts to hold out".into());
+        let Some(held_out) = &self.held_out else {
+            return Some("this model is untested: it had too few independent texts to hold some out".into());
         };
         (held_out.interval[0] <= self.largest_class()).then(|| {
             let (accuracy, guess) = (percent(held_out.accuracy), percent(self.largest_class()));
+            if let Some(groups) = held_out.groups.filter(|&groups| groups < FEW_GROUPS) {
+                let groups = count(groups, "independent group");
+                return format!("tots cannot tell whether this model beats guessing: its texts amount to only {groups}; add texts from other sources");
+            }
             format!("this model has done no better than guessing, within chance ({accuracy} against {guess}); train it on more texts")
         })
-    }
-}
-
-/// Turns what is known of a verdict into the chance that it is right.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Calibration {
-    /// A logistic regression's weights for [`Calibration::inputs`].
-    pub(crate) weights: [f32; 3],
-    /// No more confidence than the number of training texts can support.
-    pub(crate) most: f32,
-}
-
-impl Calibration {
-    /// `by_evidence` is the verdict's probability by the text's evidence, and `by_leaf` by its leaf's training texts.
-    pub(crate) fn inputs(by_evidence: Option<f32>, by_leaf: f32) -> [f32; 3] {
-        [by_evidence.map_or(0.0, logit), logit(by_leaf), 1.0]
-    }
-
-    pub(crate) fn confidence(&self, inputs: [f32; 3]) -> f32 {
-        (1.0 / (1.0 + (-dot(&self.weights, &inputs)).exp())).min(self.most)
     }
 }

@@ -82,10 +82,14 @@ impl Scale {
 
     /// Each value's percentile.
     pub fn apply(&self, values: &[f32]) -> Vec<f32> {
-        let mut places = vec![0.0; values.len()];
-        self.locate(values, &mut places);
-        places.iter_mut().for_each(|place| *place = height_at(&self.percentiles, *place));
-        places
+        let mut percentiles = vec![0.0; values.len()];
+        self.apply_into(values, &mut percentiles);
+        percentiles
+    }
+
+    pub fn apply_into(&self, values: &[f32], percentiles: &mut [f32]) {
+        self.locate(values, percentiles);
+        percentiles.iter_mut().for_each(|place| *place = height_at(&self.percentiles, *place));
     }
 }
 

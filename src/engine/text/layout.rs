@@ -28,6 +28,8 @@ pub(super) struct Break {
     dangles: bool,
     before_capital: bool,
     before_lower_case: bool,
+    /// The next line has no lower case at all.
+    in_capitals: bool,
 }
 
 fn width(text: &str) -> usize {
@@ -50,6 +52,7 @@ impl Break {
             dangles,
             before_capital: first_letter.is_some_and(char::is_uppercase),
             before_lower_case: first_letter.is_some_and(char::is_lowercase),
+            in_capitals: !next.contains(char::is_lowercase),
         }
     }
 
@@ -128,7 +131,8 @@ impl Layout {
         }
         let are_full = |breaks: &[Break]| share(breaks, |each| each.reach > width) >= 0.85;
         // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
-        if share(&inside, |each| each.before_capital) >= 0.75 && !(inside.len() >= 12 && are_full(&inside)) {
+        let is_shouted = inside.len() >= 12 && are_full(&inside) && share(&inside, |each| each.in_capitals) >= 0.75;
+        if share(&inside, |each| each.before_capital) >= 0.75 && !is_shouted {
             return None;
         }
         let run_on: Vec<Break> = inside.iter().filter(|each| each.runs_on()).copied().collect();

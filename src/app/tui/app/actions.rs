@@ -104,9 +104,9 @@ impl App {
             Screen::Text | Screen::Why => self.show(Screen::Why),
             Screen::Rules => {
                 let Some(book) = self.rules.book() else { return };
-                let (model, node) = (book.setup.model.clone(), book.branches[self.rules.cursor.at].node);
+                let (model, subject) = (book.setup.model.clone(), book.branches[self.rules.cursor.at].subject);
                 (self.list.order, self.list.is_reversed) = (Order::Input, false);
-                self.ask(Some(Query::Rule { model, node }));
+                self.ask(Some(Query::Rule { model, subject }));
                 self.show(Screen::Corpus);
             }
         }

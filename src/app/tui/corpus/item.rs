@@ -46,10 +46,15 @@ pub struct Outcome {
     pub verdict: Result<(Class, f32), String>,
     /// Its label, if that is one of the model's classes.
     pub truth: Option<Class>,
+    /// Whether the model was trained on it.
+    pub is_training: bool,
+    /// The class that is compared with its label. For a training text that is the one that it got when held out, since
+    /// a model repeats even the wrong labels that it has seen.
+    pub judged: Option<Class>,
     pub is_unwanted: bool,
     pub steps: usize,
     pub course: Vec<f32>,
-    /// The class that the course leans to at 0, where it is drawn from evidence.
+    /// The class that the course leans to at 0.
     pub rival: Option<usize>,
     pub opening: String,
 }
@@ -60,26 +65,39 @@ impl Outcome {
     }
 
     pub fn is_misclassified(&self) -> bool {
-        self.class().zip(self.truth.as_ref()).is_some_and(|(class, truth)| class != truth)
+        self.judged.as_ref().zip(self.truth.as_ref()).is_some_and(|(class, truth)| class != truth)
     }
 
     pub fn of(document: &Document, analysis: &Analysis) -> Self {
         let class = |place: usize| Class { name: analysis.class_name(place).into(), place };
         let verdict = analysis.verdict.map(|verdict| (class(verdict.class), verdict.confidence));
+        let held_out = analysis.model.report().held_out_verdict(&document.text);
         Self {
+            is_training: held_out.is_some(),
+            judged: analysis.verdict.ok().and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
             verdict: verdict.map_err(|reason| reason.to_string()),
             truth: document.label.as_ref().and_then(|label| analysis.model.class_named(label).ok()).map(class),
             is_unwanted: analysis.is_unwanted(),
             steps: analysis.steps.len(),
             course: resample(&analysis.course(), COURSE_CELLS).collect(),
-            rival: analysis.verdict.ok().filter(|_| analysis.evidence.channels() > 0).map(|verdict| verdict.rival),
+            rival: analysis.verdict.ok().map(|verdict| verdict.rival),
             opening: excerpt(&document.text, analysis.steps.first().map_or(0, |step| step.start)),
         }
     }
 
     fn failed(reason: String) -> Self {
         let (course, opening) = Default::default();
-        Self { verdict: Err(reason), truth: None, is_unwanted: false, steps: 0, course, rival: None, opening }
+        Self {
+            verdict: Err(reason),
+            truth: None,
+            is_training: false,
+            judged: None,
+            is_unwanted: false,
+            steps: 0,
+            course,
+            rival: None,
+            opening,
+        }
     }
 }
 

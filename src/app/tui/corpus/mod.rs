@@ -9,5 +9,5 @@ mod summary;
 pub use item::{Class, Item, Outcome};
 pub use library::{Library, Row};
 pub use list::{List, Order};
-pub use query::{Hit, Query};
+pub use query::{Hit, Query, Subject};
 pub use summary::{Summary, Tally};

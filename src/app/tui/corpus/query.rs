@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use crate::Model;
-use crate::engine::explain::{Detail, Test};
-use crate::engine::model::Node;
+use crate::engine::explain::Detail;
 
 use super::Item;
 use crate::app::tui::search::{excerpt, fold};
@@ -16,8 +15,19 @@ const CONTEXT_BYTES: usize = 16;
 pub enum Query {
     /// Folded.
     Phrase(String),
-    /// The passages that match a split of the tree, or the texts that end in a leaf.
-    Rule { model: Arc<Model>, node: usize },
+    Rule {
+        model: Arc<Model>,
+        subject: Subject,
+    },
+}
+
+/// A part of a model.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    /// By its number. Asks for the passages that match it.
+    Pattern(usize),
+    /// By its node. Asks for the texts that end there.
+    Leaf(usize),
 }
 
 pub struct Hit {
@@ -38,20 +48,20 @@ impl Query {
                 let word = text[before..offset].find(char::is_whitespace).map_or(offset, |space| before + space);
                 Some(Hit { score: (true, 0.0), offset, excerpt: excerpt(&text, if before == 0 { 0 } else { word }) })
             }
-            Self::Rule { model, node } => {
+            Self::Rule { model, subject } => {
                 item.setup.as_ref().ok().filter(|setup| Arc::ptr_eq(&setup.model, model))?;
                 let document = item.load().ok()?;
                 let analysis = item.analyse(&document, Detail::Verdict).ok()?;
-                let has_passed = |shapelet| analysis.path.iter().any(|test| test.passed && test.shapelet == shapelet);
-                let (score, offset) = match self.shapelet() {
-                    Some(shapelet) => analysis
+                let has_passed = |shapelet| {
+                    analysis.path.iter().any(|test| test.passed && !test.is_scorecard && test.shapelet == shapelet)
+                };
+                let (score, offset) = match *subject {
+                    Subject::Pattern(shapelet) => analysis
                         .matches(shapelet)
                         .first()
                         .map(|best| ((has_passed(shapelet), best.strength), best.span.start))?,
-                    None => {
-                        let next = |test: &Test| Some(model.tree().split(test.shapelet)?.next(test.passed));
-                        let leaf = analysis.path.last().and_then(next).unwrap_or_default();
-                        let verdict = analysis.verdict.ok().filter(|_| leaf == *node)?;
+                    Subject::Leaf(node) => {
+                        let verdict = analysis.verdict.ok().filter(|_| analysis.came_through(node))?;
                         ((true, verdict.confidence), analysis.regions.first().map_or(0, |region| region.span.start))
                     }
                 };
@@ -60,16 +70,15 @@ impl Query {
         }
     }
 
-    /// The number of the shapelet that is looked for.
+    /// The number of the pattern that is looked for.
     pub fn shapelet(&self) -> Option<usize> {
-        let Self::Rule { model, node } = self else { return None };
-        matches!(model.tree().nodes[*node], Node::Split(_)).then(|| model.tree().shapelet_at(*node))
+        if let &Self::Rule { subject: Subject::Pattern(shapelet), .. } = self { Some(shapelet) } else { None }
     }
 
     pub fn describe(&self) -> String {
         match (self, self.shapelet()) {
             (Self::Phrase(phrase), _) => format!("containing “{phrase}”"),
-            (_, Some(shapelet)) => format!("matching shapelet {shapelet}, best first"),
+            (_, Some(shapelet)) => format!("matching pattern {shapelet}, best first"),
             (_, None) => "decided by that rule, surest first".into(),
         }
     }

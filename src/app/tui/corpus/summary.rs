@@ -11,6 +11,8 @@ pub struct Summary {
     pub truths: BTreeSet<Class>,
     pub without_verdict: usize,
     pub unwanted: usize,
+    /// Texts that the model was trained on. They are counted by the verdicts that they got when held out.
+    pub training: usize,
     pub right: usize,
     pub wrong: usize,
 }
@@ -27,8 +29,10 @@ impl Summary {
         let (mut summary, mut pairs) = (Self::default(), BTreeMap::<_, usize>::new());
         for outcome in rows.iter().filter_map(|row| row.outcome.as_ref()) {
             summary.unwanted += usize::from(outcome.is_unwanted);
-            match outcome.class() {
-                Some(class) => *pairs.entry((class, outcome.truth.as_ref())).or_default() += 1,
+            summary.training += usize::from(outcome.is_training);
+            let truth = outcome.truth.as_ref().filter(|_| outcome.judged.is_some());
+            match outcome.judged.as_ref().or(outcome.class()) {
+                Some(class) => *pairs.entry((class, truth)).or_default() += 1,
                 None => summary.without_verdict += 1,
             }
         }

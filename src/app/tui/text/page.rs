@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::explain::Detail;
+use crate::engine::explain::{Detail, TallyLine};
 use crate::engine::features::transformers;
 use crate::files::settings::Setup;
 use crate::{Analysis, Document};
@@ -14,6 +14,8 @@ use crate::app::tui::tasks::Outbox;
 
 /// A longer text is shown while it is being analysed.
 const SLOW_BYTES: usize = 200_000;
+/// The rows of a scorecard that are shown.
+const TALLY_ROWS: usize = 4;
 
 pub struct Page {
     pub document: Arc<Document>,
@@ -28,6 +30,7 @@ pub struct Findings {
     pub outcome: Outcome,
     pub course: Vec<f32>,
     pub margin: Option<String>,
+    pub tally: Vec<TallyLine>,
 }
 
 impl Page {
@@ -46,7 +49,8 @@ impl Page {
         }
         let analysis = Arc::new(item.analyse(&document, Detail::Full)?);
         let (outcome, course, margin) = (Outcome::of(&document, &analysis), analysis.course(), analysis.margin_text());
-        Ok(page(Some(Findings { analysis, setup, outcome, course, margin })))
+        let tally = analysis.tally_lines(TALLY_ROWS);
+        Ok(page(Some(Findings { analysis, setup, outcome, course, margin, tally })))
     }
 
     pub fn wrapped(&self, width: usize) -> Wrapped<'_> {

@@ -144,6 +144,9 @@ fn truth(outcome: &Outcome, cells: usize) -> Span<'static> {
         Some(Class { name, place }) if outcome.is_misclassified() => {
             cell(&format!("✗ {name}"), cells, tint(*place).patch(BOLD))
         }
+        Some(Class { name, .. }) if outcome.is_training && outcome.judged.is_none() => {
+            cell(&format!("  {name}"), cells, DIM)
+        }
         Some(Class { name, .. }) => cell(&format!("✓ {name}"), cells, DIM),
         None => cell("", cells, PLAIN),
     }

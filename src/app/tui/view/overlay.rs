@@ -31,9 +31,10 @@ fn legend(screen: Screen) -> &'static [(&'static str, &'static str)] {
             ("1┃  1━━", "A region, by rank: a passage that speaks for a class"),
         ],
         Screen::Why => &[("▁▄█  ⠒⠒", "The passage's values, and the pattern that they are held against")],
-        Screen::Rules => {
-            &[("[1]", "A shapelet: a short pattern that a rule looks for"), ("•", "The way that the open text took")]
-        }
+        Screen::Rules => &[
+            ("[1]", "A pattern, by its number. In a scorecard its points follow"),
+            ("•", "The way that the open text took"),
+        ],
     }
 }
 

@@ -28,7 +28,7 @@ struct Axis {
 impl Axis {
     fn of(app: &App, findings: &Findings) -> Self {
         let (whole, steps) = (usize::from(app.areas.plots.width), findings.analysis.steps.len().max(1));
-        let left = (whole / 4 + 4).min(32);
+        let left = (whole / 4 + 8).min(36);
         Self { left, cells: whole.saturating_sub(left + VALUE_CELLS + 2), steps }
     }
 
@@ -48,13 +48,13 @@ pub fn step_at(app: &App, column: u16) -> Option<usize> {
 pub fn draw(frame: &mut Frame, app: &App, findings: &Findings) {
     let (reader, analysis, axis) = (&app.reader, &findings.analysis, Axis::of(app, findings));
     let row = |label: &str, name: &str, plot: Vec<Span<'static>>, value: Option<String>| {
-        let name = [span(" ", PLAIN), cell(label, 4, DIM), cell(name, axis.left.saturating_sub(7), PLAIN)];
+        let name = [span(" ", PLAIN), cell(label, 8, DIM), cell(name, axis.left.saturating_sub(11), PLAIN)];
         let value = span(format!(" {:>VALUE_CELLS$}", value.unwrap_or_default()), PLAIN);
         name.into_iter().chain(plot).chain([value]).collect::<Line>()
     };
     let course = analysis.verdict.ok().zip(findings.outcome.rival).map(|(verdict, rival)| {
         let plot = chart::course(&stretch(&findings.course, axis.cells), Some(verdict.class), Some(rival));
-        row("lean", &format!("to {}", analysis.class_name(verdict.class)), plot, None)
+        row("lean", &format!("to {}", analysis.class_text(verdict.class)), plot, None)
     });
     // The strongest mark is laid last, over any other that shares its column.
     let mut ruler = vec![('·', DIM); axis.cells];
@@ -79,7 +79,7 @@ pub fn draw(frame: &mut Frame, app: &App, findings: &Findings) {
     let marked = match reader.marking {
         Marking::TopRegions => "top regions".into(),
         Marking::AllRegions => "all regions".into(),
-        Marking::Matches(shapelet) => format!("shapelet {shapelet}"),
+        Marking::Matches(shapelet) => format!("pattern {shapelet}"),
         Marking::Motifs => "motifs".into(),
     };
     let ruler =

@@ -33,7 +33,11 @@ pub fn title(summary: &Summary) -> String {
         format!("right on {share} of {}, wrong on {}", count(labelled, "labelled text"), number(summary.wrong))
     });
     let unwanted = (summary.unwanted > 0).then(|| format!("{} not as wanted (!)", number(summary.unwanted)));
-    ["Verdicts".into()].into_iter().chain(accuracy).chain(unwanted).collect::<Vec<_>>().join(" · ")
+    let verdicts = match summary.training {
+        0 => "Verdicts".into(),
+        texts => format!("Held-out verdicts for {}", count(texts, "training text")),
+    };
+    [verdicts].into_iter().chain(accuracy).chain(unwanted).collect::<Vec<_>>().join(" · ")
 }
 
 /// A row for each verdict, and a column for each true label.

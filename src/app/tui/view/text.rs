@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::app::present::fit;
-use crate::engine::phrases::percent;
+use crate::app::present::{fit, width};
+use crate::engine::phrases::{class_name, percent};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -14,10 +14,8 @@ use super::ink::{BOLD, DIM, PLAIN, SELECTED, number, pointer, prose, put, span, 
 use super::plots;
 use crate::app::tui::app::{App, Screen};
 use crate::app::tui::search::occurrences;
-use crate::app::tui::text::{Mark, Page, Reader, Spot};
+use crate::app::tui::text::{Findings, Mark, Page, Reader, Spot};
 
-/// The cells of a channel's column that has room for its label.
-const LABELLED: usize = 5;
 const TAG_CELLS: usize = 2;
 
 pub struct Gutter {
@@ -30,8 +28,13 @@ pub struct Gutter {
 impl Gutter {
     pub fn of(reader: &Reader, screen_width: u16) -> Self {
         let last_line = reader.page().and_then(|page| page.pieces.last()).map_or(0, |piece| piece.line);
-        let (channels, room) = (reader.channels.len(), usize::from(screen_width) / 4);
-        let column = [LABELLED, 2].into_iter().find(|column| column * channels <= room).unwrap_or(1);
+        let (channels, room) = (reader.channels.len(), usize::from(screen_width) * 3 / 10);
+        let label_cells = |findings: &Findings| {
+            reader.channels.iter().map(|&channel| width(&findings.analysis.model.channel(channel).label) + 1).max()
+        };
+        // A label is shown whole or as its first letter, which the plots above spell out.
+        let labelled = reader.findings().and_then(label_cells).unwrap_or(2);
+        let column = [labelled, 2].into_iter().find(|column| column * channels <= room).unwrap_or(1);
         Self { digits: last_line.to_string().len().max(2), channels: channels.min(room), column }
     }
 
@@ -60,7 +63,7 @@ impl Gutter {
         };
         let bars = |&channel| {
             let bar = row_bar(findings.analysis.percentiles.column(channel)[step]);
-            fit(&bar.to_string().repeat(self.column.div_ceil(2)), self.column)
+            fit(&bar.to_string().repeat(self.column.div_ceil(2).min(3)), self.column)
         };
         reader.channels[..self.channels].iter().map(bars).collect()
     }
@@ -95,17 +98,21 @@ fn title(reader: &Reader, cells: usize) -> Line<'static> {
     if let Some(outcome) = reader.findings().map(|findings| &findings.outcome) {
         match &outcome.verdict {
             Ok((class, confidence)) => verdict.extend([
-                span(&class.name, tint(class.place).patch(BOLD)),
+                span(class_name(&class.name), tint(class.place).patch(BOLD)),
                 span(format!(" {} sure", percent(*confidence)), PLAIN),
             ]),
             Err(_) => verdict.push(span("no label", PLAIN)),
         }
-        verdict.extend(outcome.truth.iter().filter(|_| outcome.verdict.is_ok()).map(|truth| {
-            match outcome.is_misclassified() {
+        let held_out = if outcome.is_training { " when held out" } else { "" };
+        verdict.extend(outcome.truth.iter().zip(&outcome.judged).map(
+            |(truth, judged)| match outcome.is_misclassified() {
+                true if outcome.is_training => {
+                    span(format!("  ✗ labelled {}, but {}{held_out}", truth.name, judged.name), tint(truth.place))
+                }
                 true => span(format!("  ✗ labelled {}", truth.name), tint(truth.place)),
-                false => span("  ✓ as labelled", DIM),
-            }
-        }));
+                false => span(format!("  ✓ as labelled{held_out}"), DIM),
+            },
+        ));
         verdict.extend(outcome.is_unwanted.then(|| span("  ! not as wanted", BOLD)));
     }
     let last = reader.page().and_then(|page| page.pieces.last());
@@ -151,7 +158,7 @@ pub fn highlighted(
         !folded[..found.start].ends_with(char::is_alphanumeric)
             && !folded[found.end..].starts_with(char::is_alphanumeric)
     };
-    let counted = mark.and_then(Mark::region).into_iter().flat_map(|region| &region.grounds.words);
+    let counted = mark.and_then(Mark::region).into_iter().flat_map(|region| region.attribution.words());
     let counted = counted.flat_map(|word| occurrences(folded, words.clone(), word)).filter(is_whole);
     let accents: Vec<_> = counted
         .map(|found| (found, BOLD.underlined()))

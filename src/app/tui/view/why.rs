@@ -1,8 +1,8 @@
 //! Why a text has its verdict: whole on the Why screen, in brief beside the text, or as a note below it.
 
 use crate::app::present::wrap;
-use crate::engine::explain::{Region, rules};
-use crate::engine::phrases::{percent, sentence};
+use crate::engine::explain::rules;
+use crate::engine::phrases::{class_name, percent, points, sentence};
 use ratatui::text::Line;
 
 use super::chart::{Chart, DOTTED, row_bar};
@@ -57,13 +57,20 @@ impl Why<'_> {
     fn verdict(&self) -> Lines {
         let (analysis, cells) = (&self.findings.analysis, self.cells);
         let mut lines = match &self.findings.outcome.verdict {
-            Ok((class, _)) => vec![rule(&format!("Why {}", class.name), cells)],
+            Ok((class, _)) => vec![rule(&format!("Why {}", class_name(&class.name)), cells)],
             Err(reason) => [vec![rule("No label", cells)], prose(&sentence(reason), PLAIN, cells)].concat(),
         };
         for warning in &self.findings.setup.warnings {
             lines.extend(paragraph(span(" !   ", BOLD), &sentence(warning), PLAIN, cells));
         }
-        for test in &analysis.path {
+        if let Some((tally, title)) = analysis.scorecard.as_ref().zip(analysis.tally_title()) {
+            lines.extend(prose(&format!("{title}: {} in all", points(tally.lead)), BOLD, cells));
+            for line in &self.findings.tally {
+                let style = if line.points > 0.0 { tint(tally.winner) } else { DIM };
+                lines.extend(paragraph(span(format!("{:>5} ", points(line.points)), style), &line.text, PLAIN, cells));
+            }
+        }
+        for test in analysis.path.iter().filter(|test| !test.is_scorecard) {
             let answer = span(if test.passed { " yes " } else { " no  " }, BOLD);
             lines.extend(paragraph(answer, &analysis.test_text(test), PLAIN, cells));
         }
@@ -86,7 +93,7 @@ impl Why<'_> {
     fn kind_of(&self, mark: &Mark) -> String {
         match &mark.meaning {
             Meaning::Region(region) | Meaning::Match(region, _) => {
-                format!("for {}", self.findings.analysis.class_name(region.supports))
+                format!("for {}", self.findings.analysis.class_text(region.supports))
             }
             Meaning::Motif { kind, .. } => (*kind).into(),
         }
@@ -109,10 +116,7 @@ impl Why<'_> {
                 if reasons.is_empty() { vec![analysis.region_rule(region)] } else { reasons }
             }
             Meaning::Match(_, shapelet) => {
-                let split = analysis.model.tree().split(*shapelet);
-                let condition =
-                    |split| format!("Counts towards [{shapelet}]: {}", rules::condition(&analysis.model, split, true));
-                split.map(condition).into_iter().collect()
+                vec![format!("[{shapelet}] {}", rules::name(&analysis.model, shapelet - 1, true))]
             }
             Meaning::Motif { message, .. } => vec![message.clone()],
         }
@@ -127,15 +131,14 @@ impl Why<'_> {
         }
         let bullet = |reason: &String| paragraph(span(" • ", tint(mark.colour)), reason, PLAIN, cells);
         lines.extend(self.reasons(mark).iter().flat_map(bullet));
-        if let Meaning::Region(region @ Region { shapelet: None, .. }) = &mark.meaning {
+        if let Meaning::Region(region) = &mark.meaning
+            && is_whole
+        {
             lines.extend(prose(&self.findings.analysis.region_rule(region), DIM, cells));
-            lines.dedup_by_key(|line| line.to_string());
         }
         for comparison in mark.region().into_iter().flat_map(|region| self.findings.analysis.compare(region)) {
-            let legend = [
-                span("██ this passage", tint(mark.colour)),
-                span(format!("{DOTTED} {}", comparison.pattern_name), PLAIN),
-            ];
+            let legend =
+                [span("██ this text", tint(mark.colour)), span(format!("{DOTTED} {}", comparison.pattern_name), PLAIN)];
             let chart = Chart {
                 name: &comparison.name,
                 bars: &comparison.passage,
@@ -154,7 +157,7 @@ impl Why<'_> {
         let (reader, cells) = (self.reader, self.cells);
         let (title, none) = match reader.marking {
             Marking::Motifs => ("Motifs", "No passage recurs or stands out."),
-            Marking::Matches(_) => ("Matches", "No passage matches the shapelet."),
+            Marking::Matches(_) => ("Matches", "No passage matches the pattern."),
             _ if self.findings.analysis.wanted.is_empty() => ("Regions", "No passage stands out."),
             _ => ("Regions", "No passage pulls away from what is wanted."),
         };

@@ -1,0 +1,168 @@
+//! Which of a text's own words lie behind its regions and its points.
+
+use std::ops::Range;
+
+use super::{Analysis, Region};
+use crate::engine::features::vocabulary::{Terms, UNKNOWN};
+use crate::engine::features::{Interner, Measured};
+use crate::engine::model::{Form, Matcher, Summary, Weighing, stretched};
+use crate::engine::numeric::mean;
+use crate::engine::text::tokens::starts_word;
+
+const MOST_WORDS: usize = 4;
+const MOST_PATTERNS: usize = 3;
+/// A word or pattern goes unnamed if it gives less than this share of what the largest one gives.
+const NEGLIGIBLE: f32 = 0.35;
+
+/// The patterns that put a region there, its own first.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Attribution {
+    pub patterns: Vec<Shown>,
+}
+
+/// A pattern as some steps show it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Shown {
+    /// Its place in the model.
+    pub pattern: usize,
+    /// Whether they have more of it than usual, or less.
+    pub is_high: bool,
+    /// Their words that count most in it; for a rhyme, the last of each line.
+    pub words: Vec<String>,
+}
+
+impl Attribution {
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        self.patterns.iter().flat_map(|shown| &shown.words)
+    }
+}
+
+/// A text's tokens.
+pub(super) struct Tokens<'a> {
+    pub measured: &'a Measured,
+    pub terms: &'a [Terms],
+    pub interner: &'a Interner,
+}
+
+impl Tokens<'_> {
+    /// Fills in each region's attribution, and the words behind each pattern that took part.
+    pub fn attribute(&self, analysis: &mut Analysis) {
+        let attributions: Vec<_> = analysis.regions.iter().map(|region| self.of_region(analysis, region)).collect();
+        analysis.regions.iter_mut().zip(attributions).for_each(|(region, own)| region.attribution = own);
+        let Ok(verdict) = analysis.verdict else { return };
+        let weighted = self.weighted(analysis, 0..self.measured.steps.len(), verdict.class, verdict.rival);
+        let mut words = vec![Vec::new(); analysis.model.patterns.len()];
+        for vote in analysis.votes.iter().filter(|vote| analysis.matcher(vote.pattern).form() == Form::Theme) {
+            words[vote.pattern] = strongest(analysis, &weighted[vote.pattern], vote.amount > 0.0);
+        }
+        analysis.theme_words = words;
+    }
+
+    fn of_region(&self, analysis: &Analysis, region: &Region) -> Attribution {
+        let (own, steps, weighted) = (
+            region.shapelet - 1,
+            &region.own_steps,
+            self.weighted(analysis, region.own_steps.clone(), region.supports, region.against),
+        );
+        let shown = |pattern: usize, is_high: bool| Shown {
+            pattern,
+            is_high,
+            words: strongest(analysis, &weighted[pattern], is_high),
+        };
+        let first = match analysis.matcher(own) {
+            Matcher::Learned(_, Summary::Arc(shape)) => {
+                shown(own, (stretched(shape, analysis.steps.len())[steps.start] > 0.0) == region.is_high)
+            }
+            Matcher::Figure(figure) if super::names::rhyme_scheme(&analysis.model, figure).is_some() => Shown {
+                pattern: own,
+                is_high: true,
+                words: steps.clone().filter_map(|step| self.last_word(step)).collect(),
+            },
+            _ => shown(own, region.is_high),
+        };
+        let mut patterns = vec![first];
+        let is_stepwise = |pattern: usize| analysis.matcher(pattern).form().is_stepwise();
+        let (class, against) = (region.supports, region.against);
+        let mut others: Vec<_> =
+            analysis.votes.iter().filter(|vote| is_stepwise(own) && is_stepwise(vote.pattern)).collect();
+        let lead = |vote: &super::votes::Vote| vote.lean(class, against) * mean(&vote.parts[steps.clone()]);
+        others.sort_by(|a, b| lead(b).total_cmp(&lead(a)));
+        for vote in others.iter().take_while(|vote| lead(vote) > NEGLIGIBLE * lead(others[0])) {
+            let (matcher, other) =
+                (analysis.matcher(vote.pattern), shown(vote.pattern, vote.lean(class, against) > 0.0));
+            let repeats = patterns.iter().any(|earlier| {
+                let channels = (analysis.matcher(earlier.pattern).channels(), matcher.channels());
+                earlier.pattern == vote.pattern
+                    || channels
+                        .0
+                        .first()
+                        .zip(channels.1.first())
+                        .is_some_and(|(&a, &b)| analysis.model.say_the_same(a, b))
+            });
+            let has_something = matcher.form() == Form::Level || !other.words.is_empty();
+            if patterns.len() < MOST_PATTERNS
+                && !repeats
+                && has_something
+                && !matcher.is_leftover()
+                && analysis.shows(vote, steps, class, against)
+            {
+                patterns.push(other);
+            }
+        }
+        Attribution { patterns }
+    }
+
+    /// For each pattern, the distinct terms of some steps that it has, each with what it counts for. A word may be in
+    /// themes of both classes, and counts only for what is left of it then.
+    fn weighted(&self, analysis: &Analysis, steps: Range<usize>, class: usize, against: usize) -> Vec<Vec<(u32, f32)>> {
+        let (model, mut weighted) = (&analysis.model, vec![Vec::new(); analysis.model.patterns.len()]);
+        let mut leans = vec![None; model.patterns.len()];
+        for vote in analysis.votes.iter().filter(|vote| analysis.matcher(vote.pattern).form() == Form::Theme) {
+            leans[vote.pattern] = Some(vote.lean(class, against));
+        }
+        let Some(words) = &model.words else { return weighted };
+        let mut seen = vec![0_u64; words.importance.len() / 64 + 1];
+        for &term in self.terms[self.measured.token_span(steps)].as_flattened().iter().filter(|&&term| term != UNKNOWN)
+        {
+            let (word, bit) = (&mut seen[term as usize / 64], 1 << (term % 64));
+            if *word & bit != 0 {
+                continue;
+            }
+            *word |= bit;
+            let entries = model.word_index().weights(term);
+            let net: f32 =
+                entries.iter().map(|&(pattern, weight)| weight * leans[pattern as usize].unwrap_or_default()).sum();
+            for &(pattern, weight) in entries {
+                let left = leans[pattern as usize].map_or(1.0, |lean| (net / (weight * lean)).clamp(0.0, 1.0));
+                let list = analysis.matcher(pattern as usize).learned().and_then(|channel| channel.words.as_ref());
+                let is_in_text = list.is_some_and(|list| list.weighing == Weighing::InText);
+                let importance = if is_in_text { f32::from(words.importance[term as usize]) } else { 1.0 };
+                weighted[pattern as usize].push((term, left * weight * importance));
+            }
+        }
+        weighted
+    }
+
+    fn last_word(&self, step: usize) -> Option<String> {
+        let words = self.measured.tokens_of(step).iter().map(|&id| self.interner.text(id));
+        words.rev().find(|word| word.starts_with(starts_word)).map(String::from)
+    }
+}
+
+/// The terms that count most on one side, as whole words with no repeats.
+fn strongest(analysis: &Analysis, weighted: &[(u32, f32)], is_high: bool) -> Vec<String> {
+    let Some(words) = &analysis.model.words else { return Vec::new() };
+    // Many pairs, such as "and as", tell a reader nothing.
+    let plainness = |term: u32| if (term as usize) < words.vocabulary.word_count() { 1.0 } else { 0.5 };
+    let sided = weighted.iter().map(|&(term, weight)| (term, plainness(term) * if is_high { weight } else { -weight }));
+    let mut ranked: Vec<_> = sided.filter(|&(_, weight)| weight > 0.0).collect();
+    let order = |a: &(u32, f32), b: &(u32, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    if ranked.len() > 8 * MOST_WORDS {
+        ranked.select_nth_unstable_by(8 * MOST_WORDS, order);
+        ranked.truncate(8 * MOST_WORDS);
+    }
+    ranked.sort_unstable_by(order);
+    ranked.retain(|&(term, _)| words.can_name(term));
+    let weighty = ranked.iter().take_while(|(_, weight)| *weight >= NEGLIGIBLE * ranked[0].1).map(|&(term, _)| term);
+    words.distinct(weighty, MOST_WORDS).into_iter().map(|term| words.vocabulary.text(term)).collect()
+}

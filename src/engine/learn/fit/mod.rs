@@ -1,0 +1,7 @@
+//! Fits weights and thresholds to patterns that have been chosen.
+
+pub mod grow;
+pub mod lengths;
+pub mod minimise;
+pub mod regression;
+pub mod split;

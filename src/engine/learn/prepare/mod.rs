@@ -1,0 +1,260 @@
+//! Everything that is worked out once for a corpus, before anything is learned from its labels.
+
+pub mod chunks;
+pub mod examples;
+mod excerpts;
+pub mod folds;
+pub mod groups;
+pub mod private;
+mod scales;
+pub mod terms;
+
+use std::sync::Arc;
+
+use chunks::Piece;
+use examples::{Example, Examples};
+use excerpts::Excerpts;
+use folds::Folds;
+use rayon::prelude::*;
+use terms::TermCorpus;
+
+use super::progress::Listener;
+use super::{Options, Tests};
+use crate::engine::corpus::{Corpus, suited_unit};
+use crate::engine::features::{Builtin, Channel, Features};
+use crate::engine::model::{Calibration, Domain, DriftCheck, Model, Reading, Report, Tree};
+use crate::engine::phrases::{count, list};
+use crate::engine::series::aggregate::Aggregator;
+use crate::engine::series::scale::Scale;
+use crate::engine::text::Unit;
+use crate::{Error, Result};
+
+/// Learned channels are cross-fitted over this many folds.
+const FOLDS: usize = 4;
+const COSTLY_SAMPLE_BYTES: usize = 150_000;
+
+pub struct Prepared<'a> {
+    /// A model with all that no label goes into, and no pattern yet.
+    pub blank: Model,
+    /// Less the channels that never vary.
+    pub features: Arc<Features>,
+    pub scales: Vec<Scale>,
+    pub examples: Examples<'a>,
+    /// From the shortest up.
+    pub excerpts: Vec<Excerpts<'a>>,
+    pub plan: Folds,
+    /// The texts in random order.
+    pub shuffled: Vec<usize>,
+    pub terms: Option<TermCorpus>,
+    pub is_verse: bool,
+    /// The channels that patterns may read.
+    pub readable: Vec<usize>,
+    /// Whether every class has groups in two folds, without which no fair accuracy can be measured.
+    pub can_hold_out: bool,
+    pub notes: Vec<String>,
+}
+
+/// The unit that training will use.
+pub fn unit_for(corpus: &Corpus, options: &Options) -> Unit {
+    options.unit.unwrap_or_else(|| suited_unit(corpus.documents()))
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(corpus: &'a Corpus, options: &Options, listener: Listener) -> Result<Self> {
+        let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
+        let mut features = options.features.clone().unwrap_or_else(|| options.recipe.features());
+        let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
+        let is_thrifty = features.thrifty && options.effective_tests() != Tests::Channels;
+        let sample = if is_thrifty { costly_sample(corpus, &pieces) } else { Vec::new() };
+        let is_sampled = |features: &Features, column| !sample.is_empty() && features.is_costly(column);
+        let (sampled, measured): (Vec<usize>, Vec<usize>) =
+            (0..features.count()).partition(|&column| is_sampled(&features, column));
+        let (examples, samples) = rayon::join(
+            || examples::measure_columns(&pieces, &features, &measured, unit, listener),
+            || examples::measure_columns(&sample, &features, &sampled, unit, &|_| {}),
+        );
+        let (mut examples, mut samples) = (examples?, samples?);
+        let mut notes = Vec::new();
+        if let Some(words) = chunk_size {
+            notes.push(format!(
+                "cut the texts into {} of about {}",
+                count(pieces.len(), "chunk"),
+                count(words, "word")
+            ));
+        }
+        if examples.all.len() < pieces.len() {
+            notes.push(format!("left out {} with no prose", count(pieces.len() - examples.all.len(), "text")));
+        }
+        let (plan, can_hold_out) = plan(corpus, &examples, options.seed, &mut notes)?;
+        let terms = (features.words || features.has(Builtin::Surprisal)).then(|| TermCorpus::new(&mut examples, &plan));
+        if let Some((terms, column)) =
+            terms.as_ref().zip(features.builtin.iter().position(|&channel| channel == Builtin::Surprisal))
+        {
+            measure_surprisal(&mut examples, terms, &plan, column);
+            features.markov = Some(terms.markov(&examples, &plan, &plan.outside(0)));
+        }
+
+        let scale = |column| {
+            let texts = if sampled.contains(&column) { &samples } else { &examples };
+            scales::scale(&known_values(texts.all.iter(), &features, column))
+        };
+        let scales: Vec<_> = (0..features.count()).into_par_iter().map(scale).collect();
+        let varying: Vec<usize> = (0..scales.len()).filter(|&channel| scales[channel].is_some()).collect();
+        features.retain(|channel| scales[channel].is_some());
+        let all = examples.all.par_iter_mut().chain(&mut samples.all);
+        all.for_each(|example| example.measured.series = example.measured.series.select(&varying));
+        let mut scales: Vec<_> = scales.into_iter().flatten().collect();
+        let aggregator = options.effective_aggregation().map(|aggregation| {
+            let full: Vec<_> = examples.all.iter().map(|example| example.measured.full_series()).collect();
+            Aggregator::fit(aggregation, &full.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+        });
+        if let Some(aggregator) = &aggregator {
+            examples.all.par_iter_mut().for_each(|example| example.measured.add_aggregate(aggregator));
+            let aggregate = known_values(examples.all.iter(), &features, scales.len());
+            scales.push(scales::scale(&aggregate).ok_or_else(nothing_varies)?);
+        }
+        let is_verse = unit == Unit::Line && (options.unit.is_none() || suited_unit(corpus.documents()) == Unit::Line);
+        let is_readable = |&channel: &usize| match aggregator {
+            Some(_) => channel == features.count(),
+            None => {
+                !is_sampled(&features, channel)
+                    && features.builtin.get(channel).is_none_or(|own| own.is_readable(is_verse))
+            }
+        };
+        let readable: Vec<usize> = (0..scales.len()).filter(is_readable).collect();
+        let usual_for = |(channel, scale): (usize, &Scale)| {
+            let texts = if is_sampled(&features, channel) { &samples } else { &examples };
+            let of_class = |class: usize| {
+                let members = texts
+                    .all
+                    .iter()
+                    .filter(|example| example.piece.document.label.as_ref() == Some(&corpus.classes()[class]));
+                scales::usual(&known_values(members, &features, channel), scale)
+            };
+            (0..plan.classes).map(of_class).collect()
+        };
+        let usual = scales.par_iter().enumerate().map(usual_for).collect();
+        let (features, classes) = (Arc::new(features), corpus.classes().to_vec());
+        let class_sizes = plan.class_sizes(plan.outside(0)).into_iter().map(|size| size as usize).collect();
+        let blank = Model {
+            tree: Tree::of_scorecard(classes.len()),
+            classes,
+            unit,
+            features: features.clone(),
+            aggregator,
+            scales: scales.clone(),
+            usual,
+            words: None,
+            patterns: Vec::new(),
+            scorecard: None,
+            calibration: Calibration::expecting(Default::default(), 1.0),
+            domain: Domain::of(&examples.all.iter().map(|example| example.measured.stats).collect::<Vec<_>>(), unit),
+            report: Report::new(options.seed, class_sizes),
+            drift_check: DriftCheck::default(),
+            word_index: Default::default(),
+        };
+        let mut shuffled = plan.outside(0);
+        fastrand::Rng::with_seed(options.seed).shuffle(&mut shuffled);
+        let mut data = Self {
+            blank,
+            features,
+            scales,
+            examples,
+            excerpts: Vec::new(),
+            plan,
+            shuffled,
+            terms,
+            is_verse,
+            readable,
+            can_hold_out,
+            notes,
+        };
+        let lengths: Vec<usize> = excerpts::lengths(data.blank.domain.short_words()).collect();
+        data.excerpts = lengths.into_par_iter().map(|words| data.measure_excerpts(words)).collect::<Result<_>>()?;
+        Ok(data)
+    }
+
+    fn measure_excerpts(&self, words: usize) -> Result<Excerpts<'a>> {
+        let pieces = excerpts::cut(&self.examples.all, &self.shuffled, words);
+        let columns =
+            if self.blank.aggregator.is_some() { (0..self.features.count()).collect() } else { self.readable.clone() };
+        let mut examples = examples::measure_columns(&pieces, &self.features, &columns, self.blank.unit, &|_| {})?;
+        if let Some(terms) = &self.terms {
+            terms.look_up(&mut examples);
+        }
+        if let Some(aggregator) = &self.blank.aggregator {
+            examples.all.iter_mut().for_each(|example| example.measured.add_aggregate(aggregator));
+        }
+        Ok(Excerpts {
+            words,
+            texts: examples.all.iter().map(|example| example.piece.source).collect(),
+            examples: examples.all,
+        })
+    }
+
+    pub fn channel(&self, channel: usize) -> Channel {
+        self.blank.channel(channel)
+    }
+
+    pub fn reading<'b>(&'b self, example: &'b Example) -> Reading<'b> {
+        Reading { text: &example.measured, terms: &example.terms, features: &self.features, scales: &self.scales }
+    }
+}
+
+fn known_values<'a>(
+    examples: impl Iterator<Item = &'a Example<'a>>,
+    features: &Features,
+    channel: usize,
+) -> Vec<&'a [f32]> {
+    examples
+        .map(|example| &example.measured.series.column(channel)[example.measured.known(features, channel)])
+        .collect()
+}
+
+/// The texts on which the costly channels are measured, only so that they can be shown; or none, in a corpus small
+/// enough to measure whole. In a large one, words already tell all that parts of speech and emotions would.
+fn costly_sample<'a>(corpus: &Corpus, pieces: &[Piece<'a>]) -> Vec<Piece<'a>> {
+    let stride = pieces.iter().map(|piece| piece.text.len()).sum::<usize>() / COSTLY_SAMPLE_BYTES;
+    let of_class = |class| pieces.iter().filter(move |piece| corpus.class_of(piece.document) == class).step_by(stride);
+    if stride < 3 { Vec::new() } else { (0..corpus.classes().len()).flat_map(of_class).copied().collect() }
+}
+
+pub fn nothing_varies() -> Error {
+    Error::Corpus("none of the chosen features varies in these texts, or suits them; choose more".into())
+}
+
+fn plan(corpus: &Corpus, examples: &Examples, seed: u64, notes: &mut Vec<String>) -> Result<(Folds, bool)> {
+    let labels: Vec<usize> = examples.all.iter().map(|example| corpus.class_of(example.piece.document)).collect();
+    let mut groups = groups::find(examples);
+    let mut lone_classes = Vec::new();
+    for (class, name) in corpus.classes().iter().enumerate() {
+        let texts: Vec<usize> = (0..labels.len()).filter(|&text| labels[text] == class).collect();
+        if texts.len() < 2 {
+            return Err(Error::Corpus(format!(
+                "the class {name:?} has fewer than two texts with prose in them; add more"
+            )));
+        }
+        if texts.iter().all(|&text| groups[text] == groups[texts[0]]) {
+            lone_classes.push(name);
+            let unused = groups.iter().max().map_or(0, |last| last + 1);
+            texts.into_iter().zip(unused..).for_each(|(text, group)| groups[text] = group);
+        }
+    }
+    if !lone_classes.is_empty() {
+        let names = list(&lone_classes, "and");
+        notes.push(format!("the texts of {names} are all one group, or copies of one text; add independent ones to get a held-out accuracy"));
+    }
+    Ok((Folds::new(corpus.classes().len(), labels, groups, FOLDS, seed), lone_classes.is_empty()))
+}
+
+/// Measures each text against a Markov model that has not seen its fold, as later texts will be.
+fn measure_surprisal(examples: &mut Examples, terms: &TermCorpus, plan: &Folds, column: usize) {
+    let models: Vec<_> = plan.other_folds(0).map(|fold| terms.markov(examples, plan, &plan.outside(fold))).collect();
+    examples.all.par_iter_mut().zip(&plan.folds).for_each(|(example, &fold)| {
+        let Example { terms, measured, .. } = example;
+        for step in 0..measured.steps.len() {
+            measured.series.column_mut(column)[step] =
+                models[fold].surprisal(&terms[measured.token_span(step..step + 1)]);
+        }
+    });
+}

@@ -1,0 +1,145 @@
+//! The corpus's vocabulary, and each text as counts of its terms.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::examples::{Example, Examples};
+use super::folds::Folds;
+use crate::engine::features::Markov;
+use crate::engine::features::vocabulary::{UNKNOWN, Vocabulary};
+use crate::engine::features::word_scorer::{TermCounter, sublinear};
+
+/// The most words and the most pairs kept, the commonest first.
+const MOST_TERMS: usize = 250_000;
+/// In a corpus of more tokens and groups than these, terms from only two groups double the model and add nothing.
+const MANY_TOKENS: usize = 600_000;
+const MANY_GROUPS: usize = 100;
+/// For each this many tokens a term needs one more group, or rare terms would push the weights out of the cache.
+const TOKENS_A_GROUP: usize = 3_000_000;
+
+/// The groups that have a term, counted over texts in group order.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub groups: u32,
+    last_group: u32,
+}
+
+impl Spread {
+    pub const NONE: Self = Self { groups: 0, last_group: u32::MAX };
+
+    #[inline]
+    pub fn meet(&mut self, group: usize) {
+        self.groups += u32::from(self.last_group != group as u32);
+        self.last_group = group as u32;
+    }
+}
+
+pub struct TermCorpus {
+    pub vocabulary: Arc<Vocabulary>,
+    /// For each text, its distinct terms with their sublinear counts.
+    pub texts: Vec<Vec<(u32, f32)>>,
+    /// A term must be in this many groups, so that no one text's wording is learned or stored.
+    pub least_groups: u32,
+}
+
+pub fn in_group_order(plan: &Folds, texts: &[usize]) -> Vec<usize> {
+    let mut texts = texts.to_vec();
+    texts.sort_by_key(|&text| plan.groups[text]);
+    texts
+}
+
+impl TermCorpus {
+    /// Also gives each example its terms, and blanks its private words.
+    pub fn new(examples: &mut Examples, plan: &Folds) -> Self {
+        let blank = examples.spellings.len() as u32;
+        examples.spellings.push(Box::default());
+        for Example { words, private, .. } in &mut examples.all {
+            private.iter().for_each(|&token| words[token] = blank);
+        }
+        let tokens: usize = examples.all.iter().map(|example| example.words.len()).sum();
+        let is_large = tokens > MANY_TOKENS && plan.groups.iter().any(|&group| group >= MANY_GROUPS);
+        let least_groups = if is_large { 3 + (tokens / TOKENS_A_GROUP) as u32 } else { 2 };
+        let ordered = in_group_order(plan, &plan.outside(0));
+        let mut spreads = vec![Spread::NONE; examples.spellings.len()];
+        for &text in &ordered {
+            examples.all[text].words.iter().for_each(|&word| spreads[word as usize].meet(plan.groups[text]));
+        }
+        spreads[blank as usize] = Spread::NONE;
+        let words = spreads.into_iter().enumerate().map(|(word, spread)| ((&examples.spellings[word], word), spread));
+        let words = commonest(words.collect(), least_groups);
+        let mut word_terms = vec![UNKNOWN; examples.spellings.len()];
+        words.iter().zip(0..).for_each(|(&(_, word), term)| word_terms[word] = term);
+
+        // Each thread counts the pairs whose first word falls to it.
+        let threads = rayon::current_num_threads().min(8) as u32;
+        let count_pairs = |thread| {
+            let mut spreads = FxHashMap::<(u32, u32), Spread>::default();
+            for &text in &ordered {
+                let pairs = examples.all[text].words_by_step().flat_map(|words| words.windows(2));
+                let pairs = pairs.map(|pair| (word_terms[pair[0] as usize], word_terms[pair[1] as usize]));
+                for pair in pairs.filter(|&(first, second)| first.max(second) != UNKNOWN && first % threads == thread) {
+                    spreads.entry(pair).or_insert(Spread::NONE).meet(plan.groups[text]);
+                }
+            }
+            spreads.into_iter().filter(|(_, spread)| spread.groups >= least_groups)
+        };
+        let pairs = commonest((0..threads).into_par_iter().flat_map_iter(count_pairs).collect(), least_groups);
+
+        let vocabulary = Vocabulary::new(words.into_iter().map(|(spelling, _)| spelling.clone()).collect(), pairs);
+        let count = |counter: &mut TermCounter, example: &mut Example| {
+            let mut terms = Vec::with_capacity(example.words.len());
+            for words in example.words_by_step() {
+                vocabulary.pair_up(words.iter().map(|&word| word_terms[word as usize]), &mut terms);
+            }
+            counter.count(&terms, vocabulary.count());
+            example.terms = terms;
+            counter.counted().map(|(term, count)| (term, sublinear(count))).collect()
+        };
+        let texts = examples.all.par_iter_mut().with_min_len(32).map_init(TermCounter::default, count).collect();
+        Self { vocabulary: Arc::new(vocabulary), texts, least_groups }
+    }
+
+    /// Gives their terms to examples that were measured apart from the corpus.
+    pub fn look_up(&self, examples: &mut Examples) {
+        let word_terms: Vec<u32> = examples.spellings.iter().map(|word| self.vocabulary.term_of(word)).collect();
+        for example in &mut examples.all {
+            let mut terms = Vec::with_capacity(example.words.len());
+            for words in example.words_by_step() {
+                self.vocabulary.pair_up(words.iter().map(|&word| word_terms[word as usize]), &mut terms);
+            }
+            example.terms = terms;
+        }
+    }
+
+    /// Which terms are in enough groups of `texts`.
+    pub fn usable_terms(&self, plan: &Folds, texts: &[usize]) -> Vec<bool> {
+        let mut spreads = vec![Spread::NONE; self.vocabulary.count()];
+        for text in in_group_order(plan, texts) {
+            self.texts[text].iter().for_each(|&(term, _)| spreads[term as usize].meet(plan.groups[text]));
+        }
+        spreads.into_iter().map(|spread| spread.groups >= self.least_groups).collect()
+    }
+
+    pub fn markov(&self, examples: &Examples, plan: &Folds, texts: &[usize]) -> Markov {
+        let usable = self.usable_terms(plan, texts);
+        let mut markov =
+            Markov { vocabulary: (*self.vocabulary).clone(), counts: vec![0; usable.len()], ..Markov::default() };
+        for terms in texts.iter().flat_map(|&text| &examples.all[text].terms) {
+            let known = terms.map(|term| usable.get(term as usize) == Some(&true));
+            (0..2).filter(|&at| known[at]).for_each(|at| markov.counts[terms[at] as usize] += 1);
+            markov.tokens += 1;
+            markov.unknown_tokens += u64::from(!known[0]);
+        }
+        markov
+    }
+}
+
+/// Commonest first, which also keeps the weights that are used most together in the cache.
+fn commonest<T: Ord + Copy>(mut terms: Vec<(T, Spread)>, least_groups: u32) -> Vec<T> {
+    terms.retain(|(_, spread)| spread.groups >= least_groups);
+    terms.sort_unstable_by_key(|&(term, spread)| (Reverse(spread.groups), term));
+    terms.into_iter().take(MOST_TERMS).map(|(term, _)| term).collect()
+}

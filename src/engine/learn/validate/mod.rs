@@ -1,0 +1,5 @@
+//! Tests what was learned on texts that were held out.
+
+mod calibrate;
+pub mod folded;
+pub(super) mod held_out;

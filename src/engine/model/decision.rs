@@ -1,0 +1,68 @@
+//! The one way in which a model is applied: by `classify`, and by training when it tests itself.
+
+use super::learned::{self, Reading};
+use super::{AtLength, Calibration, Finding, Model, Node, WordIndex};
+use crate::engine::features::Measured;
+use crate::engine::features::vocabulary::Terms;
+use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::numeric::{argmax, softmax};
+use crate::engine::series::Series;
+
+/// What a model makes of one text.
+#[derive(Debug, Clone, Default)]
+pub struct Decision {
+    /// One for each pattern.
+    pub findings: Vec<Finding>,
+    /// Steps × patterns: the values of each one's learned channel.
+    pub courses: Series,
+    /// How the scorecard counts at this text's length, and each class's points.
+    pub points: Option<(AtLength, Vec<f32>)>,
+    /// From the root to the leaf.
+    pub nodes: Vec<usize>,
+    pub class: usize,
+    /// What its confidence is worked out from.
+    pub grounds: [f32; Calibration::INPUTS],
+}
+
+impl Model {
+    pub(crate) fn word_index(&self) -> &WordIndex {
+        let channels = self.patterns.iter().map(|pattern| pattern.matcher.learned());
+        self.word_index.get_or_init(|| learned::index(self.words.as_deref(), channels))
+    }
+
+    /// What each pattern finds, and the values of its learned channel.
+    pub(crate) fn find(&self, text: &Measured, terms: &[Terms], counter: &mut TermCounter) -> (Vec<Finding>, Series) {
+        let reading = Reading { text, terms, features: &self.features, scales: &self.scales };
+        let channels = self.patterns.iter().map(|pattern| pattern.matcher.learned());
+        let words = self.words.as_deref().map(|words| (words, self.word_index()));
+        let courses = learned::measure(channels, words, reading, counter);
+        let found = self.patterns.iter().zip(courses.columns());
+        (found.map(|(pattern, course)| pattern.matcher.find(reading, course)).collect(), courses)
+    }
+
+    /// `terms` are those of the text's tokens in the model's vocabulary, if it has one.
+    pub(crate) fn decide(&self, text: &Measured, terms: &[Terms], counter: &mut TermCounter) -> Decision {
+        let ((findings, courses), words) = (self.find(text, terms, counter), text.stats.words as f32);
+        let points = self.scorecard.as_ref().map(|card| {
+            let length = card.at(words).into_owned();
+            let points = card.log_odds(&length, findings.iter().map(|finding| finding.value));
+            (length, points)
+        });
+        let mut chances = points.as_ref().map(|(_, points)| points.clone()).unwrap_or_default();
+        let (mut nodes, winner) = (vec![0], argmax(chances.iter().copied()));
+        let leaf = loop {
+            nodes.push(match &self.tree.nodes[nodes[nodes.len() - 1]] {
+                Node::Leaf(leaf) => break leaf,
+                Node::Scorecard(next) => next[winner],
+                Node::Split(split) => {
+                    let pattern = &self.patterns[split.pattern];
+                    let value = findings[split.pattern].value.unwrap_or(pattern.usual);
+                    split.next(pattern.matcher.passes(value, split.threshold))
+                }
+            });
+        };
+        softmax(&mut chances);
+        let grounds = Calibration::inputs(chances.get(leaf.class).copied(), leaf.purity, self.domain.shortness(words));
+        Decision { findings, courses, points, nodes, class: leaf.class, grounds }
+    }
+}
