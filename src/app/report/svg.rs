@@ -189,5 +189,5 @@ fn panel(drawing: &mut Drawing, left: f32, top: f32, comparison: &Comparison, co
     drawing.shapes += &dashed(&points.map(|(x, y)| format!("{x:.1},{y:.1} ")).collect::<String>());
     let key = bottom + 0.55 * CAPTION;
     drawing.shapes += &dashed(&format!("{left:.1},{key:.1} {:.1},{key:.1}", left + 12.0));
-    drawing.text(left + 16.0, key + 4.0, &format!(r#"font-size="11" {FAINT}"#), fit(pattern_name, 32).trim_end());
+    drawing.text(left + 16.0, key + 4.0, &format!(r#"font-size="11" {FAINT}"#), fit(pattern_name, 40).trim_end());
 }

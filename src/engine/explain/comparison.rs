@@ -1,5 +1,6 @@
 //! A pattern beside the passage that matched it, ready to draw.
 
+use super::names::ingredients;
 use super::rules::{outline, sketch, to_unit_range};
 use super::{Analysis, Region};
 use crate::engine::features::Builtin;
@@ -40,12 +41,13 @@ impl Analysis {
         };
         let passage = |channel: usize| self.percentiles.column(channel)[steps.clone()].to_vec();
         match self.matcher(pattern) {
-            Matcher::Learned(_, Summary::Arc(shape)) => {
+            Matcher::Learned(channel, Summary::Arc(shape)) => {
+                let arc = format!("the arc; high: {}", ingredients(model, channel, true, 1));
                 let own = to_unit_range(smoothed(&in_cells(course)));
                 let way = |height: f32| if region.is_high { height } else { 1.0 - height };
                 vec![drawn(
                     "the text, start to end",
-                    "the arc",
+                    &arc,
                     outline(shape, own.len()).into_iter().map(way).collect(),
                     own,
                     0,

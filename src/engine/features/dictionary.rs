@@ -47,6 +47,11 @@ pub(super) fn look_up(word: &str) -> Option<Entry> {
     rows[row_starts.find(is_its_row)?..].lines().next().map(parse)
 }
 
+/// Above 0 for a word of praise, and below for one of blame.
+pub fn valence(word: &str) -> i32 {
+    look_up(word).map_or(0, |entry| entry.valence.into())
+}
+
 fn parse(row: &'static str) -> Entry {
     let mut fields = row.split('\t').skip(1);
     let mut next = || fields.next().unwrap_or_default().trim_end();

@@ -23,6 +23,7 @@ mod word;
 pub(crate) mod word_scorer;
 
 pub use channel::{Builtin, Channel, Group, Measure};
+pub(crate) use dictionary::valence;
 pub(crate) use flow::LONGEST_STANZA;
 pub(crate) use interner::{Interner, PerWord, WordId};
 pub use lexicon::Lexicon;

@@ -8,6 +8,7 @@ use super::prepare::Prepared;
 use super::prepare::examples::Example;
 use super::run::Draft;
 use super::select::themes::Themes;
+use crate::engine::features::valence;
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::model::{AtLength, Decision, Learned, Matcher, Model, Node, Pattern, Summary, WordList};
 use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
@@ -18,6 +19,7 @@ const THEMES_A_CLASS: f32 = 7.0;
 pub fn finish(draft: Draft, data: &Prepared, most_rows: usize) -> Model {
     let Draft { mut model, word_rows, word_share, .. } = draft;
     name_words(&mut model, word_rows);
+    model.word_index.take();
     let themes = split_words(&mut model, data, word_rows, word_share, most_rows);
     let decisions = decide(&model, &data.examples.all);
     count_leaves(&mut model, &decisions, &data.plan.labels);
@@ -30,9 +32,23 @@ pub fn finish(draft: Draft, data: &Prepared, most_rows: usize) -> Model {
 fn name_words(model: &mut Model, first: usize) {
     let Some(words) = &model.words else { return };
     for pattern in &mut model.patterns[first..] {
-        if let Matcher::Learned(Learned { words: Some(list), .. }, _) = &mut pattern.matcher {
-            *list = Arc::new((**list).clone().named(words, |_| 1.0));
+        let Matcher::Learned(Learned { words: Some(list), curves, .. }, summary) = &mut pattern.matcher else {
+            continue;
+        };
+        let mut named = (**list).clone().named(words, |_| 1.0);
+        let [low, high] = named
+            .leading
+            .each_ref()
+            .map(|terms| terms.iter().map(|&term| valence(&words.vocabulary.text(term))).sum::<i32>());
+        // An arc is the same with both its channel and its shape turned over, and readers expect praise to be up.
+        if let Summary::Arc(shape) = summary
+            && curves.is_empty()
+            && high < low
+        {
+            shape.iter_mut().for_each(|height| *height = -*height);
+            named = named.upside_down();
         }
+        *list = Arc::new(named);
     }
 }
 

@@ -24,7 +24,7 @@ macro_rules! bundled {
     };
 }
 
-pub const ALL: [Bundled; 4] = [bundled!("reading-level"), bundled!("tone"), bundled!("verse"), bundled!("lyrics")];
+pub static ALL: [Bundled; 4] = [bundled!("reading-level"), bundled!("tone"), bundled!("verse"), bundled!("lyrics")];
 
 /// The bundled model of that name.
 pub fn named(name: &Path) -> Option<Bundled> {

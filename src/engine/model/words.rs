@@ -82,6 +82,12 @@ impl WordList {
         self
     }
 
+    pub fn upside_down(mut self) -> Self {
+        self.unit = -self.unit;
+        self.leading.reverse();
+        self
+    }
+
     pub(super) fn is_sound(&self, words: &Words) -> bool {
         let mut terms = self.terms.iter().chain(self.leading.iter().flatten());
         self.terms.len() == self.weights.len()

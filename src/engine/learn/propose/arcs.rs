@@ -71,7 +71,7 @@ pub fn of_named(sample: &Sample, channels: &[usize]) -> Candidates<'static> {
 pub fn learn<'a>(sample: &Sample, fits: &WordFits, held_out: FoldSet) -> Candidates<'a> {
     let Some(courses) = class_courses(sample, held_out) else { return Vec::new() };
     let fit = |without| Learned::of_words(fit_words(sample, &courses, without));
-    cross_fitted(sample, Some(fits), held_out, &fit, &shapes().map(Summary::Arc))
+    cross_fitted(sample, Some(fits), held_out, &fit, &shapes().map(Summary::Arc)).into_iter().map(Arc::new).collect()
 }
 
 /// For each class, a shape that one channel follows in its texts.

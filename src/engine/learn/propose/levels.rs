@@ -45,7 +45,7 @@ fn level(sample: &Sample, channel: usize, mut heights: Vec<f32>, places: &[f32])
     heights.iter_mut().for_each(|height| *height -= usual);
     let matcher = Matcher::Learned(Learned::of_curve(Curve::new(channel, heights)), Summary::Mean);
     let level = Candidate::fixed(sample.means(&values, usual), matcher)?;
-    Some(if is_ramp { Candidate { level_of: None, ..level } } else { level })
+    Some(if is_ramp { Candidate { version_of: None, ..level } } else { level })
 }
 
 /// A channel's percentile above its mean, times `weight`.

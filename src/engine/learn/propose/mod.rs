@@ -24,6 +24,14 @@ use crate::engine::numeric::{dot, sum};
 /// Figures over one channel whose values correlate more than this say the same.
 const SAME_FIGURE: f32 = 0.85;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Versions {
+    /// Of one channel, by percentile or by value.
+    Level(usize),
+    /// For one class, at each length.
+    Passage(usize),
+}
+
 /// A pattern that a model might use.
 pub struct Candidate<'a> {
     /// The pattern as it is when learned without the texts of some folds.
@@ -43,8 +51,8 @@ pub struct Candidate<'a> {
     /// Whether its value is a share of the windows.
     pub is_share: bool,
     pub figure: Option<Figure>,
-    /// The channel of a plain level.
-    level_of: Option<usize>,
+    /// What it is one version of, if several would have the same name.
+    version_of: Option<Versions>,
 }
 
 pub type Candidates<'a> = Vec<Arc<Candidate<'a>>>;
@@ -64,7 +72,7 @@ impl<'a> Candidate<'a> {
             is_distance: false,
             is_share: false,
             figure: None,
-            level_of: None,
+            version_of: None,
         })
     }
 
@@ -83,11 +91,11 @@ impl<'a> Candidate<'a> {
         };
         let is_share = matches!(matcher, Matcher::Figure(_) | Matcher::Share { .. });
         let is_level = matches!(matcher, Matcher::Learned(_, Summary::Mean));
-        let level_of = matcher.channels().first().copied().filter(|_| is_level);
+        let version_of = matcher.channels().first().copied().filter(|_| is_level).map(Versions::Level);
         Some(Self {
             complexity,
             kin,
-            level_of,
+            version_of,
             figure,
             is_distance,
             is_share,
@@ -101,7 +109,7 @@ impl<'a> Candidate<'a> {
         let share_a_channel = |(a, b): (&Figure, &Figure)| a.tracks[0].channel == b.tracks[0].channel;
         let are_alike = self.figure.as_ref().zip(other.figure.as_ref()).is_some_and(share_a_channel)
             && dot(&self.values, &other.values) > SAME_FIGURE * self.values.len() as f32;
-        std::ptr::eq(self, other) || are_alike || (self.level_of.is_some() && self.level_of == other.level_of)
+        std::ptr::eq(self, other) || are_alike || (self.version_of.is_some() && self.version_of == other.version_of)
     }
 
     pub fn matcher(&self, without: FoldSet) -> Matcher {

@@ -4,6 +4,7 @@
 //! to tell those from the other classes' steps, and guesses again with that channel.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use linfa_linalg::cholesky::InverseC;
 use multiversion::multiversion;
@@ -12,7 +13,7 @@ use rayon::prelude::*;
 
 use super::levels::percentile_curve;
 use super::words::{WordFits, cross_fitted};
-use super::{Candidates, Sample};
+use super::{Candidate, Candidates, Sample, Versions};
 use crate::engine::features::meaning::{DIMENSIONS, Meaning};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Learned, Summary, Weighing, WordList, step_factor};
@@ -95,7 +96,9 @@ impl<'a> Steps<'a> {
         let tried = classes.into_iter().take(CLASSES_TRIED).map(|(class, _)| class);
         let of_class = |class: usize| {
             let fit = |without| Search::new(self, class, without).map(Search::finish).unwrap_or_default();
-            cross_fitted(self.sample, fits, held_out, &fit, &summaries)
+            let version =
+                move |candidate| Arc::new(Candidate { version_of: Some(Versions::Passage(class)), ..candidate });
+            cross_fitted(self.sample, fits, held_out, &fit, &summaries).into_iter().map(version)
         };
         tried.filter(|&class| self.is_promising(class, held_out, &residuals[class])).flat_map(of_class).collect()
     }

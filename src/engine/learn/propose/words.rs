@@ -136,7 +136,7 @@ pub fn cross_fitted<'a>(
     held_out: FoldSet,
     fit: &(dyn Fn(FoldSet) -> Learned + Sync),
     summaries: &[Summary],
-) -> Candidates<'a> {
+) -> Vec<Candidate<'a>> {
     let folds: Vec<FoldSet> = sample.data.plan.other_folds(held_out).chain([held_out]).collect();
     let version = |&fold: &FoldSet| {
         let (channel, words) = (fit(held_out | fold), fits.map(|fits| &*fits[&held_out].words));
@@ -153,5 +153,5 @@ pub fn cross_fitted<'a>(
         let (channels, summary) = (channels.clone(), summary.clone());
         Candidate::learned(values, move |without| Matcher::Learned(channels[&without].clone(), summary.clone()))
     };
-    values.into_iter().zip(summaries).filter_map(candidate).map(Arc::new).collect()
+    values.into_iter().zip(summaries).filter_map(candidate).collect()
 }
