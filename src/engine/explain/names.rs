@@ -20,6 +20,13 @@ pub fn name(model: &Model, pattern: usize, is_high: bool) -> String {
             let class = class_name(&model.classes[super::rules::contest(model, pattern).0]);
             format!("{}leftover words for {class}, in no theme", if is_high { "" } else { "few " })
         }
+        Matcher::Learned(channel, Summary::Mean) if channel.words.is_none() && !channel.embedding.is_empty() => {
+            let (class, against) = super::rules::contest(model, pattern);
+            format!(
+                "{unit}s close in meaning to those of {}",
+                class_name(&model.classes[if is_high { class } else { against }])
+            )
+        }
         Matcher::Learned(channel, Summary::Mean) => ingredients(model, channel, is_high, NAMED_WORDS),
         Matcher::Learned(channel, Summary::Best { steps, .. }) => {
             format!("somewhere, {} with {}", steps_text(*steps, &unit), ingredients(model, channel, true, NAMED_WORDS))
@@ -72,8 +79,7 @@ pub(super) fn ingredients(model: &Model, channel: &Learned, is_high: bool, word_
     };
     let phrases = channel.curves.iter().take(NAMED_CHANNELS);
     let phrases = phrases.map(|curve| model.channel(curve.channel).phrase(curve.rises() == is_high, model.unit));
-    let meaning = (!channel.embedding.is_empty())
-        .then(|| format!("{}s {} the class's in meaning", model.unit, if is_high { "like" } else { "unlike" }));
+    let meaning = (!channel.embedding.is_empty()).then(|| "a telling overall meaning".into());
     words.into_iter().chain(phrases).chain(meaning).collect::<Vec<_>>().join("; ")
 }
 

@@ -82,7 +82,7 @@ impl Analysis {
                     .chain(self.channel_reasons(region, channel, shown.is_high))
                     .collect();
                 if reasons.is_empty() {
-                    reasons.push(ingredients(model, channel, shown.is_high, 3));
+                    reasons.push(name(model, shown.pattern, shown.is_high));
                 }
                 reasons
             }
