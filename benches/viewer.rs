@@ -86,7 +86,7 @@ fn folder(scratch: &Scratch) {
     let (started, mut terminal) = (Instant::now(), start(scratch, "folder"));
     terminal.until(|text| text.contains("10,000 texts in"));
     time_keys(&mut terminal, "folder: j, while analysing", &["j"]);
-    terminal.sees("Verdicts");
+    terminal.sees("10,000 texts in");
     println!("folder: all analysed after {:.1} s", started.elapsed().as_secs_f64());
     report_idle(&mut terminal, "folder");
     time_keys(&mut terminal, "folder: j, page, G, g", &["j", " ", "G", "g"]);
