@@ -4,8 +4,8 @@
 set -euo pipefail
 tots=$1 data=$2 models=$(dirname "$0")
 
-"$tots" train "$data/levels.jsonl" -o "$models/reading-level.tots" --curves graded --tests evidence \
-  --features length,long_words,dale_chall,syllables,hard_words,rare_words,spoken_rarity
+"$tots" train "$data/levels.jsonl" -o "$models/reading-level.tots" --order elementary,intermediate,advanced \
+  --curves graded --features length,long_words,hard_words,difficult_words,rare_words,rarest_word,abstractness,formal_links
 "$tots" train "$data/reviews.jsonl" -o "$models/tone.tots" --features length,sentiment,words
 "$tots" train "$data/poems.jsonl" -o "$models/verse.tots" --patterns 24 \
   --features syllables,length_change,rhyme_1,rhyme_2,rhyme_3,rhymed,period

@@ -93,6 +93,9 @@ pub struct Reading {
     /// A table's column of groups, such as authors, that validation keeps whole [default: group]
     #[arg(long, value_name = "NAME")]
     group_column: Option<String>,
+    /// A table's column of numbers, to learn in place of classes or to compare scores with
+    #[arg(long, value_name = "NAME")]
+    score_column: Option<String>,
 }
 
 impl Reading {
@@ -103,6 +106,7 @@ impl Reading {
             text_column: self.text_column.clone(),
             label_column: self.label_column.clone(),
             group_column: self.group_column.clone(),
+            score_column: self.score_column.clone(),
             keep_columns: false,
         }
     }

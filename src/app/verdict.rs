@@ -3,7 +3,7 @@
 use super::output::{DIM, class_style, styled};
 use super::present::{fit, printable, width};
 use crate::Analysis;
-use crate::engine::phrases::{list, percent};
+use crate::engine::phrases::percent;
 
 pub const CSV_COLUMNS: [&str; 4] = ["id", "label", "confidence", "reason"];
 
@@ -23,13 +23,10 @@ pub fn line(id: &str, analysis: &Analysis) -> String {
     match analysis.verdict {
         Ok(verdict) => {
             let label = styled(class_style(verdict.class), &fit(analysis.class_name(verdict.class), cells));
-            format!("{label} {:>4}  {id}", percent(verdict.confidence))
+            let score =
+                analysis.score_text().map(|score| styled(DIM, &format!("  (score {score})"))).unwrap_or_default();
+            format!("{label} {:>4}  {id}{score}", percent(verdict.confidence))
         }
         Err(reason) => format!("{}       {id}  {}", fit("no label", cells), styled(DIM, &format!("({reason})"))),
     }
-}
-
-/// "elementary or intermediate".
-pub fn wanted_names(analysis: &Analysis) -> String {
-    list(&analysis.wanted.iter().map(|&class| analysis.class_name(class)).collect::<Vec<_>>(), "or")
 }

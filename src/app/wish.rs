@@ -1,4 +1,4 @@
-//! How a text fares when some classes are wanted of it.
+//! How a text fares when something is wanted of it.
 
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -22,13 +22,14 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Nothing where no class is wanted.
-    pub fn of(document: &Document, analysis: &Analysis, min_confidence: f32) -> Option<Self> {
-        if analysis.wanted.is_empty() {
+    /// Nothing where nothing is wanted.
+    pub fn of(document: &Document, analysis: &Analysis, setup: &Setup, min_confidence: f32) -> Option<Self> {
+        if !analysis.has_wish() {
             return None;
         }
         let words = analysis.steps.iter().flat_map(|step| document.text[step.start..step.end].unicode_words());
         Some(match analysis.verdict {
+            Ok(_) if setup.is_strict && !analysis.findings().is_empty() => Self::Unwanted,
             Ok(_) if !analysis.is_unwanted() => Self::Wanted,
             Ok(verdict) if verdict.confidence < min_confidence => Self::Unsure,
             Ok(_) => Self::Unwanted,

@@ -21,3 +21,5 @@ pub const MODEL_BYTES: usize = 250 * MEGABYTE;
 pub fn megabytes(bytes: usize) -> String {
     format!("{} MB", bytes / MEGABYTE)
 }
+/// The size of a score to learn from.
+pub const SCORE: f32 = 1e8;

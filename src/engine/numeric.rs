@@ -73,6 +73,14 @@ pub fn mean_and_spread(values: &[f32]) -> (f32, f32) {
     (mean, (squares / values.len().max(1) as f64).sqrt() as f32)
 }
 
+/// Pearson's r, or 0 where either never varies.
+pub fn correlation(a: &[f32], b: &[f32]) -> f32 {
+    let (mut a, mut b) = (centred(a.to_vec()), centred(b.to_vec()));
+    normalise(&mut a);
+    normalise(&mut b);
+    dot(&a, &b)
+}
+
 /// The value that `share` of the values lie below, or 0 for no values. Reorders them.
 pub fn quantile(values: &mut [f32], share: f32) -> f32 {
     let Some(last) = values.len().checked_sub(1) else { return 0.0 };

@@ -148,7 +148,7 @@ impl Stream {
         let is_unread = AtomicBool::new(false);
         let render = |entry: Entry| {
             let Some(setup) = gate.setup_for(entry.path())? else { return Ok(None) };
-            if setup.wanted.is_empty() && is_unread.load(Relaxed) {
+            if !setup.has_wish() && is_unread.load(Relaxed) {
                 return Ok(None);
             }
             let mut printed = render(&entry.load(options)?, &setup)?;

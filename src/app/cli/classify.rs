@@ -30,14 +30,15 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let options = args.keeping.options(&args.inputs, shared);
     let gate = Gate::new(&args.expecting, &workspace, &args.inputs.paths, &options)?;
     let mut stream = Stream::open(&args.inputs.paths, &options);
-    let own = [&CSV_COLUMNS[..], if format == Format::Jsonl { &["regions"] } else { &[] }].concat();
+    let own = [&CSV_COLUMNS[..], if format == Format::Jsonl { &["score", "regions"][..] } else { &[] }].concat();
     let columns = args.keeping.columns(&own, format, &mut stream)?;
     if format == Format::Csv {
         print_data(columns.csv_header().as_bytes())?;
     }
     stream.print_texts(&options, format, &gate, |document, setup| {
         require_wish_kept(setup)?;
-        let analysis = setup.analyse(document, Detail::Verdict)?;
+        let analysis =
+            setup.analyse(document, if format == Format::Jsonl { Detail::Words } else { Detail::Verdict })?;
         let text = match format {
             Format::Jsonl => columns.json_line(Classified::new(&document.id, &analysis), document),
             Format::Csv => {
@@ -46,7 +47,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             }
             _ => line(&document.id, &analysis) + "\n",
         };
-        let status = gate.judge(document, &analysis);
+        let status = gate.judge(document, &analysis, setup);
         let remarks = match status {
             Status::Success => Vec::new(),
             // Only a text that fails pays for its reasons.

@@ -13,7 +13,6 @@ use anyhow::{Result, ensure};
 use super::Status;
 use super::collection::share;
 use crate::app::output::{note, remark};
-use crate::app::verdict::wanted_names;
 use crate::app::wish::Outcome;
 
 const NO_WISH: &str = "--min-confidence needs wanted classes; name them with --expect, or as `want` in tots.toml";
@@ -80,8 +79,8 @@ impl<'a> Gate<'a> {
         Ok(setup)
     }
 
-    pub fn judge(&self, document: &Document, analysis: &Analysis) -> Status {
-        let Some(outcome) = Outcome::of(document, analysis, self.min_confidence.unwrap_or(0.0)) else {
+    pub fn judge(&self, document: &Document, analysis: &Analysis, setup: &Setup) -> Status {
+        let Some(outcome) = Outcome::of(document, analysis, setup, self.min_confidence.unwrap_or(0.0)) else {
             return Status::Success;
         };
         self.counts[outcome as usize].fetch_add(1, Relaxed);
@@ -150,7 +149,7 @@ pub fn unchecked(document: &Document, analysis: &Analysis) -> String {
 /// The verdict, then its strongest passages in the order of the text, each as `file:line: message`.
 pub fn findings(document: &Document, analysis: &Analysis) -> Vec<String> {
     let first_line = analysis.steps.first().map_or(1, |step| step.line);
-    let verdict = format!("reads as {}, not {}", analysis.verdict_text(), wanted_names(analysis));
+    let verdict = format!("reads as {}, not {}", analysis.verdict_text(), analysis.wish_text());
     let mut regions: Vec<_> = analysis.top_regions().iter().collect();
     regions.sort_by_key(|region| region.span.start);
     let passages = regions.into_iter().map(|region| (region.first_line, analysis.region_message(region)));

@@ -55,7 +55,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             Format::Svg => svg::picture(&explanation),
             _ => terminal::page(&explanation, cells),
         };
-        let status = gate.judge(document, &analysis);
+        let status = gate.judge(document, &analysis, setup);
         let remarks = if status == Status::Failed { vec![unchecked(document, &analysis)] } else { Vec::new() };
         Ok(Printed { status, remarks, ..text.into() })
     };

@@ -52,7 +52,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
 /// How the model did on held-out texts.
 pub fn accuracy(model: &Model) -> String {
     let sentences = [model.report().summary()].into_iter().chain(model.report().recall_summary(model.classes()));
-    sentences.map(|text| paragraph("", &text, page_width())).collect()
+    sentences.chain(model.score_summary()).map(|text| paragraph("", &text, page_width())).collect()
 }
 
 pub fn record(model: &Model, with_words: bool) -> Value {

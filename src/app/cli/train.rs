@@ -33,6 +33,9 @@ pub struct Learning {
     /// Learn only these classes of the corpus
     #[arg(long, value_delimiter = ',', value_name = "LABELS")]
     only: Vec<String>,
+    /// The classes are grades, in this order from the lowest; the model then gives scores
+    #[arg(long, value_delimiter = ',', value_name = "LABELS", conflicts_with = "score_column")]
+    order: Vec<String>,
     /// The method
     #[arg(long, value_enum, default_value = "standard")]
     recipe: Recipe,
@@ -77,6 +80,7 @@ impl Learning {
             recipe: self.recipe,
             tests: self.tests,
             curves: self.curves,
+            order: self.order.clone(),
             z_normalise: self.z_normalise,
             chunk: self.chunk.map(|words| words as usize),
             patterns: self.patterns.map(usize::from),

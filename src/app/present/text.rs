@@ -6,6 +6,8 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use crate::engine::text::scripts::is_unspaced;
+
 /// Control characters, and those that reorder or break what follows them.
 fn is_obeyed(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
@@ -63,6 +65,10 @@ pub fn wrap(text: &str, cells: usize) -> impl Iterator<Item = Range<usize>> {
                 after_space = Some(at + grapheme.len());
                 return None;
             }
+            // A row may start with any character of a script without spaces, but not with a mark.
+            if at > 0 && grapheme.starts_with(is_unspaced) {
+                after_space = Some(at);
+            }
             (used > cells && at > 0).then(|| start + after_space.unwrap_or(at))
         });
         Some(start..next.unwrap_or(text.len()))
@@ -83,6 +89,7 @@ mod tests {
         let rows = |text: &'static str, cells| wrap(text, cells).map(|row| &text[row]).collect::<Vec<_>>();
         assert_eq!(rows("one two three", 7), ["one two ", "three"]);
         assert_eq!(rows("日本語 ab", 5), ["日本", "語 ab"]);
+        assert_eq!(rows("a 日本語。です", 8), ["a 日本", "語。です"]);
         assert_eq!(rows("", 5), [""]);
         assert_eq!([fit("日本語", 4), fit("ab", 3)], ["日… ", "ab "]);
     }

@@ -16,8 +16,6 @@ use crate::engine::text::Prose;
 use crate::files::settings::Setup;
 use crate::{Analysis, Document, Unit};
 
-use crate::app::verdict::wanted_names;
-
 /// A scorecard's sum shows this many of its rows, unless all passages are marked.
 const TALLY_ROWS: usize = 6;
 
@@ -46,10 +44,10 @@ impl Explanation<'_> {
     }
 
     fn passages_heading(&self) -> String {
-        if self.analysis.wanted.is_empty() {
+        if !self.analysis.has_wish() {
             "Passages that decide it".into()
         } else {
-            format!("Passages that pull away from {}", wanted_names(self.analysis))
+            format!("Passages that pull away from {}", self.analysis.wish_text())
         }
     }
 
@@ -71,8 +69,8 @@ impl Explanation<'_> {
     /// What follows the verdict's label: "82% sure; wanted elementary".
     fn certainty(&self, confidence: f32) -> String {
         let wanted = match () {
-            () if self.analysis.wanted.is_empty() => String::new(),
-            () if self.analysis.is_unwanted() => format!("; wanted {}", wanted_names(self.analysis)),
+            () if !self.analysis.has_wish() => String::new(),
+            () if self.analysis.is_unwanted() => format!("; wanted {}", self.analysis.wish_text()),
             () => ", as wanted".into(),
         };
         format!("{} sure{wanted}", percent(confidence))

@@ -94,10 +94,13 @@ fn scorecard(model: &Model, card: &Scorecard, sketches: &[Sketch], cells: usize)
         out += &row(&sketch.shapelet.to_string(), given, &picture(sketch), &sized_name(sketch));
     }
     out += &row("", &card.whole().start, "", "to start with");
-    let short = format!("In texts of under {} they count for less.", count(card.whole().words as usize, "word"));
+    let whole = count(card.whole().words as usize, model.features().length_noun());
+    let short = (card.whole().words > 1.0)
+        .then(|| format!(" In texts of under {whole} they count for less."))
+        .unwrap_or_default();
     let about = "Points are for a text with clearly more of a pattern than usual (one standard deviation); less than \
         usual gives the reverse.";
-    out + &aside("  ", &format!("{about} {short}"), cells)
+    out + &aside("  ", &format!("{about}{short}"), cells)
 }
 
 /// Prints a chain of "if … else if … else", indenting only where a pattern is present.

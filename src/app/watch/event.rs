@@ -13,7 +13,7 @@ use serde_json::json;
 use super::flip::{Memory, Passage};
 use crate::app::args::Format;
 use crate::app::output::{BOLD, DIM, csv_row, json_line, page_width, print_data, styled};
-use crate::app::verdict::{self, wanted_names};
+use crate::app::verdict;
 
 /// A quotation may run past the edge of the terminal sooner than be shorter than this.
 const SHORTEST_QUOTE: usize = 24;
@@ -72,7 +72,7 @@ impl Printer {
     ) -> String {
         let mut line = verdict::line(&document.id, analysis);
         if analysis.is_unwanted() {
-            line += &styled(AnsiColor::Red.on_default(), &format!("  not {}", wanted_names(analysis)));
+            line += &styled(AnsiColor::Red.on_default(), &format!("  not {}", analysis.wish_text()));
         }
         if last.is_some() && label_of(last) != analysis.label() {
             line += &styled(BOLD, &label_of(last).map_or("  had no label".into(), |label| format!("  was {label}")));

@@ -170,7 +170,7 @@ impl Judge<'_> {
         let previous = last.and_then(|last| last.label.as_deref());
         Ok(Report {
             line: self.printer.classified(&document, &analysis, last),
-            outcome: Outcome::of(&document, &analysis, 0.0),
+            outcome: Outcome::of(&document, &analysis, &setup, 0.0),
             call: (analysis.label() != previous).then(|| Call::new(path, &analysis, previous)),
             state: State { is_known: true, last: Some(Memory::of(&document, &analysis)) },
             warnings: setup.warnings.clone(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Document, folded};
+use super::{Document, bands, folded};
 use crate::engine::limits;
 use crate::engine::phrases::{count, list};
 use crate::{Error, Result};
@@ -29,22 +29,37 @@ impl Corpus {
             return Err(Error::Corpus(format!("no text has a label; {LAYOUT}")));
         }
         leave_out(&mut documents, &mut notes, "with no label", |document| document.label.is_none());
-        leave_out(&mut documents, &mut notes, "with no words", |document| {
-            !document.text.contains(char::is_alphanumeric)
-        });
+        leave_out(&mut documents, &mut notes, "with no words", has_no_words);
         unify_labels(&mut documents, &mut notes);
         note_conflicts(&documents, &mut notes);
         let classes = check_classes(&documents)?;
         Ok(Self { documents, classes, notes })
     }
 
+    /// From texts with scores, whose classes are then three bands of those: low, middle and high.
+    pub fn scored(mut documents: Vec<Document>) -> Result<Self> {
+        let mut notes = Vec::new();
+        leave_out(&mut documents, &mut notes, "with no score", |document| document.score.is_none());
+        leave_out(&mut documents, &mut notes, "with no words", has_no_words);
+        if documents.is_empty() {
+            return Err(Error::Corpus("no text has both words and a score; give a table with a column of each".into()));
+        }
+        bands::label(&mut documents)?;
+        let corpus = Self::new(documents)?;
+        Ok(Self { notes: [notes, corpus.notes].concat(), ..corpus })
+    }
+
+    /// Finds a class by its name, however that is spelled.
+    pub fn class_named(&self, name: &str) -> Result<usize> {
+        self.classes.iter().position(|class| key(class) == key(name)).ok_or_else(|| {
+            Error::Corpus(format!("the corpus has no class {name:?}, only {}", list(&self.classes, "and")))
+        })
+    }
+
     /// Keeps only the named classes.
     pub fn only(self, classes: &[String]) -> Result<Self> {
-        if let Some(missing) = classes.iter().find(|name| !self.classes.iter().any(|class| key(class) == key(name))) {
-            return Err(Error::Corpus(format!(
-                "the corpus has no class {missing:?}, only {}",
-                list(&self.classes, "and")
-            )));
+        for name in classes {
+            self.class_named(name)?;
         }
         let is_named =
             |document: &Document| classes.iter().any(|name| Some(key(name)) == document.label.as_deref().map(key));
@@ -68,6 +83,10 @@ impl Corpus {
 }
 
 const LAYOUT: &str = "give a folder with a subfolder of .txt, .md or .docx files for each class, or a table with a text and a label column";
+
+fn has_no_words(document: &Document) -> bool {
+    !document.text.contains(char::is_alphanumeric)
+}
 
 fn leave_out(documents: &mut Vec<Document>, notes: &mut Vec<String>, why: &str, unusable: impl Fn(&Document) -> bool) {
     let left_out: Vec<_> = documents.extract_if(.., |document| unusable(document)).collect();

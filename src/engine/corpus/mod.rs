@@ -1,12 +1,15 @@
 //! Texts in memory, alone and as a labelled corpus.
 
+mod bands;
 mod labelled;
+mod language;
 
 use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
 
 pub use labelled::Corpus;
+pub use language::suit_to_language;
 
 use crate::engine::text::{Markup, Unit};
 
@@ -18,6 +21,8 @@ pub struct Document {
     pub text: String,
     pub markup: Markup,
     pub label: Option<String>,
+    /// A number to learn from, in place of a label.
+    pub score: Option<f32>,
     /// Texts of one group are never split between training and validation.
     pub group: Option<String>,
     /// The file that holds this text and nothing else.
@@ -43,6 +48,10 @@ impl Document {
 
     pub fn labelled(self, label: impl Into<String>) -> Self {
         Self { label: Some(label.into()), ..self }
+    }
+
+    pub fn scored(self, score: f32) -> Self {
+        Self { score: Some(score), ..self }
     }
 }
 

@@ -5,13 +5,14 @@ mod shown;
 use std::sync::Arc;
 
 use super::attribution::Tokens;
+use super::findings::{self, Rereading};
 use super::{Analysis, Points, Tally, Test, Verdict, regions, rules, votes};
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{Measurer, PerWord};
-use crate::engine::model::{Decision, NoLabel, Node};
+use crate::engine::model::{Decision, NoLabel, Node, ScoreRange};
 use crate::engine::numeric::{argmax, mean};
 use crate::engine::series::Series;
-use crate::engine::text::Markup;
+use crate::engine::text::{Markup, Prose};
 use crate::{Model, Result};
 
 /// How much of an analysis is worked out.
@@ -19,6 +20,8 @@ use crate::{Model, Result};
 pub enum Detail {
     /// The verdict, its path and its regions, from only the channels that the model reads.
     Verdict,
+    /// Also where the words that put each region there stand.
+    Words,
     /// Also every channel, and the words and channels behind each test and region.
     Full,
 }
@@ -35,6 +38,7 @@ pub struct Analyzer {
     model: Arc<Model>,
     detail: Detail,
     wanted: Vec<usize>,
+    range: ScoreRange,
     /// The channels that are measured and scaled.
     channels: Vec<usize>,
     measurer: Measurer,
@@ -49,16 +53,29 @@ impl Analyzer {
 
     pub fn with_detail(model: Arc<Model>, detail: Detail) -> Self {
         let channels = match detail {
-            Detail::Verdict => model.channels_read(),
+            Detail::Verdict | Detail::Words => model.channels_read(),
             Detail::Full => (0..model.scales.len()).collect(),
         };
         let measurer = Measurer::new(model.features.clone()).only(&channels);
-        Self { model, detail, wanted: Vec::new(), channels, measurer, words: WordMemory::default() }
+        Self {
+            model,
+            detail,
+            wanted: Vec::new(),
+            range: ScoreRange::default(),
+            channels,
+            measurer,
+            words: WordMemory::default(),
+        }
     }
 
-    /// Gives only the regions that pull away from these classes.
+    /// Gives as regions the findings: the passages to mend, for a text that should be of one of these classes.
     pub fn wanting(self, classes: &[usize]) -> Self {
         Self { wanted: classes.iter().copied().filter(|&class| class < self.model.classes.len()).collect(), ..self }
+    }
+
+    /// The same, for a text whose score should be in this range. A model without scores pays it no heed.
+    pub fn scoring(self, range: ScoreRange) -> Self {
+        Self { range: if self.model.grades.is_some() { range } else { ScoreRange::default() }, ..self }
     }
 
     /// Counts these words as familiar.
@@ -75,7 +92,8 @@ impl Analyzer {
     /// Fails only past a limit, or where a downloaded model is needed and missing.
     pub fn analyse(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
         let (model, numbering) = (&*self.model, self.measurer.numbering());
-        let mut measured = self.measurer.measure(text, markup, model.unit)?;
+        let prose = Prose::new(text, markup);
+        let mut measured = self.measurer.measure_prose(&prose, model.unit)?;
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
         }
@@ -86,15 +104,19 @@ impl Analyzer {
             }
             measured.add_aggregate(aggregator);
         }
+        let percentiles = self.percentiles(&measured.series);
         let (interner, WordMemory { terms, counter }) = (self.measurer.interner(), &mut self.words);
         let terms =
             model.words.as_ref().map(|words| measured.terms(&words.vocabulary, interner, terms)).unwrap_or_default();
-        let decision = model.domain.check(&measured.stats).map(|()| model.decide(&measured, &terms, counter));
+        let decision =
+            model.domain.check(&measured.stats, &model.features).map(|()| model.decide(&measured, &terms, counter));
+        let has_wish = !self.wanted.is_empty() || self.range.is_set();
         let mut analysis = Analysis {
             model: self.model.clone(),
             steps: measured.steps.clone(),
-            percentiles: self.percentiles(&measured.series),
-            series: std::mem::take(&mut measured.series),
+            percentiles,
+            // Findings are confirmed by reading the text again.
+            series: if has_wish { measured.series.clone() } else { std::mem::take(&mut measured.series) },
             evidence: Series::default(),
             loadings,
             verdict: Err(decision.as_ref().err().copied().unwrap_or(NoLabel::Empty)),
@@ -102,6 +124,7 @@ impl Analyzer {
             scorecard: None,
             regions: Vec::new(),
             wanted: self.wanted.clone(),
+            range: self.range,
             pending: std::mem::take(&mut measured.pending),
             decision: Decision::default(),
             start: Vec::new(),
@@ -110,9 +133,22 @@ impl Analyzer {
             theme_words: Vec::new(),
         };
         if let Ok(decision) = decision {
-            analysis.explain(decision);
+            let verdict = analysis.explain(decision);
+            analysis.regions = if has_wish {
+                findings::find(
+                    &analysis,
+                    &analysis.goal(),
+                    &mut Rereading { measured: &measured, terms: &terms, counter },
+                )
+            } else {
+                regions::find(&analysis, verdict)
+            };
+            let tokens = Tokens { measured: &measured, terms: &terms, interner };
+            if self.detail != Detail::Verdict {
+                tokens.mark(&mut analysis, &prose);
+            }
             if self.detail == Detail::Full {
-                Tokens { measured: &measured, terms: &terms, interner }.attribute(&mut analysis);
+                tokens.attribute(&mut analysis);
             }
         }
         Ok(analysis)
@@ -128,7 +164,7 @@ impl Analyzer {
 }
 
 impl Analysis {
-    fn explain(&mut self, decision: Decision) {
+    fn explain(&mut self, decision: Decision) -> Verdict {
         let model = &*self.model;
         (self.start, self.votes) = votes::cast(model, &decision);
         self.evidence = votes::evidence(&self.start, self.votes.iter(), self.steps.len());
@@ -139,10 +175,10 @@ impl Analysis {
             Some(tally) if tally.winner == decision.class => tally.against,
             _ => runner_up(&self.log_odds, decision.class),
         };
-        let verdict =
-            Verdict { class: decision.class, confidence: model.calibration.confidence(decision.grounds), rival };
+        let confidence = model.calibration.confidence(decision.grounds);
+        let verdict = Verdict { class: decision.class, confidence, rival, score: decision.score };
         (self.verdict, self.decision) = (Ok(verdict), decision);
-        self.regions = regions::find(self, verdict);
+        verdict
     }
 }
 

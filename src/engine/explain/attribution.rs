@@ -73,11 +73,15 @@ impl Tokens<'_> {
             Matcher::Learned(_, Summary::Arc(shape)) => {
                 shown(own, (stretched(shape, analysis.steps.len())[steps.start] > 0.0) == region.is_high)
             }
-            Matcher::Figure(figure) if super::names::rhyme_scheme(&analysis.model, figure).is_some() => Shown {
-                pattern: own,
-                is_high: true,
-                words: steps.clone().filter_map(|step| self.last_word(step)).collect(),
-            },
+            Matcher::Figure(figure)
+                if region.is_high && super::names::rhyme_scheme(&analysis.model, figure).is_some() =>
+            {
+                Shown {
+                    pattern: own,
+                    is_high: true,
+                    words: steps.clone().filter_map(|step| self.last_word(step)).collect(),
+                }
+            }
             _ => shown(own, region.is_high),
         };
         let mut patterns = vec![first];
@@ -153,7 +157,7 @@ impl Tokens<'_> {
 fn strongest(analysis: &Analysis, weighted: &[(u32, f32)], is_high: bool) -> Vec<String> {
     let Some(words) = &analysis.model.words else { return Vec::new() };
     // Many pairs, such as "and as", tell a reader nothing.
-    let plainness = |term: u32| if (term as usize) < words.vocabulary.word_count() { 1.0 } else { 0.5 };
+    let plainness = |term: u32| words.wholeness(term, 0.5);
     let sided = weighted.iter().map(|&(term, weight)| (term, plainness(term) * if is_high { weight } else { -weight }));
     let mut ranked: Vec<_> = sided.filter(|&(_, weight)| weight > 0.0).collect();
     let order = |a: &(u32, f32), b: &(u32, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));

@@ -11,6 +11,9 @@ pub struct Classified<'a> {
     id: &'a str,
     label: Option<&'a str>,
     confidence: f32,
+    /// Left out for a model without scores, and null for a text without a label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Option<f32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     regions: Vec<RegionRecord<'a>>,
@@ -24,8 +27,17 @@ struct RegionRecord<'a> {
     last_line: usize,
     supports: &'a str,
     shapelet: usize,
+    words: Vec<WordRecord>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reasons: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct WordRecord {
+    start: usize,
+    end: usize,
 }
 
 impl<'a> Classified<'a> {
@@ -37,12 +49,15 @@ impl<'a> Classified<'a> {
             last_line: region.last_line,
             supports: analysis.class_name(region.supports),
             shapelet: region.shapelet,
+            words: region.words.iter().map(|mark| WordRecord { start: mark.span.start, end: mark.span.end }).collect(),
             reasons: analysis.region_reasons(region),
+            advice: (!region.attribution.patterns.is_empty()).then(|| analysis.region_advice(region)).flatten(),
         };
         Self {
             id,
             label: analysis.label(),
             confidence: analysis.verdict.map_or(0.0, |verdict| verdict.confidence),
+            score: analysis.model.grades().map(|_| analysis.score()),
             reason: analysis.reason(),
             regions: analysis.regions.iter().map(region).collect(),
         }

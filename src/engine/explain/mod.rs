@@ -1,9 +1,12 @@
 //! All that is known of one text under one model. Every front end shows this value, and takes its wording from here.
 
+mod advice;
 mod analyzer;
 mod attribution;
 mod comparison;
+mod findings;
 pub mod json;
+mod marks;
 mod names;
 mod reasons;
 mod regions;
@@ -17,10 +20,11 @@ use std::sync::Arc;
 pub use analyzer::{Analyzer, Detail};
 pub use attribution::{Attribution, Shown};
 pub use comparison::Comparison;
+pub use marks::Mark;
 pub use wording::TallyLine;
 
 use crate::Model;
-use crate::engine::model::{Decision, Matcher, NoLabel};
+use crate::engine::model::{Decision, Goal, Matcher, NoLabel, ScoreRange};
 use crate::engine::series::Series;
 use crate::engine::text::Step;
 
@@ -46,10 +50,12 @@ pub struct Analysis {
     pub path: Vec<Test>,
     /// The sum of the points, where a scorecard was asked.
     pub scorecard: Option<Tally>,
-    /// Strongest first. Where classes are wanted, only those that pull away from them.
+    /// Strongest first. Where something is wanted these are the findings: all that there is to mend, and no more.
     pub regions: Vec<Region>,
     /// The acceptable classes, if any were named.
     pub wanted: Vec<usize>,
+    /// The acceptable scores.
+    pub range: ScoreRange,
     /// Steps that still await a downloaded model; see [`Analyzer::for_editing`].
     pub pending: Vec<String>,
     decision: Decision,
@@ -68,6 +74,8 @@ pub struct Verdict {
     pub confidence: f32,
     /// The other class with the highest log-odds.
     pub rival: usize,
+    /// Where the classes are grades.
+    pub score: Option<f32>,
 }
 
 /// One test on the path, or the scorecard.
@@ -117,9 +125,11 @@ pub struct Region {
     pub shapelet: usize,
     /// Whether it matches the pattern as named, or the reverse of a level or an arc.
     pub is_high: bool,
-    /// Its pattern's points, over its rank among that pattern's matches.
+    /// Its pattern's points, over its rank among that pattern's matches. For a finding, how far outside it is.
     pub strength: f32,
-    /// Empty with [`Detail::Verdict`].
+    /// The words that put it there. Empty with [`Detail::Verdict`].
+    pub words: Vec<Mark>,
+    /// Only with [`Detail::Full`].
     pub attribution: Attribution,
     /// Less the steps that a level only looks back to.
     own_steps: Range<usize>,
@@ -143,14 +153,32 @@ impl Analysis {
         &self.model.patterns[pattern].matcher
     }
 
-    /// Whether the text has a label, and it is none of the wanted classes.
-    pub fn is_unwanted(&self) -> bool {
-        !self.wanted.is_empty() && self.verdict.is_ok_and(|verdict| !self.wanted.contains(&verdict.class))
+    /// Whether some classes, or some scores, are wanted.
+    pub fn has_wish(&self) -> bool {
+        !self.wanted.is_empty() || self.range.is_set()
     }
 
-    /// The regions that are tinted by default.
+    /// Whether the text has a label, and its class or its score is not as wanted.
+    pub fn is_unwanted(&self) -> bool {
+        self.has_wish() && self.verdict.is_ok() && !self.goal().is_met(&self.decision)
+    }
+
+    fn goal(&self) -> Goal<'_> {
+        Goal::new(&self.model, &self.wanted, self.range)
+    }
+
+    pub fn score(&self) -> Option<f32> {
+        self.verdict.ok()?.score
+    }
+
+    /// The regions, where something is wanted; otherwise nothing.
+    pub fn findings(&self) -> &[Region] {
+        if self.has_wish() { &self.regions } else { &[] }
+    }
+
+    /// The regions that are tinted by default: every finding, or else the strongest few.
     pub fn top_regions(&self) -> &[Region] {
-        &self.regions[..self.regions.len().min(TOP_REGIONS)]
+        if self.has_wish() { &self.regions } else { &self.regions[..self.regions.len().min(TOP_REGIONS)] }
     }
 
     /// The steps that touch a line, counted from 1.

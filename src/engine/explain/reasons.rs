@@ -13,9 +13,10 @@ use crate::engine::phrases::{percent, points, sentence};
 const MOST_CHANNELS: usize = 2;
 
 impl Analysis {
-    /// A region's class and its reasons, on one line.
+    /// A region's class and its reasons, on one line. A finding has its advice for reasons.
     pub fn region_message(&self, region: &Region) -> String {
-        let (class, reasons) = (self.class_text(region.supports), self.region_reasons(region));
+        let class = self.class_text(region.supports);
+        let reasons = self.region_advice(region).map_or_else(|| self.region_reasons(region), |advice| vec![advice]);
         if reasons.is_empty() { format!("leans {class}") } else { format!("{class}: {}", reasons.join(" · ")) }
     }
 
@@ -54,6 +55,9 @@ impl Analysis {
             )
         });
         match matcher {
+            _ if !shown.is_high && !matches!(matcher, Matcher::Learned(_, Summary::Mean | Summary::Arc(_))) => {
+                vec![format!("too little of {}", name(model, shown.pattern, true).replacen("somewhere, ", "", 1))]
+            }
             Matcher::Figure(figure) if rhyme_scheme(model, figure).is_some() && !shown.words.is_empty() => {
                 vec![format!("{}: {}", name(model, shown.pattern, true), shown.words.join(" / "))]
             }
@@ -128,7 +132,7 @@ impl Analysis {
         mean(&self.model.scale(channel).apply(&[self.mean_of(channel, &region.own_steps)]))
     }
 
-    fn channel_reason(&self, region: &Region, at: usize, is_high: bool) -> String {
+    pub(super) fn channel_reason(&self, region: &Region, at: usize, is_high: bool) -> String {
         let (channel, unit) = (self.model.channel(at), self.model.unit);
         if channel.has_unit() {
             let [low, high] = self.model.usual(at, region.against).range.map(|value| channel.number(value));

@@ -23,36 +23,31 @@ const LONGEST_REACH: usize = 3;
 
 pub(super) fn find(analysis: &Analysis, verdict: Verdict) -> Vec<Region> {
     let Verdict { class, rival, .. } = verdict;
-    let wanted = &analysis.wanted;
-    if !wanted.is_empty() {
-        let unwanted: Vec<usize> = (0..analysis.model.classes.len()).filter(|class| !wanted.contains(class)).collect();
-        return speaking_for(analysis, &unwanted, wanted, Vec::new(), MOST_REGIONS);
-    }
-    let regions = speaking_for(analysis, &[class], &[rival], Vec::new(), MOST_REGIONS);
+    let regions = speaking_for(analysis, class, rival, Vec::new(), MOST_REGIONS);
     let count = if regions.len() >= TOP_REGIONS { regions.len() + TOP_REGIONS } else { 0 };
-    speaking_for(analysis, &[rival], &[class], regions, count)
+    speaking_for(analysis, rival, class, regions, count)
 }
 
-/// Adds to `regions`, up to `count`, the passages that favour one of `classes` over all of `rivals`.
+/// Adds to `regions`, up to `count`, the passages that favour one class over another.
 fn speaking_for(
     analysis: &Analysis,
-    classes: &[usize],
-    rivals: &[usize],
+    class: usize,
+    against: usize,
     mut regions: Vec<Region>,
     count: usize,
 ) -> Vec<Region> {
-    if classes.is_empty() || regions.len() >= count {
+    let first = regions.len();
+    if first >= count {
         return regions;
     }
     let strongest = |among: &[usize]| among[argmax(among.iter().map(|&class| analysis.log_odds[class]))];
-    let (class, against, first) = (strongest(classes), strongest(rivals), regions.len());
     let form = |vote: &Vote| analysis.matcher(vote.pattern).form();
     let (stepwise, shaped): (Vec<&Vote>, Vec<&Vote>) = analysis.votes.iter().partition(|vote| form(vote).is_stepwise());
     let says_where = |vote: &&&Vote| !is_of_stanzas(analysis, vote.pattern);
     let stepwise_lead: f32 = stepwise.iter().filter(says_where).map(|vote| vote.lead(class, against).max(0.0)).sum();
 
     // A figure that the rival has too, as sonnets and ballads both have abab, still tells the verdict from other classes.
-    let is_verse_verdict = analysis.model.unit == Unit::Line && analysis.wanted.is_empty() && first == 0;
+    let is_verse_verdict = analysis.model.unit == Unit::Line && first == 0;
     let contest = |vote: &Vote| {
         let beaten = (0..analysis.log_odds.len()).filter(|&other| vote.lead(class, other) > 0.0);
         match beaten.collect::<Vec<_>>() {
@@ -86,7 +81,7 @@ fn speaking_for(
     }
     // An arc makes a step count for more or less by where it stands.
     let arcs = shaped.iter().copied().filter(|vote| form(vote) == Form::Arc);
-    let runs = strong_runs(analysis, &stepwise.iter().copied().chain(arcs).collect::<Vec<_>>(), classes, rivals);
+    let runs = strong_runs(analysis, &stepwise.iter().copied().chain(arcs).collect::<Vec<_>>(), class, against);
     for is_choosy in [true, false] {
         if is_choosy || regions.len() == first {
             let named = runs.iter().filter_map(|run| of_run(analysis, &stepwise, run, is_choosy));
@@ -138,7 +133,7 @@ impl Analysis {
         let (strength, matcher) = (mean(&parts), self.matcher(pattern));
         let vote = Vote { pattern, weights, parts, amount: 1.0 };
         let found = if matches!(matcher, Matcher::Learned(_, Summary::Mean)) {
-            let runs = strong_runs(self, &[&vote], &[class], &[against]);
+            let runs = strong_runs(self, &[&vote], class, against);
             runs.into_iter()
                 .map(|run| region(self, reaching(self, pattern, run.steps), pattern, true, class, against))
                 .collect()
@@ -196,7 +191,7 @@ impl Analysis {
 }
 
 /// A stanza's length is true of all its lines, and a form's of all the poem's, so they mark none in particular.
-fn is_of_stanzas(analysis: &Analysis, pattern: usize) -> bool {
+pub(super) fn is_of_stanzas(analysis: &Analysis, pattern: usize) -> bool {
     let (features, channels) = (&analysis.model.features, analysis.matcher(pattern).channels());
     let is_period = |&channel: &usize| features.builtin.get(channel) == Some(&Builtin::Period);
     channels.iter().any(is_period) || matches!(channels[..], [channel] if features.is_of_stanzas(channel))
@@ -206,7 +201,7 @@ fn overlap(a: &Region, b: &Region) -> bool {
     a.steps.start < b.steps.end && b.steps.start < a.steps.end
 }
 
-fn region(
+pub(super) fn region(
     analysis: &Analysis,
     steps: Range<usize>,
     pattern: usize,
@@ -226,12 +221,13 @@ fn region(
         shapelet: pattern + 1,
         is_high,
         strength: 0.0,
+        words: Vec::new(),
         attribution: Attribution::default(),
     }
 }
 
 /// The matches of a figure or a passage, or the phases of an arc. A pattern that is absent has none.
-fn whole_matches(analysis: &Analysis, vote: &Vote, class: usize, against: usize) -> Vec<Region> {
+pub(super) fn whole_matches(analysis: &Analysis, vote: &Vote, class: usize, against: usize) -> Vec<Region> {
     let (finding, is_high) = (&analysis.decision.findings[vote.pattern], vote.amount > 0.0);
     let mut windows = finding.windows.clone();
     match analysis.matcher(vote.pattern) {
@@ -257,33 +253,26 @@ pub(super) fn phases(heights: &[f32]) -> Vec<Range<usize>> {
         .collect()
 }
 
-struct Run {
-    steps: Range<usize>,
-    class: usize,
-    against: usize,
-    lead: f32,
+pub(super) struct Run {
+    pub steps: Range<usize>,
+    pub class: usize,
+    pub against: usize,
+    pub lead: f32,
 }
 
-/// The runs of steps that `votes` most give to one of `classes` over all of `rivals`, strongest first.
-fn strong_runs(analysis: &Analysis, votes: &[&Vote], classes: &[usize], rivals: &[usize]) -> Vec<Run> {
-    let start = if analysis.wanted.is_empty() { &vec![0.0; analysis.start.len()] } else { &analysis.start };
-    let evidence = votes::evidence(start, votes.iter().copied(), analysis.steps.len());
-    let best = |among: &[usize], step: usize| among[argmax(among.iter().map(|&class| evidence.column(class)[step]))];
+/// The runs of steps that `votes` most give to one class over another, strongest first.
+fn strong_runs(analysis: &Analysis, votes: &[&Vote], class: usize, against: usize) -> Vec<Run> {
+    let evidence = votes::evidence(&vec![0.0; analysis.start.len()], votes.iter().copied(), analysis.steps.len());
     let contest = |step: usize| {
-        let (class, against) = (best(classes, step), best(rivals, step));
-        Run {
-            steps: step..step + 1,
-            class,
-            against,
-            lead: evidence.column(class)[step] - evidence.column(against)[step],
-        }
+        let lead = evidence.column(class)[step] - evidence.column(against)[step];
+        Run { steps: step..step + 1, class, against, lead }
     };
     let mut steps: Vec<Run> = (0..evidence.steps()).map(contest).collect();
     let mut leads: Vec<f32> = steps.iter().map(|step| step.lead).collect();
     let bar = quantile(&mut leads, STRONG).min(quantile(&mut leads, 1.0) / 2.0);
     steps.retain(|step| step.lead >= bar && step.lead > 0.0);
     let block = |run: &Run| analysis.steps[run.steps.start].block;
-    let runs = steps.chunk_by(|a, b| a.steps.end == b.steps.start && a.class == b.class && block(a) == block(b));
+    let runs = steps.chunk_by(|a, b| a.steps.end == b.steps.start && block(a) == block(b));
     let join = |run: &[Run]| Run {
         steps: run[0].steps.start..run[run.len() - 1].steps.end,
         lead: run.iter().map(|step| step.lead).sum(),
@@ -295,7 +284,7 @@ fn strong_runs(analysis: &Analysis, votes: &[&Vote], classes: &[usize], rivals: 
 }
 
 /// A run as a match of the pattern that gives most to it. `is_choosy` asks for one that the steps clearly show.
-fn of_run(analysis: &Analysis, votes: &[&Vote], run: &Run, is_choosy: bool) -> Option<Region> {
+pub(super) fn of_run(analysis: &Analysis, votes: &[&Vote], run: &Run, is_choosy: bool) -> Option<Region> {
     let Run { ref steps, class, against, .. } = *run;
     let worth = |vote: &Vote| {
         let is_vague = analysis.matcher(vote.pattern).is_leftover() || is_of_stanzas(analysis, vote.pattern);

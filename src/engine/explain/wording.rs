@@ -26,6 +26,19 @@ impl Analysis {
         })
     }
 
+    /// "2.41", for a model that gives scores.
+    pub fn score_text(&self) -> Option<String> {
+        Some(self.model.grades()?.text(self.score()?))
+    }
+
+    /// "elementary or intermediate", "a score of at most 2", or both.
+    pub fn wish_text(&self) -> String {
+        let classes = list(&self.wanted.iter().map(|&class| self.class_name(class)).collect::<Vec<_>>(), "or");
+        let parts: Vec<String> =
+            Some(classes).filter(|names| !names.is_empty()).into_iter().chain(self.range.text()).collect();
+        parts.join(" with ")
+    }
+
     /// A class as a sentence names it.
     pub fn class_text(&self, class: usize) -> String {
         class_name(self.class_name(class)).into()

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Language;
 use crate::engine::series::aggregate::Aggregation;
 use crate::engine::text::Unit;
 
@@ -85,6 +86,19 @@ impl Channel {
     pub fn of_aggregate(aggregation: Aggregation) -> Self {
         let name = aggregation.name();
         Self::custom(name.into(), format!("All channels, standardised and reduced to one by {name}"), None)
+    }
+
+    /// With another noun wherever it speaks of words.
+    pub(super) fn counting(mut self, noun: &str) -> Self {
+        if noun != "word" {
+            for text in [&mut self.noun, &mut self.description].into_iter().chain(&mut self.phrases) {
+                *text = text.replace("wording", "text").replace("word", noun).into();
+            }
+            if self.label == "words" {
+                self.label = "length".into();
+            }
+        }
+        self
     }
 
     /// Whether a value, with its noun, says something to a reader. Other channels are given by their rank.
@@ -212,6 +226,19 @@ builtin_channels! {
             "Mean rarity of the words in books, on the same scale";
         RarestWord "rarest_word" "rarest" Score "rarest word" ["no unusual word", "an unusual word"]
             "Rarity of the rarest word: the mean of its two rarities";
+        DifficultWords "difficult_words" "diffclt" Count "difficult words" ["few difficult words in a {step}", "many difficult words in a {step}"]
+            "Words that are both hard and seldom spoken: under ten uses in a million words";
+        Abstractness "abstractness" "abstract" Score "abstractness" ["homely words", "abstract or technical words"]
+            "How far the words' meanings lie from those that children know: about −0.3 for “kitten”, and 0.3 for “implicit”";
+        UnlistedWords "unlisted_words" "unlisted" Share "unlisted words" ["no misspelled or unlisted words", "misspelled or unlisted words"]
+            "Share of words that are not in the dictionary, names aside";
+        FormalLinks "formal_links" "of/which" Share "formal linking words"
+            ["few formal linking words", "linking words like “of”, “which” and “thus”"]
+            "Share of words that link as formal prose does: of, which, whom, upon, thus, hence and the like";
+        LowerCase "lower_case" "no caps" Count "missing capitals" ["no missing capitals", "missing capitals"]
+            "A first word in lower case, and “i” for “I”";
+        Spacing "spacing" "spacing" Count "slips of spacing" ["no slips of spacing", "slips of spacing at commas and stops"]
+            "Commas and full stops with a space before them, or none after";
         Commas "commas" "commas" Count "commas" ["few commas", "many commas"] "Commas";
         Asides "asides" "asides" Count "asides" ["no dashes or colons", "dashes and colons"]
             "Dashes, colons, semicolons and opening brackets";
@@ -281,6 +308,8 @@ builtin_channels! {
         Stray "stray" "stray" Score "stray words"
             ["words that the {step}s around it use too", "words that the {step}s around it do not use"]
             "Share of content words that no other of the 30 or so steps around has, less the usual share there";
+        OpensBlock "opens_paragraph" "opens" Share "paragraph openings" ["long paragraphs", "short paragraphs"]
+            "1 if the step is the first of its paragraph or stanza";
         Stanza "stanza" "stanza" Count "lines in the stanza" ["short stanzas", "long stanzas"]
             "Lines in this line's stanza, up to 24; 0 for other units";
         Period "period" "form" Count "lines in the form" ["a short form", "a long form"]
@@ -320,13 +349,24 @@ impl Builtin {
     pub(crate) const EMOTIONS: [Self; 6] =
         [Self::Anger, Self::Disgust, Self::Fear, Self::Joy, Self::Sadness, Self::Surprise];
 
+    /// These join the default channels where the classes are grades.
+    pub(crate) const FOR_GRADES: [Self; 7] = [
+        Self::DifficultWords,
+        Self::Abstractness,
+        Self::UnlistedWords,
+        Self::FormalLinks,
+        Self::LowerCase,
+        Self::Spacing,
+        Self::OpensBlock,
+    ];
+
     pub(super) fn any_of(channels: &[Self], among: &[Self]) -> bool {
         channels.iter().any(|channel| among.contains(channel))
     }
 
     /// Whether naming its group leaves it out, so that it has to be named itself.
     pub fn is_optional(self) -> bool {
-        matches!(self, Self::WordCounts | Self::TransformerSentiment)
+        matches!(self, Self::WordCounts | Self::TransformerSentiment) || Self::FOR_GRADES.contains(&self)
     }
 
     /// Whether its values shift with the length of the text, as a verdict must not.
@@ -347,6 +387,24 @@ impl Builtin {
             Self::Echo => 8,
             _ => 0,
         }
+    }
+
+    /// Whether it means anything in a language other than English.
+    pub(super) fn holds_in(self, language: &Language) -> bool {
+        use Builtin::*;
+        match self {
+            WordLength | Hyphens | Capitals => !language.is_unspaced,
+            Words | Recurrence | TypeToken | WordRepeats | WordCounts | Digits | Surprisal => true,
+            Commas | Asides | Questions | Exclamations | Quoted | EndStop => true,
+            Overlap | Overlap2 | OverlapFar | Echo | Cohesion | Stray => true,
+            SameLink | SameStart | LastSeen | SameLead | NewLead | OpensBlock | Stanza | Period | Position => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a step's value rests on that step's own text alone.
+    pub(crate) fn is_of_step_alone(self) -> bool {
+        self.channel().group != Some(Group::Flow) && !self.drifts()
     }
 
     /// Whether a pattern may read it. Rhyme, metre and stanzas are for verse, and position alone is never a reason.
@@ -370,8 +428,13 @@ impl Builtin {
     /// The plainest of the channels that say much the same as this one.
     pub(crate) fn family(self) -> Self {
         match self {
-            Self::Syllables | Self::ShortWords | Self::Alliteration | Self::TypeToken | Self::Nouns => Self::Words,
-            Self::DaleChall => Self::HardWords,
+            Self::Syllables
+            | Self::ShortWords
+            | Self::LongWords
+            | Self::Alliteration
+            | Self::TypeToken
+            | Self::Nouns => Self::Words,
+            Self::DaleChall | Self::DifficultWords => Self::HardWords,
             Self::SpokenRarity | Self::WrittenRarity | Self::RarestWord => Self::RareWords,
             Self::Period => Self::Stanza,
             Self::Polarity => Self::Sentiment,

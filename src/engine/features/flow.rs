@@ -140,10 +140,11 @@ fn measure_places(text: &Measured, steps: &mut [StepFacts]) {
     for block in text.steps.chunk_by(|a, b| a.block == b.block) {
         let stanza = if text.unit == Unit::Line { block.len().min(LONGEST_STANZA) } else { 0 };
         let mut in_quotation = false;
-        for _ in block {
+        for place in 0..block.len() {
             let previous =
                 at.checked_sub(1).map(|previous| (steps[previous].first_word, steps[previous].row[B::Syllables]));
             let step = &mut steps[at];
+            step.row[B::OpensBlock] = f32::from(place == 0);
             step.row[B::Stanza] = stanza as f32;
             step.row[B::Period] = period as f32;
             step.row[B::Position] = at as f32 / last;

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::word::{Word, easy_form};
+use super::abstractness;
+use super::word::{Case, Kind, Word, easy_form};
 use crate::engine::text::tokens::fold;
 
 /// A folded word or mark, by its place in one [`Interner`].
@@ -15,13 +16,6 @@ impl WordId {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Case {
-    Lower,
-    Capitalised,
-    Upper,
-}
-
 #[derive(Default)]
 pub struct Interner {
     /// Holds tokens both as written and as folded. The short ones, nearly all, are keyed by their bytes alone.
@@ -30,11 +24,12 @@ pub struct Interner {
     texts: Vec<Box<str>>,
     words: Vec<Word>,
     easy: FxHashSet<String>,
+    measures_abstractness: bool,
 }
 
 impl Interner {
-    pub(super) fn new(easy_words: &[String]) -> Self {
-        Self { easy: easy_words.iter().map(|word| easy_form(word)).collect(), ..Self::default() }
+    pub(super) fn new(easy_words: &[String], measures_abstractness: bool) -> Self {
+        Self { easy: easy_words.iter().map(|word| easy_form(word)).collect(), measures_abstractness, ..Self::default() }
     }
 
     /// Numbers the token at `span` of `text`.
@@ -51,17 +46,17 @@ impl Interner {
     fn add(&mut self, token: &str) -> (WordId, Case) {
         let folded = fold(token);
         let id = if folded == token || fold(&folded) != folded {
-            self.words.push(Word::new(&folded, &self.easy));
+            let mut word = Word::new(&folded, &self.easy);
+            if self.measures_abstractness && word.kind == Kind::Word && !word.is_accepted {
+                word.abstractness = abstractness::of(&folded);
+            }
+            self.words.push(word);
             self.texts.push(folded.into());
             WordId(self.words.len() as u32 - 1)
         } else {
             self.enter(&folded, 0..folded.len()).0
         };
-        let case = match token.chars().filter(|c| c.is_uppercase()).count() {
-            _ if !token.starts_with(char::is_uppercase) => Case::Lower,
-            2.. if !token.contains(char::is_lowercase) => Case::Upper,
-            _ => Case::Capitalised,
-        };
+        let case = Case::of(token);
         match packed(token.as_bytes(), token.len()) {
             Some(key) => self.short.insert(key, (id, case)),
             None => self.long.insert(token.into(), (id, case)),

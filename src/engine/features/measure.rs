@@ -54,6 +54,7 @@ pub struct Measured {
     pub(crate) tokens: Vec<WordId>,
     /// Where each step's tokens start, and where the last one's end.
     pub(crate) token_starts: Vec<usize>,
+    pub(crate) step_words: Vec<u32>,
     steps_in_whole_stanzas: usize,
 }
 
@@ -83,6 +84,28 @@ impl Measured {
         let mut terms = Vec::with_capacity(self.tokens.len());
         (0..self.steps.len()).for_each(|step| vocabulary.find(self.tokens_of(step), interner, known, &mut terms));
         terms
+    }
+
+    /// The text of only some of its steps. Their values stay as they were measured among the others.
+    pub(crate) fn excerpt(&self, steps: &[usize]) -> Self {
+        let words = steps.iter().map(|&step| self.step_words[step]).sum();
+        let (mut tokens, mut token_starts) = (Vec::new(), vec![0]);
+        for &step in steps {
+            tokens.extend_from_slice(self.tokens_of(step));
+            token_starts.push(tokens.len());
+        }
+        Self {
+            unit: self.unit,
+            steps: steps.iter().map(|&step| self.steps[step]).collect(),
+            series: self.series.at_steps(steps),
+            embedding: self.embedding.as_ref().map(|embedding| embedding.at_steps(steps)),
+            stats: ProseStats { words, steps: steps.len() as u32, ..self.stats },
+            pending: Vec::new(),
+            tokens,
+            token_starts,
+            step_words: steps.iter().map(|&step| self.step_words[step]).collect(),
+            steps_in_whole_stanzas: steps.partition_point(|&step| step < self.steps_in_whole_stanzas),
+        }
     }
 
     /// The series with the embedding's columns after its own.
@@ -186,7 +209,10 @@ impl Measurer {
     }
 
     pub fn measure(&mut self, text: &str, markup: Markup, unit: Unit) -> Result<Measured> {
-        let prose = Prose::new(text, markup);
+        self.measure_prose(&Prose::new(text, markup), unit)
+    }
+
+    pub(crate) fn measure_prose(&mut self, prose: &Prose, unit: Unit) -> Result<Measured> {
         let steps: Vec<Step> = prose.steps(unit).take(limits::STEPS + 1).collect();
         if steps.len() > limits::STEPS {
             return Err(Error::Options(format!("more than the limit of {} {unit}s; split the text up", limits::STEPS)));
@@ -201,21 +227,23 @@ impl Measurer {
             embedding: None,
             stats: ProseStats::default(),
             pending: Vec::new(),
-            tokens: Vec::with_capacity(text.len() / 4),
+            tokens: Vec::with_capacity(steps.last().map_or(0, |last| last.end / 4)),
             token_starts: Vec::with_capacity(steps.len() + 1),
+            step_words: Vec::with_capacity(steps.len()),
             steps_in_whole_stanzas: 0,
             steps,
         };
-        let mut facts = self.memory.measure_steps(&prose, &mut measured, self.editing);
+        let mut facts = self.memory.measure_steps(prose, &mut measured, self.editing);
         if is_fresh && self.editing {
             // Room for the text's own words, and for the half-typed ones of many edits.
             self.memory.most_words = 2 * self.memory.interner.count() + 2000;
         }
         self.memory.flow.measure(&self.wanted, &measured, &self.memory.interner, &mut facts);
         measured.steps_in_whole_stanzas = steps_in_whole_stanzas(&measured, &facts);
-        self.measure_with_models(&prose, &mut measured, &mut facts)?;
+        self.measure_with_models(prose, &mut measured, &mut facts)?;
         self.fill_series(&mut measured, &facts);
-        measured.stats.language = language::of(&measured.stats, &prose, &measured.steps);
+        let expected = self.features.language.as_ref().and_then(language::Language::known);
+        measured.stats.language = language::of(&measured.stats, prose, &measured.steps, expected);
         measured.stats.is_prose = prose.is_prose();
         Ok(measured)
     }
@@ -258,6 +286,7 @@ impl Measurer {
         }
         measured.stats.steps = facts.len() as u32;
         for StepFacts { stats, .. } in facts {
+            measured.step_words.push(stats.words);
             measured.stats.words += stats.words;
             measured.stats.plain_words += stats.plain_words;
             measured.stats.unknown_words += stats.unknown_words;
@@ -271,7 +300,7 @@ impl Measurer {
 impl Memory {
     fn new(wanted: &[Builtin], easy_words: &[String]) -> Self {
         Self {
-            interner: Interner::new(easy_words),
+            interner: Interner::new(easy_words, wanted.contains(&Builtin::Abstractness)),
             step_measurer: StepMeasurer::new(wanted),
             flow: Flow::default(),
             markov_terms: PerWord::default(),

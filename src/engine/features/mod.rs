@@ -1,5 +1,6 @@
 //! From steps to channels.
 
+mod abstractness;
 mod channel;
 mod cohesion;
 mod dictionary;
@@ -7,7 +8,7 @@ mod emoticon;
 mod emotion;
 mod flow;
 mod interner;
-mod language;
+pub(crate) mod language;
 mod lexicon;
 mod markov;
 pub(crate) mod meaning;
@@ -20,12 +21,14 @@ mod tagger;
 pub mod transformers;
 pub(crate) mod vocabulary;
 mod word;
+pub(crate) mod word_parts;
 pub(crate) mod word_scorer;
 
 pub use channel::{Builtin, Channel, Group, Measure};
 pub(crate) use dictionary::valence;
 pub(crate) use flow::LONGEST_STANZA;
 pub(crate) use interner::{Interner, PerWord, WordId};
+pub use language::Language;
 pub use lexicon::Lexicon;
 pub use markov::Markov;
 pub use measure::{Measured, Measurer, ProseStats};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Builtin, Channel, Group, Lexicon, Markov};
+use super::{Builtin, Channel, Group, Language, Lexicon, Markov};
 use crate::engine::embedding::DIMENSIONS;
 use crate::{Error, Result};
 
@@ -16,6 +16,9 @@ pub struct Features {
     /// Whether evidence is learned from words.
     pub words: bool,
     pub embedding: bool,
+    /// Nothing for English.
+    #[serde(default)]
+    pub language: Option<Language>,
     /// Whether the costly channels came with the defaults and were not asked for, so that training may leave them unread.
     #[serde(skip)]
     pub thrifty: bool,
@@ -63,6 +66,31 @@ impl Features {
         self.builtin.extend(members.filter(|builtin| !builtin.is_optional()));
     }
 
+    /// The default channels gain those that tell grades apart.
+    pub(crate) fn suit_to_grades(&mut self) {
+        if self.thrifty {
+            self.builtin.extend(Builtin::FOR_GRADES);
+            self.builtin.sort();
+        }
+    }
+
+    /// Leaves out the channels that need English, unless that is the language, and returns them.
+    pub(crate) fn suit_to_language(&mut self, language: Option<Language>) -> Vec<Builtin> {
+        let holds = |channel: Builtin| language.as_ref().is_none_or(|language| channel.holds_in(language));
+        let dropped = self.builtin.extract_if(.., |channel| !holds(*channel)).collect();
+        self.language = language;
+        dropped
+    }
+
+    pub fn is_english(&self) -> bool {
+        self.language.is_none()
+    }
+
+    /// What a text's length is counted in: "word" or "character".
+    pub fn length_noun(&self) -> &'static str {
+        if self.language.as_ref().is_some_and(|language| language.is_unspaced) { "character" } else { "word" }
+    }
+
     pub fn add_lexicon(&mut self, lexicon: Lexicon) -> Result<()> {
         let name = lexicon.name();
         let taken = |channel: Channel| channel.name.eq_ignore_ascii_case(name);
@@ -91,7 +119,7 @@ impl Features {
 
     pub fn channel(&self, column: usize) -> Channel {
         match self.builtin.get(column) {
-            Some(builtin) => builtin.channel(),
+            Some(builtin) => builtin.channel().counting(self.length_noun()),
             None => self.lexicons[column - self.builtin.len()].channel(),
         }
     }

@@ -4,7 +4,8 @@
 
 use super::channel::{Builtin, Row};
 use super::emoticon::Emoticon;
-use super::interner::{Case, Interner, WordId};
+use super::interner::{Interner, WordId};
+use super::word::Case;
 use super::word::{Kind, Word};
 
 const BOOST: f32 = 0.293;

@@ -5,14 +5,15 @@ use rphonetic::{DoubleMetaphone, Encoder};
 use super::channel::{Builtin as B, Row};
 use super::emoticon::Emoticon;
 use super::emotion::Emotions;
-use super::interner::{Case, Interner, PerWord, WordId};
+use super::interner::{Interner, PerWord, WordId};
 use super::tagger::Tagger;
-use super::word::{Kind, Word, modernise};
+use super::word::{Case, Kind, Word, modernise};
 use super::{ProseStats, sentiment};
+use crate::engine::text::scripts::is_unspaced;
 use crate::engine::text::tokens;
 
-/// The sum of a word's two rarities from which it is rare: about five uses in a million words.
-const RARE: u8 = 26;
+/// What the share of hard words counts for in Dale and Chall's formula.
+pub(super) const DALE_CHALL_SLOPE: f32 = 15.79;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct StepFacts {
@@ -50,7 +51,11 @@ struct Tally {
     short: u32,
     long: u32,
     hard: u32,
+    difficult: u32,
     rare: u32,
+    unlisted: u32,
+    abstractness: i32,
+    formal_links: u32,
     spoken_rarity: u32,
     written_rarity: u32,
     rarest: u8,
@@ -135,20 +140,23 @@ impl StepFacts {
         self.row[B::EndStop] = 0.0;
         self.stats.words += 1;
         if word.kind == Kind::Word && case == Case::Lower {
+            self.row[B::LowerCase] += f32::from(is_first || (word.person == 1 && word.letters == 1));
             self.stats.plain_words += 1;
             self.stats.unknown_words += u32::from(!word.is_known);
             self.stats.little_words += u32::from(word.is_little);
             self.stats.little_english_words += u32::from(word.is_little && word.is_everyday);
         }
-        // Readers need not know a name to read it, so Dale and Chall count names as familiar.
-        if case != Case::Capitalised || (is_first && word.is_known) {
-            let rarity = word.spoken_rarity + word.written_rarity;
+        if !word.is_name(case, is_first) {
             tally.hard += u32::from(word.is_hard);
-            tally.rare += u32::from(rarity >= RARE);
+            tally.difficult += u32::from(word.is_difficult());
+            tally.rare += u32::from(word.is_rare());
+            tally.unlisted += u32::from(!word.is_known);
+            tally.abstractness += i32::from(word.abstractness);
             tally.spoken_rarity += u32::from(word.spoken_rarity);
             tally.written_rarity += u32::from(word.written_rarity);
-            tally.rarest = tally.rarest.max(rarity);
+            tally.rarest = tally.rarest.max(word.rarity());
         }
+        tally.formal_links += u32::from(word.is_formal_link);
         let beats = 0xaaaa_aaaa_u32 >> (tally.syllables & 1);
         tally.on_beat += (!(u32::from(word.stresses) ^ beats) & ((1 << word.syllables) - 1)).count_ones();
         tally.words += 1;
@@ -163,7 +171,15 @@ impl StepFacts {
     }
 
     fn add_mark(&mut self, mark: char, before: &str, after: &str, tally: &mut Tally) {
-        let joins_words = before.ends_with(tokens::ends_word) && after.starts_with(tokens::starts_word);
+        // Scripts without spaces have none around their marks either.
+        let follows_word = before.ends_with(|c| tokens::ends_word(c) && !is_unspaced(c));
+        let joins_words = follows_word && after.starts_with(|c| tokens::starts_word(c) && !is_unspaced(c));
+        if matches!(mark, ',' | '.') {
+            let is_crowded = joins_words
+                && (mark == ',' || before.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase));
+            let is_adrift = before.ends_with(' ') && !after.starts_with(|c: char| c == '.' || c.is_ascii_digit());
+            self.row[B::Spacing] += f32::from(is_crowded || is_adrift);
+        }
         let counted_in = match mark {
             ',' => Some(B::Commas),
             '?' => Some(B::Questions),
@@ -188,7 +204,7 @@ impl StepFacts {
             '_' => joins_words,
             '/' => !before.ends_with('/') && (before.ends_with('*') || after.starts_with(['*', '/'])),
             ';' => before.ends_with(')') && !after.starts_with(' '),
-            '(' => before.ends_with(|c| tokens::ends_word(c) || c == '!'),
+            '(' => follows_word || before.ends_with('!'),
             ':' | '&' => before.ends_with(mark),
             '$' => !after.starts_with(|c: char| c.is_ascii_digit() || c == ' '),
             _ => false,
@@ -215,6 +231,7 @@ impl Tally {
             (B::Words, self.words),
             (B::ShortWords, self.short),
             (B::LongWords, self.long),
+            (B::DifficultWords, self.difficult),
             (B::Syllables, self.syllables),
         ];
         for (channel, count) in counts {
@@ -225,6 +242,8 @@ impl Tally {
             (B::TypeToken, self.distinct),
             (B::HardWords, self.hard),
             (B::RareWords, self.rare),
+            (B::UnlistedWords, self.unlisted),
+            (B::FormalLinks, self.formal_links),
             (B::FirstPerson, self.persons[1]),
             (B::SecondPerson, self.persons[2]),
             (B::Digits, self.numbers),
@@ -233,12 +252,13 @@ impl Tally {
         ] {
             row[channel] = sum as f32 / words;
         }
+        row[B::Abstractness] = self.abstractness as f32 / 100.0 / words;
         row[B::SpokenRarity] = self.spoken_rarity as f32 / 10.0 / words;
         row[B::WrittenRarity] = self.written_rarity as f32 / 10.0 / words;
         row[B::RarestWord] = f32::from(self.rarest) / 20.0;
         row[B::Meter] = self.on_beat as f32 / self.syllables.max(1) as f32;
         let hard = row[B::HardWords];
-        row[B::DaleChall] = 15.79 * hard + 0.0496 * words + if hard > 0.05 { 3.6365 } else { 0.0 };
+        row[B::DaleChall] = DALE_CHALL_SLOPE * hard + 0.0496 * words + if hard > 0.05 { 3.6365 } else { 0.0 };
     }
 }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Interner, PerWord, WordId};
+use crate::engine::text::scripts::is_unspaced;
 use crate::engine::text::tokens::CODE;
 
 /// Stands for a word or pair that is not in the vocabulary.
@@ -81,10 +82,17 @@ impl Vocabulary {
             None => word(term),
             Some((first, second)) => {
                 let (first, second) = (word(first), word(second));
-                let tight = second.starts_with([',', '.', ';', ':', '?', '!', ')', '-']) || first.ends_with(['(', '-']);
+                let tight = second.starts_with([',', '.', ';', ':', '?', '!', ')', '-'])
+                    || first.ends_with(['(', '-'])
+                    || self.is_unspaced(term);
                 format!("{first}{}{second}", if tight { "" } else { " " })
             }
         }
+    }
+
+    /// Whether a term is in a script without spaces, where a pair is nearer to a word than a character is.
+    pub fn is_unspaced(&self, term: u32) -> bool {
+        self.words_of(term).iter().all(|&word| self.word(word).starts_with(is_unspaced))
     }
 
     /// The words of a term: one twice, or the two of a pair.

@@ -14,6 +14,10 @@ use crate::engine::text::tokens::{CODE, fold, starts_word};
 const COMMON: u8 = 50;
 /// The frequency of the rarest words in the dictionary, and so of those not in it.
 const RAREST: u8 = 15;
+/// The sum of a word's two rarities from which it is rare: about five uses in a million words.
+const RARE: u8 = 26;
+/// The rarity of ten uses in a million words.
+const SELDOM_SPOKEN: u8 = 10;
 /// One-syllable words this frequent in speech are the little words that verse leaves unstressed.
 const UNSTRESSED: u8 = 64;
 
@@ -32,6 +36,23 @@ pub(super) enum Kind {
     Mark(char),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Case {
+    Lower,
+    Capitalised,
+    Upper,
+}
+
+impl Case {
+    pub(super) fn of(token: &str) -> Self {
+        match token.chars().filter(|c| c.is_uppercase()).count() {
+            _ if !token.starts_with(char::is_uppercase) => Self::Lower,
+            2.. if !token.contains(char::is_lowercase) => Self::Upper,
+            _ => Self::Capitalised,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Word {
     pub kind: Kind,
@@ -40,6 +61,11 @@ pub(super) struct Word {
     /// A bit for each stressed syllable, the first syllable lowest.
     pub stresses: u16,
     pub is_hard: bool,
+    /// Whether the user counts it as familiar.
+    pub is_accepted: bool,
+    pub is_formal_link: bool,
+    /// In hundredths. The interner fills it in, where it is wanted.
+    pub abstractness: i8,
     pub is_known: bool,
     /// Whether it has three letters or fewer. Every language has many such words, and few are those of another.
     pub is_little: bool,
@@ -64,6 +90,9 @@ impl Word {
             syllables: 1,
             stresses: 1,
             is_hard: false,
+            is_accepted: false,
+            is_formal_link: is_formal_link(text),
+            abstractness: 0,
             is_known: true,
             is_little: false,
             is_everyday: false,
@@ -92,8 +121,8 @@ impl Word {
         let (head, head_entry) = written_head.map(in_american).unzip();
         let head_entry = head_entry.flatten();
         let forms = [Some(text), head, (written != text).then_some(written)];
-        let any_form = |listed: &dyn Fn(&str) -> bool| forms.into_iter().flatten().any(|form| inflects(form, listed));
-        let easy = !easy_words.is_empty() && any_form(&|word| easy_words.contains(word));
+        let is_easy = |form| inflects(form, &|word| easy_words.contains(word));
+        let easy = !easy_words.is_empty() && forms.into_iter().flatten().any(is_easy);
         let rarity = |frequency: fn(&Entry) -> u8, other: fn(&Entry) -> u8| {
             let best = |of: fn(&Entry) -> u8| of(&entry).max(head_entry.as_ref().map_or(0, of));
             // A word missing from one list goes by the other.
@@ -110,7 +139,8 @@ impl Word {
             kind: Kind::Word,
             syllables,
             stresses,
-            is_hard: !easy && !any_form(&|word| DALE_CHALL.binary_search(&word).is_ok()),
+            is_hard: !easy && !forms.into_iter().flatten().any(is_familiar),
+            is_accepted: easy,
             is_known: easy || is_english || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
             is_little: plain.letters <= 3,
             is_everyday: is_english && entry.spoken.min(entry.written) >= COMMON,
@@ -120,6 +150,24 @@ impl Word {
             valence: entry.valence,
             ..plain
         }
+    }
+
+    /// Readers need not know a name to read it, so Dale and Chall count names as familiar.
+    pub(super) fn is_name(&self, case: Case, is_first: bool) -> bool {
+        case == Case::Capitalised && !(is_first && self.is_known)
+    }
+
+    /// The sum of its two rarities.
+    pub(super) fn rarity(&self) -> u8 {
+        self.spoken_rarity + self.written_rarity
+    }
+
+    pub(super) fn is_rare(&self) -> bool {
+        self.rarity() >= RARE
+    }
+
+    pub(super) fn is_difficult(&self) -> bool {
+        self.is_hard && self.spoken_rarity > SELDOM_SPOKEN
     }
 
     pub(super) fn is_mark(&self) -> bool {
@@ -147,6 +195,16 @@ pub(super) fn modernise(text: &str) -> Cow<'_, str> {
         _ if text.is_ascii() => text.into(),
         _ => text.nfd().filter(|&c| !unicode_normalization::char::is_combining_mark(c)).collect(),
     }
+}
+
+fn is_formal_link(word: &str) -> bool {
+    matches!(word, "of" | "which" | "whom" | "whose" | "upon" | "such" | "nor" | "shall" | "thus" | "hence" | "however")
+        || matches!(word, "therefore" | "moreover" | "whereas" | "although" | "nevertheless" | "thereby" | "wherein")
+}
+
+/// Whether a word is on the Dale-Chall list, or is an inflection of one that is.
+pub(super) fn is_familiar(word: &str) -> bool {
+    inflects(word, &|word| DALE_CHALL.binary_search(&word).is_ok())
 }
 
 fn person(word: &str) -> u8 {

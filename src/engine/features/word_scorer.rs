@@ -8,6 +8,8 @@ use super::vocabulary::{Terms, UNKNOWN, Vocabulary};
 
 /// The largest stored weight. Whole numbers this small keep a model file small and cost no accuracy.
 pub const WEIGHT_RANGE: f32 = 2000.0;
+/// Pairs outnumber words, and would drown them at equal weight.
+pub const PAIR_IMPORTANCE: f32 = 0.7;
 /// Importances are stored in these parts of one.
 pub const IMPORTANCE_PARTS: f32 = 16.0;
 

@@ -113,8 +113,9 @@ fn count_leaves(model: &mut Model, decisions: &[(usize, Vec<f32>)], labels: &[us
 
 /// A theme gives no points to a text that has as much of it as is usual at its length.
 fn centre_themes(model: &mut Model, data: &Prepared, themes: usize, whole: &[(usize, Vec<f32>)]) {
+    let has_lengths = themes > 0 && model.grades.is_none();
     let short: Vec<_> =
-        data.excerpts.iter().filter(|_| themes > 0).map(|excerpts| decide(model, &excerpts.examples)).collect();
+        data.excerpts.iter().filter(|_| has_lengths).map(|excerpts| decide(model, &excerpts.examples)).collect();
     let Some(card) = &mut model.scorecard else { return };
     for (length, decisions) in card.lengths.iter_mut().zip(short.iter().map(Vec::as_slice).chain([whole])) {
         for (row, pattern) in model.patterns[..themes].iter_mut().enumerate() {

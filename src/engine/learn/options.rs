@@ -54,6 +54,9 @@ pub struct Options {
     pub recipe: Recipe,
     pub tests: Tests,
     pub curves: Curves,
+    /// Every class, from the lowest up, where they are grades of one thing. The model then gives scores, as it does
+    /// for a corpus from [`Corpus::scored`](crate::Corpus::scored).
+    pub order: Vec<String>,
     /// Match shapelets by shape alone. The tree then tests only named channels.
     pub z_normalise: bool,
     /// Cut texts into chunks of about this many words. By default only a few long texts are cut.

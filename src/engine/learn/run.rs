@@ -13,11 +13,11 @@ use super::propose::words::{self, WordFit, WordFits};
 use super::propose::{Candidates, Sample, arcs, blends, dense, descent, passages, windows};
 use super::select::card::{Card, Search};
 use super::select::tree;
+use super::validate::bars;
 use super::{Curves, Options, Recipe, Tests};
 use crate::Result;
 use crate::engine::features::Builtin;
-use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::model::{AtLength, Model, Pattern, Scorecard, Tree};
+use crate::engine::model::{AtLength, Grades, Model, Pattern, Scorecard, Tree};
 
 /// The windows that are drawn beside figures, and where they are all there is.
 const SOME_WINDOWS: usize = 300;
@@ -116,7 +116,7 @@ impl<'a> Learner<'a> {
         self.figures = Some(figures);
         if self.tests == Tests::Channels {
             self.shaped.extend(windows::draw(sample, SOME_WINDOWS, &stepwise, options.matching(), options.seed));
-        } else {
+        } else if sample.data.grading.is_none() {
             let continuous = among(|channel| matches!(channel, Builtin::Cohesion | Builtin::Continuity));
             let mut named = [stepwise, continuous].concat();
             named.sort_unstable();
@@ -143,10 +143,16 @@ impl<'a> Learner<'a> {
             self.fits.as_ref().map(|fits| words::propose(sample, fits, held_out)).unwrap_or_default();
         let most_rows = self.options.most_patterns(classes);
         let search = Search { sample, held_out, words: &words, figures: self.figures.as_ref(), most_rows };
-        if self.options.curves == Curves::Graded {
-            return self.of_card(&search.graded(self.levels.clone()), held_out);
+        let (is_graded, grading) = (self.options.curves == Curves::Graded, sample.data.grading.as_ref());
+        if is_graded && grading.is_none() {
+            return self.of_card(&search.graded(self.levels.clone()), None, held_out);
         }
         let means = [self.levels.clone(), dense::propose(sample, held_out)].concat();
+        if let Some(grading) = grading {
+            let pool = if is_graded { means } else { [&means[..], &self.shaped, &of_words].concat() };
+            let (card, grades) = search.scored(grading, &pool, is_graded);
+            return self.of_card(&card, Some(grades), held_out);
+        }
         let arcs = self.fits.as_ref().map(|fits| arcs::learn(sample, fits, held_out)).unwrap_or_default();
         let mut pool = [&means[..], &self.shaped, &of_words, &arcs].concat();
         let mut card = search.choose(&pool);
@@ -174,7 +180,7 @@ impl<'a> Learner<'a> {
                 return self.of_tree(&questions, choice, held_out);
             }
         }
-        self.of_card(&card, held_out)
+        self.of_card(&card, None, held_out)
     }
 
     /// A model of these patterns, as they are when learned `without` some folds.
@@ -190,37 +196,31 @@ impl<'a> Learner<'a> {
         Draft { model: self.model(patterns, tree, held_out), word_rows: 0, word_share: 0.0, verdicts: choice.verdicts }
     }
 
-    fn of_card(&self, card: &Card, held_out: FoldSet) -> Draft {
+    fn of_card(&self, card: &Card, grades: Option<Grades>, held_out: FoldSet) -> Draft {
         let data: &Prepared = self.sample.data;
         let version = |without: FoldSet| {
             let patterns = card.rows.iter().map(|(row, _)| row.pattern(without)).collect();
             self.model(patterns, Tree::of_scorecard(data.plan.classes), without)
         };
-        // Each opening is read by channels that were learned without its text.
-        let (mut values, mut counter) = (vec![(Vec::new(), Vec::new()); data.excerpts.len()], TermCounter::default());
-        for fold in data.plan.other_folds(held_out).filter(|_| !data.excerpts.is_empty()) {
-            let model = version(held_out | fold);
-            for (excerpts, (values, labels)) in data.excerpts.iter().zip(&mut values) {
-                for (&text, example) in
-                    excerpts.texts.iter().zip(&excerpts.examples).filter(|&(&text, _)| data.plan.is_in(text, fold))
-                {
-                    let findings = model.find(&example.measured, &example.terms, &mut counter).0;
-                    values.push(findings.into_iter().map(|finding| finding.value).collect());
-                    labels.push(data.plan.labels[text]);
-                }
-            }
-        }
-        let (weights, whole): (Vec<_>, _) =
-            (card.rows.iter().map(|(_, weights)| weights.clone()).collect(), data.blank.domain.short_words());
-        // Graded rows add up to one scale, which must not change with length.
-        let tied = if self.options.curves == Curves::Graded { weights.len() } else { card.word_rows };
-        let short = data.excerpts.iter().zip(&values).map(|(excerpts, (values, labels))| {
-            let words = excerpts.words as f32;
-            lengths::fit(words, &weights, tied, values, labels, data.plan.classes, (words / whole).sqrt())
-        });
-        let whole = AtLength::whole(whole, card.start.clone(), card.rows.iter().map(|(row, _)| row.usual).collect());
-        let scorecard = Scorecard { lengths: short.chain([whole]).collect(), weights };
-        let model = Model { scorecard: Some(scorecard), ..version(held_out) };
+        let weights: Vec<_> = card.rows.iter().map(|(_, weights)| weights.clone()).collect();
+        let whole =
+            |words| AtLength::whole(words, card.start.clone(), card.rows.iter().map(|(row, _)| row.usual).collect());
+        let lengths = if grades.is_some() {
+            // A score means the same at every length.
+            vec![whole(1.0)]
+        } else {
+            // Graded rows add up to one scale, which must not change with length.
+            let tied = if self.options.curves == Curves::Graded { weights.len() } else { card.word_rows };
+            [
+                lengths::of_openings(data, held_out, version, &weights, tied),
+                vec![whole(data.blank.domain.short_words())],
+            ]
+            .concat()
+        };
+        let scorecard = Some(Scorecard { lengths, weights });
+        let with_card = |without| Model { scorecard: scorecard.clone(), grades: grades.clone(), ..version(without) };
+        let bars = if held_out == 0 { bars::learn(self.sample, with_card) } else { Vec::new() };
+        let model = Model { bars, ..with_card(held_out) };
         Draft { model, word_rows: card.word_rows, word_share: card.word_share, verdicts: card.verdicts.clone() }
     }
 }

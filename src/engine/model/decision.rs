@@ -20,6 +20,7 @@ pub struct Decision {
     /// From the root to the leaf.
     pub nodes: Vec<usize>,
     pub class: usize,
+    pub score: Option<f32>,
     /// What its confidence is worked out from.
     pub grounds: [f32; Calibration::INPUTS],
 }
@@ -63,6 +64,7 @@ impl Model {
         };
         softmax(&mut chances);
         let grounds = Calibration::inputs(chances.get(leaf.class).copied(), leaf.purity, self.domain.shortness(words));
-        Decision { findings, courses, points, nodes, class: leaf.class, grounds }
+        let score = self.grades.as_ref().zip(points.as_ref()).map(|(grades, (_, points))| grades.score(points));
+        Decision { findings, courses, points, nodes, class: leaf.class, score, grounds }
     }
 }

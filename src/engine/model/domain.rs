@@ -5,15 +5,15 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use whatlang::Lang;
 
-use crate::engine::features::ProseStats;
+use crate::engine::features::language::{self, UNKNOWN_WORDS};
+use crate::engine::features::{Features, ProseStats};
 use crate::engine::numeric::quantile;
 use crate::engine::phrases::count;
 use crate::engine::text::Unit;
 
 /// No model asks for more words than this.
 const LEAST_WORDS: f32 = 20.0;
-/// English stays below these shares, even when it is archaic or misspelled. Jargon is known by its little words.
-const UNKNOWN_WORDS: f32 = 0.3;
+/// Prose stays below this share.
 const CODE_MARKS: f32 = 0.12;
 
 /// No verse averages more words a line than this.
@@ -30,6 +30,8 @@ pub enum NoLabel {
     TooShort {
         words: u32,
         least: u32,
+        /// "word" or "character".
+        noun: &'static str,
     },
     NotEnglish,
     /// The text is in this language, and the training texts were not.
@@ -43,8 +45,8 @@ impl fmt::Display for NoLabel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Empty => f.write_str("the text is empty, or has no prose in it"),
-            Self::TooShort { words, least } => {
-                write!(f, "too short: {}, and this model needs {least}", count(words as usize, "word"))
+            Self::TooShort { words, least, noun } => {
+                write!(f, "too short: {}, and this model needs {least}", count(words as usize, noun))
             }
             Self::NotEnglish => f.write_str("unlike the training texts: too many of its words are not English"),
             Self::Language(name) => write!(f, "unlike the training texts: it is in {name}, and they were not"),
@@ -75,14 +77,7 @@ pub struct Domain {
     other_languages: Option<Vec<String>>,
 }
 
-/// A few are forgiven, so that one odd word or mark cannot rule out a short text.
-fn unknown_words(stats: &ProseStats) -> f32 {
-    if stats.language == Some(Lang::Eng) {
-        return 0.0;
-    }
-    stats.unknown_words.saturating_sub(2) as f32 / stats.plain_words.max(stats.words / 4).max(1) as f32
-}
-
+/// A few are forgiven, so that one odd mark cannot rule out a short text.
 fn code_marks(stats: &ProseStats) -> f32 {
     stats.code_marks.saturating_sub(3) as f32 / stats.words.max(1) as f32
 }
@@ -96,24 +91,27 @@ fn share(all_stats: &[ProseStats], test: impl Fn(&ProseStats) -> bool) -> f32 {
 }
 
 /// Whether the training texts leave out English, and which other languages they are in.
-fn languages(all_stats: &[ProseStats]) -> (bool, Option<Vec<String>>) {
+fn languages(all_stats: &[ProseStats], features: &Features) -> (bool, Option<Vec<String>>) {
     let is_used = |language: Lang| share(all_stats, |stats| stats.language == Some(language)) >= STRAY_LANGUAGE;
-    let is_foreign = share(all_stats, |stats| unknown_words(stats) > UNKNOWN_WORDS) > 0.5;
     let used = Lang::all().iter().filter(|&&language| language != Lang::Eng && is_used(language));
-    let can_be_told = share(all_stats, |stats| stats.language.is_some()) > 0.5;
-    (is_foreign && !is_used(Lang::Eng), can_be_told.then(|| used.map(|language| language.code().into()).collect()))
+    let can_be_told = share(all_stats, |stats| stats.language.is_some()) > 0.5
+        || features.language.as_ref().is_some_and(|own| own.known().is_some());
+    (
+        !features.is_english() && !is_used(Lang::Eng),
+        can_be_told.then(|| used.map(|language| language.code().into()).collect()),
+    )
 }
 
 impl Domain {
-    pub(crate) fn of(all_stats: &[ProseStats], unit: Unit) -> Self {
+    pub(crate) fn of(all_stats: &[ProseStats], features: &Features, unit: Unit) -> Self {
         let at = |share, value: fn(&ProseStats) -> f32| {
             quantile(&mut all_stats.iter().map(value).collect::<Vec<_>>(), share)
         };
-        let (never_english, other_languages) = languages(all_stats);
+        let (never_english, other_languages) = languages(all_stats, features);
         Self {
             least_words: (at(0.0, |stats| stats.words as f32) / 3.0).clamp(1.0, LEAST_WORDS) as u32,
             short_words: at(0.05, |stats| stats.words as f32),
-            most_unknown_words: UNKNOWN_WORDS.max(1.2 * at(0.999, unknown_words)),
+            most_unknown_words: UNKNOWN_WORDS.max(1.2 * at(0.999, ProseStats::unknown_share)),
             most_code_marks: CODE_MARKS.max(1.2 * at(0.999, code_marks)),
             most_line_words: (unit == Unit::Line).then(|| LINE_WORDS.max(1.2 * at(0.999, step_words))),
             only_verse: unit == Unit::Line && share(all_stats, |stats| stats.is_prose) < STRAY_PROSE,
@@ -122,21 +120,24 @@ impl Domain {
         }
     }
 
-    pub(crate) fn check(&self, stats: &ProseStats) -> Result<(), NoLabel> {
+    pub(crate) fn check(&self, stats: &ProseStats, features: &Features) -> Result<(), NoLabel> {
+        let own = features.language.as_ref().and_then(language::Language::known);
+        let other_language = stats.language.filter(|&language| Some(language) != own);
+        let is_strange = features.is_english() && stats.unknown_share() > self.most_unknown_words;
         if stats.words == 0 {
             Err(NoLabel::Empty)
         } else if code_marks(stats) > self.most_code_marks {
             Err(NoLabel::Code)
-        } else if unknown_words(stats) > self.most_unknown_words {
+        } else if let Some(other) = other_language.filter(|&other| is_strange || !self.reads(other)) {
+            Err(NoLabel::Language(language::name(other)))
+        } else if is_strange {
             Err(NoLabel::NotEnglish)
-        } else if let Some(language) = stats.language.filter(|&language| !self.reads(language)) {
-            Err(NoLabel::Language(language.eng_name()))
         } else if (self.only_verse && stats.is_prose)
             || self.most_line_words.is_some_and(|most| step_words(stats) > most)
         {
             Err(NoLabel::Prose)
         } else if stats.words < self.least_words {
-            Err(NoLabel::TooShort { words: stats.words, least: self.least_words })
+            Err(NoLabel::TooShort { words: stats.words, least: self.least_words, noun: features.length_noun() })
         } else {
             Ok(())
         }

@@ -137,6 +137,8 @@ impl Stored {
             words,
             patterns,
             scorecard,
+            grades: None,
+            bars: Vec::new(),
             tree: Tree { nodes },
             calibration,
             domain: self.domain,

@@ -54,6 +54,12 @@ impl Curve {
         sums[steps].iter_mut().zip(places).for_each(|(sum, place)| *sum += height_at(&self.heights, place));
     }
 
+    /// The height that one unit of the channel adds, on the whole.
+    pub fn slope(&self, scale: &Scale) -> f32 {
+        let rise = |values: &[f32]| values[values.len() - 1] - values[0];
+        rise(&self.heights) / rise(scale.knots())
+    }
+
     /// Whether higher values count for more, on the whole.
     pub fn rises(&self) -> bool {
         let middle = (self.heights.len() - 1) as f32 / 2.0;

@@ -7,7 +7,10 @@ mod domain;
 mod drift_check;
 pub(crate) mod format;
 mod format_1;
+mod goal;
+mod grades;
 pub(crate) mod learned;
+mod own_points;
 mod pattern;
 mod report;
 mod scorecard;
@@ -23,6 +26,9 @@ pub(crate) use calibration::Calibration;
 pub(crate) use decision::Decision;
 pub use domain::{Domain, NoLabel};
 pub(crate) use drift_check::DriftCheck;
+pub use goal::ScoreRange;
+pub(crate) use goal::{Contest, Goal};
+pub use grades::{Grades, ScoreError};
 pub(crate) use learned::{Curve, Learned, Reading};
 pub(crate) use pattern::{Finding, LEAST_ARC_STEPS, Summary, stretched};
 pub use pattern::{Form, Matcher, Pattern};
@@ -33,9 +39,9 @@ pub use shapelet::{Band, Bands, Figure, Shapelet, Source, Track};
 pub use tree::{Leaf, Node, Split, Tree};
 pub(crate) use words::{Weighing, WordIndex, WordList, Words, step_factor};
 
-use crate::engine::features::{Channel, Features};
+use crate::engine::features::{Channel, Features, Language};
 use crate::engine::numeric::argmax;
-use crate::engine::phrases::list;
+use crate::engine::phrases::{class_name, list};
 use crate::engine::series::aggregate::Aggregator;
 use crate::engine::series::scale::Scale;
 use crate::engine::text::Unit;
@@ -57,6 +63,12 @@ pub struct Model {
     pub(crate) words: Option<Arc<Words>>,
     pub(crate) patterns: Vec<Pattern>,
     pub(crate) scorecard: Option<Scorecard>,
+    /// Where the classes are bands of one score.
+    #[serde(default)]
+    pub(crate) grades: Option<Grades>,
+    /// For each class, how far outside it one step must lie to be a finding by itself. A plain tree has none.
+    #[serde(default)]
+    pub(crate) bars: Vec<f32>,
     pub(crate) tree: Tree,
     pub(crate) calibration: Calibration,
     pub(crate) domain: Domain,
@@ -88,6 +100,11 @@ impl Model {
         found.ok_or_else(|| {
             Error::Options(format!("the model has no class {name:?}; choose {}", list(&self.classes, "or")))
         })
+    }
+
+    /// That of its corpus; nothing for English.
+    pub fn language(&self) -> Option<&Language> {
+        self.features.language.as_ref()
     }
 
     pub fn unit(&self) -> Unit {
@@ -141,6 +158,29 @@ impl Model {
         self.scorecard.as_ref()
     }
 
+    /// For a model that gives scores.
+    pub fn grades(&self) -> Option<&Grades> {
+        self.grades.as_ref()
+    }
+
+    /// Whether any text could be of one of the classes, if some are named, and within the range.
+    pub fn can_give(&self, classes: &[usize], range: ScoreRange) -> bool {
+        Goal::new(self, classes, range).can_be_met()
+    }
+
+    /// What the scores mean, and how far off they were on held-out texts.
+    pub fn score_summary(&self) -> Option<String> {
+        let grades = self.grades.as_ref()?;
+        let band = |&class: &usize| match grades.band(class) {
+            [low, f32::INFINITY] => format!("{} above {}", class_name(&self.classes[class]), grades.text(low)),
+            [_, high] => format!("{} up to {}", class_name(&self.classes[class]), grades.text(high)),
+        };
+        let bands = list(&grades.order.iter().map(band).collect::<Vec<_>>(), "and");
+        let error = self.report.held_out.as_ref().and_then(|held_out| held_out.score_error);
+        let error = error.map(|error| format!(" Held-out scores were {}.", error.text(grades))).unwrap_or_default();
+        Some(format!("Each text gets a score: {bands}.{error}"))
+    }
+
     pub fn tree(&self) -> &Tree {
         &self.tree
     }
@@ -156,7 +196,9 @@ impl Model {
 
     /// What a user should hear wherever the model is used.
     pub fn warnings(&self) -> Vec<String> {
-        self.report.warning().into_iter().chain(self.drift_check.warning(self)).collect()
+        let is_uncut = self.features.is_english() && self.words.as_ref().is_some_and(|words| words.has_uncut_runs());
+        let uncut = is_uncut.then(|| "tots now reads this model's script by characters; train it again".into());
+        self.report.warning().into_iter().chain(self.drift_check.warning(self)).chain(uncut).collect()
     }
 
     /// The channels on which a verdict depends.
@@ -217,6 +259,8 @@ impl Model {
             && self.words.as_ref().is_none_or(|words| words.is_sound())
             && self.patterns.iter().all(|pattern| pattern.is_sound(self.words.as_deref(), &self.scales))
             && self.scorecard.as_ref().is_none_or(|card| card.is_sound(classes, self.patterns.len()))
+            && self.grades.as_ref().is_none_or(|grades| self.scorecard.is_some() && grades.is_sound(classes))
+            && [0, classes].contains(&self.bars.len())
             && self.tree.is_sound(classes, self.patterns.len(), self.scorecard.is_some())
             && self.report.is_sound(classes)
     }

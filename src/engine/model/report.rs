@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::ScoreError;
 use crate::engine::phrases::{class_name, count, list, percent};
 
 /// What a model was trained on, and how good it is.
@@ -32,6 +33,9 @@ pub struct HeldOut {
     /// For each class, the share of its held-out texts that were found, if it had any. Format 1 has no list.
     #[serde(default)]
     pub recalls: Vec<Option<f32>>,
+    /// For a model that gives scores.
+    #[serde(default)]
+    pub score_error: Option<ScoreError>,
 }
 
 /// Enough to know a text again, and far too little to recover any of it.

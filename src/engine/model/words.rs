@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::{Terms, UNKNOWN, Vocabulary};
-use crate::engine::features::word_scorer::{IMPORTANCE_PARTS, TermCounter, WEIGHT_RANGE};
+use crate::engine::features::word_scorer::{IMPORTANCE_PARTS, PAIR_IMPORTANCE, TermCounter, WEIGHT_RANGE};
 use crate::engine::series::Series;
+use crate::engine::text::scripts::{is_unspaced, unit_length};
 
 /// A list is named by this many of its terms.
 const LEADING_TERMS: usize = 5;
@@ -105,8 +106,28 @@ impl Words {
     /// the little words that all have.
     pub fn reach(&self, term: u32) -> f32 {
         let rarity = f32::from(self.importance[term as usize]) / IMPORTANCE_PARTS;
-        let is_pair = term as usize >= self.vocabulary.word_count();
-        rarity * (-rarity / 2.5).exp() * if is_pair { 0.4 } else { 1.0 }
+        rarity * (-rarity / 2.5).exp() * self.wholeness(term, 0.4)
+    }
+
+    /// How much a term is like one word, from 0 to 1. `of_pair` is that of two words with a space between them.
+    pub fn wholeness(&self, term: u32, of_pair: f32) -> f32 {
+        match (term as usize >= self.vocabulary.word_count(), self.vocabulary.is_unspaced(term)) {
+            (false, false) => 1.0,
+            (true, false) => of_pair,
+            (false, true) => 0.25,
+            // Two characters are a word if one of them is seldom found without the other.
+            (true, true) => {
+                let rarity = |term: u32| f32::from(self.importance[term as usize]) / IMPORTANCE_PARTS;
+                let [first, second] = self.vocabulary.words_of(term).map(rarity);
+                (first.max(second) - rarity(term) / PAIR_IMPORTANCE).exp().sqrt().min(1.0)
+            }
+        }
+    }
+
+    /// Whether it was learned when a run of characters without spaces was taken for one word.
+    pub(super) fn has_uncut_runs(&self) -> bool {
+        let commonest = (0..self.vocabulary.word_count().min(200) as u32).map(|word| self.vocabulary.word(word));
+        commonest.filter(|word| word.starts_with(is_unspaced) && unit_length(word) < word.len()).count() > 20
     }
 
     /// Whether a term is made of whole words: no mark, number or stray letter.
@@ -186,10 +207,34 @@ impl WordIndex {
         counter: &mut TermCounter,
         out: &mut Series,
     ) {
+        self.measure_parts(words, words.parts(text), text, terms, counter, out);
+    }
+
+    /// The same, with each step weighed as a text of its own.
+    pub fn measure_apart(
+        &self,
+        words: &Words,
+        text: &Measured,
+        terms: &[Terms],
+        counter: &mut TermCounter,
+        out: &mut Series,
+    ) {
+        self.measure_parts(words, (0..text.steps.len()).map(|step| step..step + 1), text, terms, counter, out);
+    }
+
+    fn measure_parts(
+        &self,
+        words: &Words,
+        parts: impl Iterator<Item = Range<usize>>,
+        text: &Measured,
+        terms: &[Terms],
+        counter: &mut TermCounter,
+        out: &mut Series,
+    ) {
         let weighs_in_text = self.weighings.contains(&Some(Weighing::InText));
         // For each column, the sum of its weights times their shares of the text, and their plain sum.
         let mut sums = vec![[0.0; 2]; self.weighings.len()];
-        for part in words.parts(text) {
+        for part in parts {
             if weighs_in_text {
                 // Times the number of steps, so that their mean is the part's score.
                 counter.weigh(&terms[text.token_span(part.clone())], &words.importance, part.len() as f32);

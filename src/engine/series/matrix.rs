@@ -60,6 +60,12 @@ impl Series {
         self.columns().map(move |column| column[step])
     }
 
+    /// A series of the chosen steps, in that order.
+    pub fn at_steps(&self, steps: &[usize]) -> Self {
+        let values = self.columns().flat_map(|column| steps.iter().map(|&step| column[step])).collect();
+        Self { steps: steps.len(), channels: self.channels, values }
+    }
+
     /// A series of the chosen channels, in that order.
     pub fn select(&self, channels: &[usize]) -> Self {
         let mut series = Self::zeros(self.steps, 0);

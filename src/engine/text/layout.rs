@@ -1,9 +1,12 @@
 //! What a text's line ends mean: verse, the wrapping of prose, or the ends of sentences and paragraphs.
 
+use unicode_width::UnicodeWidthStr;
+
+use super::scripts::{is_unspaced, plain_form, rough_words};
 use super::sentences::{ends_sentence, leads_on};
 use super::tokens::is_gap;
 
-/// Verse lines are no longer than this on average, in characters.
+/// Verse lines are no longer than this on average, in columns.
 const LONGEST_VERSE: usize = 90;
 /// Verse with many lines longer than this runs its sentences over them.
 const LONG_LINE: usize = 110;
@@ -11,12 +14,13 @@ const LONG_LINE: usize = 110;
 const PROSE_WIDTH: usize = 60;
 /// Text is wrapped between these widths.
 const NARROWEST_WRAP: usize = 16;
+const NARROWEST_UNSPACED_WRAP: usize = 30;
 const WIDEST_WRAP: usize = 160;
 
 /// What can be seen at the end of a line that another follows.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Break {
-    /// In characters.
+    /// In columns.
     length: usize,
     next_length: usize,
     /// The length that the line would have with the next word on it.
@@ -30,10 +34,13 @@ pub(super) struct Break {
     before_lower_case: bool,
     /// The next line has no lower case at all.
     in_capitals: bool,
+    /// Of the script that the next line starts in.
+    is_caseless: bool,
+    is_unspaced: bool,
 }
 
 fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.chars().count() }
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 impl Break {
@@ -42,17 +49,19 @@ impl Break {
         let length = width(line);
         let first_letter = next.chars().find(|c| c.is_alphabetic());
         let dangles = leads_on(line);
-        let next_word = &next[..next.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(next.len())];
+        let next_word = rough_words(next).next().unwrap_or_default().trim_end();
         Self {
             length,
             next_length: width(next),
             reach: length + 1 + width(next_word),
             after_sentence: !dangles && ends_sentence(line),
-            after_pause: line.ends_with([',', ';', '-', '–', '—']),
+            after_pause: line.ends_with(|c| matches!(plain_form(c), ',' | ';' | '-' | '–' | '—')),
             dangles,
             before_capital: first_letter.is_some_and(char::is_uppercase),
             before_lower_case: first_letter.is_some_and(char::is_lowercase),
             in_capitals: !next.contains(char::is_lowercase),
+            is_caseless: first_letter.is_some_and(|c| !c.is_lowercase() && !c.is_uppercase()),
+            is_unspaced: first_letter.is_some_and(is_unspaced),
         }
     }
 
@@ -133,6 +142,11 @@ impl Layout {
         // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
         let is_shouted = inside.len() >= 12 && are_full(&inside) && share(&inside, |each| each.in_capitals) >= 0.75;
         if share(&inside, |each| each.before_capital) >= 0.75 && !is_shouted {
+            return None;
+        }
+        // Without capitals, verse shows itself by a pause at each line's end, or by a few characters to a line.
+        let is_narrow = width < NARROWEST_UNSPACED_WRAP;
+        if share(&inside, |each| (each.is_caseless && each.after_pause) || (each.is_unspaced && is_narrow)) >= 0.75 {
             return None;
         }
         let run_on: Vec<Break> = inside.iter().filter(|each| each.runs_on()).copied().collect();

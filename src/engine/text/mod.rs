@@ -3,6 +3,8 @@
 mod layout;
 mod lines;
 mod markdown;
+mod references;
+pub(crate) mod scripts;
 mod sentences;
 mod steps;
 pub(crate) mod tokens;

@@ -46,13 +46,14 @@ impl Row {
 impl<'a> Prose<'a> {
     pub fn new(source: &'a str, markup: Markup) -> Self {
         let lines = LineIndex::new(source);
-        let (text, rows) = match markup {
+        let (mut text, rows) = match markup {
             Markup::Plain => (Cow::Borrowed(source), plain_rows(source, &lines)),
             Markup::Markdown => {
                 let (text, blocks) = markdown::mask(source);
                 (Cow::Owned(text), marked_rows(&blocks, &lines))
             }
         };
+        super::references::mask(&mut text);
         let mut prose = Self { text, lines, rows, layout: Layout::Unknown };
         if markup == Markup::Plain {
             prose.close_up_double_spacing();
@@ -150,6 +151,20 @@ impl<'a> Prose<'a> {
     pub fn text_of(&self, step: &Step) -> Cow<'_, str> {
         let text = &self.text[step.start..step.end];
         if text.contains(SKIPPED) { Cow::Owned(text.replace(SKIPPED, "")) } else { Cow::Borrowed(text) }
+    }
+
+    /// Each token of [`Prose::text_of`] a step, as it reads and with its span in the source.
+    pub(crate) fn visit_tokens(&self, step: &Step, mut visit: impl FnMut(&str, Range<usize>)) {
+        let (masked, text) = (&self.text.as_bytes()[step.start..step.end], self.text_of(step));
+        let kept: Vec<usize> = if text.len() == masked.len() {
+            Vec::new()
+        } else {
+            (0..masked.len()).filter(|&at| masked[at] != SKIPPED as u8).collect()
+        };
+        let in_source = |at: usize| step.start + kept.get(at).copied().unwrap_or(at);
+        for span in tokens::spans(&text) {
+            visit(&text[span.clone()], in_source(span.start)..in_source(span.end - 1) + 1);
+        }
     }
 
     /// A step's text as a language model should read it: on one line, with a word in place of inline code.

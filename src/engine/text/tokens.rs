@@ -5,6 +5,8 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::scripts::{is_unspaced, plain_form, unit_length};
+
 /// Stands for each byte of markup.
 pub const SKIPPED: char = '\0';
 /// Stands for each byte of inline code. A run of them is one word.
@@ -33,7 +35,7 @@ pub fn is_code(token: &str) -> bool {
     token.starts_with(CODE) || token.contains("://")
 }
 
-/// The span of each word and each mark.
+/// The span of each word and each mark. In a script without spaces, each character counts as a word.
 pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
@@ -42,7 +44,7 @@ pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
             let first = char_at(text, at)?;
             at += first.len_utf8();
             if starts_word(first) {
-                at = word_end(text, start);
+                at = if is_unspaced(first) { start + unit_length(&text[start..]) } else { word_end(text, start) };
             } else if is_gap(first) || is_invisible(first) {
                 continue;
             }
@@ -72,9 +74,13 @@ fn word_end(text: &str, start: usize) -> usize {
             '\'' | '’' | 'ʼ' => after().is_some_and(char::is_alphabetic),
             '.' | ',' => bytes[at - 1].is_ascii_digit() && after().is_some_and(|c| c.is_ascii_digit()),
             ':' if text[at..].starts_with("://") => {
-                let address = text[at..].split(char::is_whitespace).next().unwrap_or_default();
+                let address = text[at..]
+                    .split(|c: char| c.is_whitespace() || is_unspaced(c) || plain_form(c) != c)
+                    .next()
+                    .unwrap_or_default();
                 return at + address.trim_end_matches(['.', ',', ';', ')', '>', '"', '?', '!']).len();
             }
+            _ if is_unspaced(c) => false,
             _ => starts_word(c) || (!c.is_ascii() && (is_combining_mark(c) || is_invisible(c))),
         };
         if !joins {
@@ -84,7 +90,7 @@ fn word_end(text: &str, start: usize) -> usize {
     }
 }
 
-/// The form in which a token is looked up: lower case, NFC, with straight quotes.
+/// The form in which a token is looked up: lower case, NFC, with plain marks.
 pub fn fold(token: &str) -> String {
     if is_code(token) {
         return CODE.into();
@@ -92,12 +98,7 @@ pub fn fold(token: &str) -> String {
     if token.is_ascii() {
         return token.to_ascii_lowercase();
     }
-    let straighten = |c| match c {
-        '‘' | '’' | 'ʼ' => '\'',
-        '“' | '”' | '„' => '"',
-        c => c,
-    };
-    token.chars().filter(|&c| !is_invisible(c)).map(straighten).flat_map(char::to_lowercase).nfc().collect()
+    token.chars().filter(|&c| !is_invisible(c)).map(plain_form).flat_map(char::to_lowercase).nfc().collect()
 }
 
 #[cfg(test)]
@@ -108,6 +109,15 @@ mod tests {
     fn a_word_is_still_one_when_folded() {
         let mut starts = ('\0'..=char::MAX).filter(|&c| starts_word(c));
         assert_eq!(starts.find(|c| !fold(&format!("{c}\u{301}")).starts_with(starts_word)), None);
+    }
+
+    #[test]
+    fn scripts_without_spaces_are_cut_into_their_least_units() {
+        let tokens = |text: &str| spans(text).map(|span| fold(&text[span])).collect::<Vec<_>>().join(" ");
+        assert_eq!(tokens("用iPhone拍了３张，好！"), "用 iphone 拍 了 3 张 , 好 !");
+        assert_eq!(tokens("「コーヒーを飲む」。"), "\" コーヒー を 飲 む \" .");
+        assert_eq!(tokens("ไปกินข้าว"), "ไป กิ น ข้า ว");
+        assert_eq!(tokens("हम घर पर रहे। 집에 있다"), "हम घर पर रहे . 집에 있다");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Which column of a table is which. Names match in any letter case, and with spaces around them.
 
-use super::{Document, ReadOptions};
+use super::{Document, ReadOptions, score};
 use crate::engine::corpus::{Cell, folded};
 use crate::{Error, Result};
 
@@ -16,6 +16,7 @@ pub(super) struct Columns {
     label: Option<usize>,
     group: Option<usize>,
     id: Option<usize>,
+    score: Option<usize>,
     /// The columns to carry into the output, by place and name.
     kept: Vec<(usize, String)>,
 }
@@ -44,6 +45,7 @@ impl Columns {
             id,
             label: find("label", options.label_column.as_deref())?,
             group: find("group", options.group_column.as_deref())?,
+            score: options.score_column.as_deref().map(|name| find("score", Some(name))).transpose()?.flatten(),
             kept: others.map(|at| (at, headers[at].trim().to_owned())).collect(),
         })
     }
@@ -64,6 +66,8 @@ impl Columns {
             Some(name).filter(|name| !name.is_empty())
         };
         let (id, label, group) = (name(self.id), name(self.label), name(self.group));
+        let score = name(self.score)
+            .map_or(Ok(None), |cell| score::read(&cell).map_err(|problem| Error::input(&place, problem)))?;
         let columns =
             self.kept.iter().map(|(at, name)| (name.clone(), cells.get(*at).cloned().unwrap_or_default())).collect();
         let text = match cells.get_mut(self.text).map(std::mem::take).unwrap_or_default() {
@@ -71,7 +75,7 @@ impl Columns {
             Cell::Null => String::new(),
             _ => return Err(Error::input(place, "the text must be a string")),
         };
-        Ok(Document { label, group, columns, ..Document::new(id.unwrap_or(place), text) })
+        Ok(Document { label, score, group, columns, ..Document::new(id.unwrap_or(place), text) })
     }
 }
 

@@ -22,7 +22,11 @@ impl Corpus {
     /// The same, and the texts at each path of `classes` as the class named with it.
     pub fn gather(corpus: Option<&Path>, classes: &[(String, PathBuf)], options: &ReadOptions) -> Result<Self> {
         let mut reading = Reading { options, remarks: Remarks::default(), left_out: Vec::new() };
-        let corpus = reading.all(corpus, classes).and_then(labelled);
+        let corpus = reading.all(corpus, classes).and_then(if options.score_column.is_some() {
+            Corpus::scored
+        } else {
+            labelled
+        });
         let notes = reading.notes();
         match corpus {
             Ok(mut corpus) => {

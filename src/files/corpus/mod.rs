@@ -10,6 +10,7 @@ mod json_lines;
 mod lenient;
 mod records;
 mod remarks;
+mod score;
 mod table;
 
 use std::path::Path;
@@ -54,6 +55,8 @@ pub struct ReadOptions {
     pub text_column: Option<String>,
     pub label_column: Option<String>,
     pub group_column: Option<String>,
+    /// A column of numbers to learn from, in place of labels.
+    pub score_column: Option<String>,
     pub keep_columns: bool,
 }
 
@@ -65,6 +68,7 @@ impl Default for ReadOptions {
             text_column: None,
             label_column: None,
             group_column: None,
+            score_column: None,
             keep_columns: false,
         }
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::Choices;
 use crate::engine::limits;
-use crate::engine::model::bundled;
+use crate::engine::model::{ScoreRange, bundled};
 use crate::engine::text::LineIndex;
 use crate::files::decode::{decode, read_bytes};
 use crate::files::model_file;
@@ -36,6 +36,12 @@ fn listed(names: Option<Names>) -> Vec<String> {
 struct ProjectFile {
     model: Option<PathBuf>,
     want: Option<Names>,
+    #[serde(alias = "min-score")]
+    min_score: Option<f32>,
+    #[serde(alias = "max-score")]
+    max_score: Option<f32>,
+    #[serde(default)]
+    strict: bool,
     channels: Option<Names>,
     #[serde(alias = "easy-words")]
     easy_words: Option<Names>,
@@ -50,13 +56,20 @@ struct FilesTable {
     glob: Names,
     model: Option<PathBuf>,
     want: Option<Names>,
+    #[serde(alias = "min-score")]
+    min_score: Option<f32>,
+    #[serde(alias = "max-score")]
+    max_score: Option<f32>,
+    strict: Option<bool>,
 }
 
-/// For some files, a model and wanted classes of their own.
+/// For some files, a model and a wish of their own.
 struct Override {
     globs: Gitignore,
     model: Option<PathBuf>,
-    want: Option<Vec<String>>,
+    /// The classes and the scores go together, so `want = []` asks for nothing at all.
+    wish: Option<(Vec<String>, ScoreRange)>,
+    strict: Option<bool>,
 }
 
 pub(super) struct Project {
@@ -91,8 +104,10 @@ impl Project {
             added.and_then(|()| builder.build()).map_err(|error| Error::input(path.display(), error))
         };
         let table = |table: FilesTable| {
-            let want = table.want.map(|want| listed(Some(want)));
-            Ok(Override { globs: matcher(listed(Some(table.glob)))?, model: table.model.map(locate), want })
+            let range = ScoreRange { min: table.min_score, max: table.max_score };
+            let wish = (table.want.is_some() || range.is_set()).then(|| (listed(table.want), range));
+            let (globs, model) = (matcher(listed(Some(table.glob)))?, table.model.map(locate));
+            Ok(Override { globs, model, wish, strict: table.strict })
         };
         Ok(Self {
             path: path.into(),
@@ -100,6 +115,8 @@ impl Project {
             general: Choices {
                 model: file.model.map(locate),
                 want: listed(file.want),
+                range: ScoreRange { min: file.min_score, max: file.max_score },
+                strict: file.strict,
                 channels: listed(file.channels),
                 easy_words: listed(file.easy_words),
             },
@@ -117,29 +134,27 @@ impl Project {
         self.matches(&self.excluded, file, false)
     }
 
-    /// Whether it wants some class of any text.
+    /// Whether it wants something of any text.
     pub fn has_wish(&self) -> bool {
-        !self.general.want.is_empty()
-            || self.overrides.iter().flat_map(|table| &table.want).any(|want| !want.is_empty())
+        let mut wishes = self.overrides.iter().flat_map(|table| &table.wish);
+        self.general.has_wish() || wishes.any(|(want, range)| !want.is_empty() || range.is_set())
     }
 
     /// What applies to a path in the project's folder, or to a text with no file.
     pub fn choices_for(&self, path: Option<&Path>, is_folder: bool) -> Choices {
-        let mut model = &self.general.model;
-        let mut wishes = vec![(model, &self.general.want)];
+        let (mut model, mut strict) = (&self.general.model, self.general.strict);
+        let mut wishes = vec![(model, &self.general.want, self.general.range)];
         for table in self.overrides.iter().filter(|table| self.matches(&table.globs, path, is_folder)) {
             if table.model.is_some() {
                 model = &table.model;
             }
-            wishes.extend(table.want.as_ref().map(|want| (model, want)));
+            strict = table.strict.unwrap_or(strict);
+            wishes.extend(table.wish.as_ref().map(|(want, range)| (model, want, *range)));
         }
-        // The classes wanted of one model mean nothing to another.
-        let wish = wishes.into_iter().rfind(|&(other, _)| other == model || identity(other) == identity(model));
-        Choices {
-            model: model.clone(),
-            want: wish.map(|(_, want)| want.clone()).unwrap_or_default(),
-            ..self.general.clone()
-        }
+        // What is wanted of one model means nothing to another.
+        let wish = wishes.into_iter().rfind(|&(other, ..)| other == model || identity(other) == identity(model));
+        let (want, range) = wish.map(|(_, want, range)| (want.clone(), range)).unwrap_or_default();
+        Choices { model: model.clone(), want, range, strict, ..self.general.clone() }
     }
 }
 

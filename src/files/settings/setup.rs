@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::engine::explain::Detail;
+use crate::engine::model::ScoreRange;
 use crate::engine::parallel::Pool;
 use crate::{Analysis, Analyzer, Document, Model, Result};
 
@@ -13,8 +14,17 @@ pub struct Choices {
     /// A bundled name or a path.
     pub model: Option<PathBuf>,
     pub want: Vec<String>,
+    pub range: ScoreRange,
+    /// Whether a text fails on any finding, whatever its verdict.
+    pub strict: bool,
     pub channels: Vec<String>,
     pub easy_words: Vec<String>,
+}
+
+impl Choices {
+    pub fn has_wish(&self) -> bool {
+        !self.want.is_empty() || self.range.is_set()
+    }
 }
 
 /// Choices, resolved against their model. Any thread may analyse with it.
@@ -23,19 +33,27 @@ pub struct Setup {
     /// The bundled name or the path.
     pub model_path: PathBuf,
     pub wanted: Vec<usize>,
-    /// Where the user has chosen a model that has none of the wanted classes, says so. Nothing is then wanted.
+    pub range: ScoreRange,
+    pub is_strict: bool,
+    /// Where the user has chosen a model that has none of the wanted classes, or no scores to hold to a range, says so.
+    /// Nothing is then wanted.
     pub lost_wish: Option<String>,
     /// What a user should hear once about this model.
     pub warnings: Vec<String>,
     pub(super) channels: Vec<usize>,
     pub(super) easy_words: Vec<String>,
-    pub(super) analyzers: [Pool<Analyzer>; 2],
+    pub(super) analyzers: [Pool<Analyzer>; 3],
 }
 
 impl Setup {
     /// The bundled name, or the file's name without its folder and extension.
     pub fn model_name(&self) -> String {
         Path::file_stem(&self.model_path).unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Whether some classes, or some scores, are wanted.
+    pub fn has_wish(&self) -> bool {
+        !self.wanted.is_empty() || self.range.is_set()
     }
 
     /// The channels that were chosen to be shown, or else `count` that the model leans on.
@@ -45,7 +63,10 @@ impl Setup {
 
     /// A new analyzer with these settings.
     pub fn analyzer(&self, detail: Detail) -> Analyzer {
-        Analyzer::with_detail(self.model.clone(), detail).wanting(&self.wanted).with_easy_words(&self.easy_words)
+        Analyzer::with_detail(self.model.clone(), detail)
+            .wanting(&self.wanted)
+            .scoring(self.range)
+            .with_easy_words(&self.easy_words)
     }
 
     /// Analyses with one of the analyzers that this setup keeps.

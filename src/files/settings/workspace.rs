@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::cache::{Cache, cached, without_dots};
 use super::project::{FILE_NAME, Project};
 use super::{Choices, Setup};
-use crate::engine::model::bundled;
+use crate::engine::model::{ScoreRange, bundled};
 use crate::engine::phrases::list;
-use crate::{Error, Result};
+use crate::{Error, Model, Result};
 
 /// The user's own choices, over those of each text's nearest `tots.toml`. Any thread may ask it.
 pub struct Workspace {
@@ -21,7 +21,7 @@ pub struct Workspace {
     cache: Mutex<Cache>,
 }
 
-/// Whether some classes are wanted of a path's texts.
+/// Whether something is wanted of a path's texts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wish {
     None,
@@ -83,11 +83,15 @@ impl Workspace {
             Some(name) => cache.locate(name, &self.home),
             None => their_model.clone(),
         };
-        let wished_of = if self.own.want.is_empty() { their_model.clone() } else { model_for(&self.first_model) };
+        let wished_of = if self.own.has_wish() { model_for(&self.first_model) } else { their_model.clone() };
+        let (want, range) =
+            if self.own.has_wish() { (self.own.want.clone(), self.own.range) } else { (theirs.want, theirs.range) };
         let either = |own: &Vec<String>, theirs| if own.is_empty() { theirs } else { own.clone() };
         let choices = Choices {
             model: Some(model_for(&self.own.model)),
-            want: either(&self.own.want, theirs.want),
+            want,
+            range,
+            strict: self.own.strict || theirs.strict,
             channels: either(&self.own.channels, theirs.channels),
             easy_words: [&self.own.easy_words[..], &theirs.easy_words].concat(),
         };
@@ -122,10 +126,20 @@ impl Workspace {
                 meant.class_named(name).map_err(|error| blame(error, self.own.want.is_empty()))?;
             }
         }
-        let lost_wish = (wanted.is_empty() && !choices.want.is_empty()).then(|| {
-            let name = model_path.file_stem().unwrap_or_default().display();
-            format!("the model {name} has none of the wanted classes ({})", list(&choices.want, "or"))
-        });
+        let (name, mut range) = (model_path.file_stem().unwrap_or_default().display(), choices.range);
+        let mut lost_wish = (wanted.is_empty() && !choices.want.is_empty())
+            .then(|| format!("the model {name} has none of the wanted classes ({})", list(&choices.want, "or")));
+        if let Some(scores) = range.text() {
+            let meant = cache.model(wished_of).unwrap_or_else(|_| model.clone());
+            check_range(&meant, &choices.want, range).map_err(|error| blame(error, !self.own.has_wish()))?;
+            // Each model has a scale of its own.
+            if model.grades() != meant.grades() {
+                lost_wish = Some(format!("the model {name} does not give the scores that are wanted ({scores})"));
+            }
+        }
+        if lost_wish.is_some() {
+            (wanted, range) = Default::default();
+        }
         let mut warnings = model.warnings();
         warnings.extend(lost_wish.iter().map(|lost| format!("{lost}, so the wish is off")));
         for name in choices.channels.iter().filter(|name| model.channel_named(name).is_none()) {
@@ -135,6 +149,8 @@ impl Workspace {
         Ok(Setup {
             model_path,
             wanted,
+            range,
+            is_strict: choices.strict,
             lost_wish,
             warnings,
             channels: choices.channels.iter().filter_map(|name| model.channel_named(name)).collect(),
@@ -146,7 +162,7 @@ impl Workspace {
 
     /// For a file, a folder or a text with no file, even one that is left out. Broken settings count as a wish.
     pub fn wish_for(&self, path: Option<&Path>) -> Wish {
-        if !self.own.want.is_empty() {
+        if self.own.has_wish() {
             return Wish::Here;
         }
         let path = path.map(|path| self.absolute(path));
@@ -156,7 +172,7 @@ impl Workspace {
             None => Wish::None,
             Some(Ok(project)) if !project.has_wish() => Wish::None,
             Some(Ok(project)) if folder == project.path.parent() => Wish::Here,
-            Some(Ok(project)) if project.choices_for(path, folder.is_some()).want.is_empty() => Wish::Elsewhere,
+            Some(Ok(project)) if !project.choices_for(path, folder.is_some()).has_wish() => Wish::Elsewhere,
             Some(_) => Wish::Here,
         }
     }
@@ -206,4 +222,20 @@ impl Workspace {
         }
         is_stale
     }
+}
+
+/// Refuses a range that no text could be in.
+fn check_range(model: &Model, want: &[String], range: ScoreRange) -> Result<()> {
+    let classes: Vec<usize> = want.iter().filter_map(|name| model.class_named(name).ok()).collect();
+    let scores = range.text().unwrap_or_default();
+    let problem = match model.score_summary() {
+        None => format!("{scores} is wanted, but the model gives no scores; train it with --order or --score-column"),
+        Some(_) if [range.min, range.max].iter().flatten().any(|end| !end.is_finite()) => {
+            "a score must be a number".into()
+        }
+        Some(_) if model.can_give(&classes, range) => return Ok(()),
+        Some(summary) if want.is_empty() => format!("no text can have {scores}. {summary}"),
+        Some(summary) => format!("no text can be {} and have {scores}. {summary}", list(want, "or")),
+    };
+    Err(Error::Options(problem))
 }

@@ -1,14 +1,45 @@
 //! How a scorecard's rows count in short texts, learned from the openings of the training texts.
 
 use super::regression::{Regression, Scaled};
-use crate::engine::model::AtLength;
+use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::learn::prepare::Prepared;
+use crate::engine::learn::prepare::folds::FoldSet;
+use crate::engine::model::{AtLength, Model};
 use crate::engine::numeric::mean;
 
 const STRENGTH: f32 = 6.0;
 
+/// One for each length of opening. `version` is the model with channels that were learned without some folds.
+pub fn of_openings(
+    data: &Prepared,
+    held_out: FoldSet,
+    version: impl Fn(FoldSet) -> Model,
+    weights: &[Vec<f32>],
+    tied: usize,
+) -> Vec<AtLength> {
+    // Each opening is read by channels that were learned without its text.
+    let (mut values, mut counter) = (vec![(Vec::new(), Vec::new()); data.excerpts.len()], TermCounter::default());
+    for fold in data.plan.other_folds(held_out).filter(|_| !data.excerpts.is_empty()) {
+        let model = version(held_out | fold);
+        for (excerpts, (values, labels)) in data.excerpts.iter().zip(&mut values) {
+            let openings = excerpts.texts.iter().zip(&excerpts.examples);
+            for (&text, example) in openings.filter(|&(&text, _)| data.plan.is_in(text, fold)) {
+                let findings = model.find(&example.measured, &example.terms, &mut counter).0;
+                values.push(findings.into_iter().map(|finding| finding.value).collect());
+                labels.push(data.plan.labels[text]);
+            }
+        }
+    }
+    let lengths = data.excerpts.iter().zip(&values).map(|(excerpts, (values, labels))| {
+        let words = excerpts.words as f32;
+        fit(words, weights, tied, values, labels, data.plan.classes, (words / data.blank.domain.short_words()).sqrt())
+    });
+    lengths.collect()
+}
+
 /// `values` has each row's value in each opening. The first `tied` rows share one factor. `expected` is the factor to
 /// expect before any opening is seen.
-pub fn fit(
+fn fit(
     words: f32,
     weights: &[Vec<f32>],
     tied: usize,

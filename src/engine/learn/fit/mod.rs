@@ -1,5 +1,6 @@
 //! Fits weights and thresholds to patterns that have been chosen.
 
+pub mod bands;
 pub mod grow;
 pub mod lengths;
 pub mod minimise;

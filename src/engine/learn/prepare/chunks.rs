@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::engine::corpus::{Corpus, Document};
+use crate::engine::text::scripts::rough_word_count;
 use crate::engine::text::{Prose, Unit};
 
 /// A corpus of fewer texts than this, of more words than that on average, is cut into chunks of the last size.
@@ -24,7 +25,7 @@ pub struct Piece<'a> {
 /// The size of chunks, if the corpus is to be cut.
 pub fn chunk_size(corpus: &Corpus, asked: Option<usize>) -> Option<usize> {
     let documents = corpus.documents();
-    let words = || documents.iter().map(|document| document.text.split_ascii_whitespace().count()).sum::<usize>();
+    let words = || documents.iter().map(|document| rough_word_count(&document.text)).sum::<usize>();
     asked.or_else(|| (documents.len() < FEW_TEXTS && words() > LONG_WORDS * documents.len()).then_some(CHUNK_WORDS))
 }
 
@@ -44,7 +45,7 @@ pub fn pieces(documents: &[Document], unit: Unit, chunk_size: Option<usize>) -> 
 /// Cuts between steps, into chunks of about equal length.
 fn cut(whole: Piece, unit: Unit, chunk_words: usize) -> Vec<Piece> {
     let prose = Prose::new(whole.text, whole.document.markup);
-    let steps: Vec<_> = prose.steps(unit).map(|step| (step, prose.text_of(&step).split_whitespace().count())).collect();
+    let steps: Vec<_> = prose.steps(unit).map(|step| (step, rough_word_count(&prose.text_of(&step)))).collect();
     let total: usize = steps.iter().map(|(_, words)| words).sum();
     let chunks = ((total + chunk_words / 2) / chunk_words).max(1);
     let (mut pieces, mut rest, mut words_before) = (Vec::new(), whole, 0);

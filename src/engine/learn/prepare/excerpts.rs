@@ -2,6 +2,7 @@
 
 use super::chunks::Piece;
 use super::examples::Example;
+use crate::engine::text::scripts::rough_words;
 
 /// In words. Only those well below the length of nearly all training texts are used.
 const LENGTHS: [usize; 4] = [24, 60, 150, 400];
@@ -27,7 +28,7 @@ pub(super) fn cut<'a>(examples: &[Example<'a>], order: &[usize], words: usize) -
         let Example { piece, measured, .. } = &examples[text];
         let mut left = words;
         for (at, step) in measured.steps.iter().enumerate() {
-            let own: Vec<&str> = piece.text[step.start..step.end].split_inclusive(char::is_whitespace).collect();
+            let own: Vec<&str> = rough_words(&piece.text[step.start..step.end]).collect();
             let mut ends = own.iter().scan(step.start, |end, word| {
                 *end += word.len();
                 Some((*end, !word.trim().is_empty()))

@@ -4,6 +4,7 @@ pub mod chunks;
 pub mod examples;
 mod excerpts;
 pub mod folds;
+pub mod grading;
 pub mod groups;
 pub mod private;
 mod scales;
@@ -15,12 +16,13 @@ use chunks::Piece;
 use examples::{Example, Examples};
 use excerpts::Excerpts;
 use folds::Folds;
+use grading::Grading;
 use rayon::prelude::*;
 use terms::TermCorpus;
 
 use super::progress::Listener;
 use super::{Options, Tests};
-use crate::engine::corpus::{Corpus, suited_unit};
+use crate::engine::corpus::{Corpus, suit_to_language, suited_unit};
 use crate::engine::features::{Builtin, Channel, Features};
 use crate::engine::model::{Calibration, Domain, DriftCheck, Model, Reading, Report, Tree};
 use crate::engine::phrases::{count, list};
@@ -43,6 +45,7 @@ pub struct Prepared<'a> {
     /// From the shortest up.
     pub excerpts: Vec<Excerpts<'a>>,
     pub plan: Folds,
+    pub grading: Option<Grading>,
     /// The texts in random order.
     pub shuffled: Vec<usize>,
     pub terms: Option<TermCorpus>,
@@ -63,6 +66,11 @@ impl<'a> Prepared<'a> {
     pub fn new(corpus: &'a Corpus, options: &Options, listener: Listener) -> Result<Self> {
         let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
         let mut features = options.features.clone().unwrap_or_else(|| options.recipe.features());
+        let order = grading::order(corpus, options)?;
+        if order.is_some() {
+            features.suit_to_grades();
+        }
+        let mut notes = Vec::from_iter(suit_to_language(&mut features, corpus.documents()));
         let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
         let is_thrifty = features.thrifty && options.effective_tests() != Tests::Channels;
         let sample = if is_thrifty { costly_sample(corpus, &pieces) } else { Vec::new() };
@@ -74,12 +82,11 @@ impl<'a> Prepared<'a> {
             || examples::measure_columns(&sample, &features, &sampled, unit, &|_| {}),
         );
         let (mut examples, mut samples) = (examples?, samples?);
-        let mut notes = Vec::new();
         if let Some(words) = chunk_size {
             notes.push(format!(
                 "cut the texts into {} of about {}",
                 count(pieces.len(), "chunk"),
-                count(words, "word")
+                count(words, features.length_noun())
             ));
         }
         if examples.all.len() < pieces.len() {
@@ -147,8 +154,14 @@ impl<'a> Prepared<'a> {
             words: None,
             patterns: Vec::new(),
             scorecard: None,
+            grades: None,
+            bars: Vec::new(),
             calibration: Calibration::expecting(Default::default(), 1.0),
-            domain: Domain::of(&examples.all.iter().map(|example| example.measured.stats).collect::<Vec<_>>(), unit),
+            domain: Domain::of(
+                &examples.all.iter().map(|example| example.measured.stats).collect::<Vec<_>>(),
+                &features,
+                unit,
+            ),
             report: Report::new(options.seed, class_sizes),
             drift_check: DriftCheck::default(),
             word_index: Default::default(),
@@ -159,6 +172,7 @@ impl<'a> Prepared<'a> {
             blank,
             features,
             scales,
+            grading: order.map(|order| Grading::new(order, corpus, &examples)),
             examples,
             excerpts: Vec::new(),
             plan,

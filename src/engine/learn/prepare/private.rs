@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use crate::engine::features::Measured;
+use crate::engine::text::scripts::{is_sure_stop, is_unspaced};
 use crate::engine::text::{Prose, tokens};
 
 /// More digits than this in a run without spaces may be part of a card, phone or account number.
@@ -76,8 +77,10 @@ pub(super) fn tokens_in(prose: &Prose, measured: &Measured) -> Vec<usize> {
 fn private_runs(text: &str) -> Vec<Range<usize>> {
     let is_number = |run: &str| run.contains(char::is_numeric) && !run.contains(char::is_alphabetic);
     let (mut runs, mut start) = (Vec::new(), 0);
-    for run in text.split_inclusive(tokens::is_gap) {
-        let bare = run.trim_end_matches(tokens::is_gap);
+    // Where there are no spaces, a number or an address stands between the script's own characters.
+    let ends_run = |c: char| tokens::is_gap(c) || (is_unspaced(c) && !c.is_numeric()) || is_sure_stop(c) || c == '，';
+    for run in text.split_inclusive(ends_run) {
+        let bare = run.trim_end_matches(ends_run);
         if !bare.is_empty() {
             runs.push((start..start + bare.len(), bare));
         }
@@ -130,6 +133,7 @@ mod tests {
         assert_eq!(private.into_iter().find(|run| !is_private(run) || !may_be_private(run.as_bytes())), None);
         assert_eq!(plain.into_iter().find(|run| is_private(run)), None);
         assert_eq!(private_runs("call 06 12 34, at 5 pm"), [5..7, 8..10, 11..14]);
+        assert_eq!(private_runs("请打13800138000找我，住了3天。"), Vec::from_iter(Some(6..17)));
     }
 
     #[test]

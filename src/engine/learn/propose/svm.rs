@@ -5,6 +5,7 @@
 
 use multiversion::multiversion;
 
+use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
 use crate::engine::learn::prepare::folds::Folds;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::numeric::add_scaled;
@@ -12,8 +13,6 @@ use crate::engine::numeric::add_scaled;
 const LANES: usize = 8;
 type Lanes = [f32; LANES];
 
-/// Pairs outnumber words, and would drown them at equal weight.
-const PAIR_IMPORTANCE: f32 = 0.7;
 /// The square of the constant feature that carries the intercept.
 const INTERCEPT: f32 = 0.25;
 /// Added to both sides of a ratio, in texts.
@@ -66,7 +65,16 @@ struct Text<'a> {
     alpha: Lanes,
 }
 
-fn inverse_norm(terms: &[(u32, f32)], importance: &[f32]) -> f32 {
+/// Each term's inverse document frequency, from how many of the `texts` hold it; 0 for one that is not usable.
+pub(super) fn importance(corpus: &TermCorpus, usable: &[bool], holders: &[f32], texts: usize) -> Vec<f32> {
+    let of_term = |term: usize| {
+        let kind = if term < corpus.vocabulary.word_count() { 1.0 } else { PAIR_IMPORTANCE };
+        f32::from(usable[term]) * kind * (1.0 + ((1.0 + texts as f32) / (1.0 + holders[term])).ln())
+    };
+    (0..usable.len()).map(of_term).collect()
+}
+
+pub(super) fn inverse_norm(terms: &[(u32, f32)], importance: &[f32]) -> f32 {
     let squares: f32 = terms.iter().map(|&(term, count)| (count * importance[term as usize]).powi(2)).sum();
     1.0 / squares.sqrt().max(1e-3)
 }
@@ -82,12 +90,7 @@ impl WordModel {
         }
         let totals: Vec<f32> = holders.chunks(classes).map(|holders| holders.iter().sum()).collect();
         let usable = corpus.usable_terms(plan, training);
-
-        let importance_of = |term: usize| {
-            let kind = if term < corpus.vocabulary.word_count() { 1.0 } else { PAIR_IMPORTANCE };
-            f32::from(usable[term]) * kind * (1.0 + ((1.0 + training.len() as f32) / (1.0 + totals[term])).ln())
-        };
-        let importance: Vec<f32> = (0..terms).map(importance_of).collect();
+        let importance = importance(corpus, &usable, &totals, training.len());
         let norms: Vec<f32> = training.iter().map(|&text| inverse_norm(&corpus.texts[text], &importance)).collect();
         let sizes = plan.class_sizes(training.iter().copied());
         let mut model = Self { importance, weights: vec![0.0; terms * classes], intercepts: vec![0.0; classes] };

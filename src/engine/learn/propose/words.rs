@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::ridge::Ridge;
 use super::svm::{Settings, WordModel};
 use super::{Candidate, Candidates, Sample, arcs, blends, columns};
 use crate::engine::features::word_scorer::{TermCounter, stored_importance};
@@ -19,7 +20,7 @@ const CLASSES_A_TERM: usize = 5;
 /// What was learned of words without the texts of some folds.
 pub struct WordFit {
     pub words: Arc<Words>,
-    /// For each class, the words that speak for it.
+    /// For each class, the words that speak for it. Grades have two lists: down the scale, and up.
     pub classes: Vec<Learned>,
     /// For each text of the sample in those folds: each class's mean, then each of [`summaries`] of each contrast.
     values: Vec<Vec<f32>>,
@@ -42,16 +43,22 @@ impl WordFit {
     pub fn new(sample: &Sample, corpus: &TermCorpus, without: FoldSet) -> Self {
         let (data, classes) = (sample.data, sample.classes());
         let training = data.plan.outside(without);
-        let model = WordModel::fit(corpus, &data.plan, &training, Settings::standard(training.len() / classes));
+        let (importance, channels) = if let Some(grading) = &data.grading {
+            let Ridge { importance, weights } = Ridge::fit(data, corpus, &training, &grading.targets);
+            let sides: Vec<f32> = weights.iter().flat_map(|&weight| [0.0, weight]).collect();
+            (importance, class_channels(&sides, 2))
+        } else {
+            let model = WordModel::fit(corpus, &data.plan, &training, Settings::standard(training.len() / classes));
+            (model.importance, class_channels(&model.weights, classes))
+        };
         let mut lengths: Vec<f32> = data.examples.all.iter().map(|example| example.terms.len() as f32).collect();
         let words = Arc::new(Words {
             vocabulary: corpus.vocabulary.clone(),
-            importance: stored_importance(&model.importance),
+            importance: stored_importance(&importance),
             longest: 2 * quantile(&mut lengths, 0.95) as usize,
             typical: quantile(&mut lengths, 0.75) as usize,
         });
-        let channels = class_channels(&model.weights, classes);
-        let (contrasts, summaries) = (contrasts(classes), summaries());
+        let (contrasts, summaries) = (contrasts(channels.len()), summaries());
         let values_of = |courses: Series| {
             let mut values: Vec<f32> = courses.columns().map(mean).collect();
             for contrast in &contrasts {
@@ -108,7 +115,7 @@ fn measure(
 /// The mean of each class's channel, and the arcs and passages of their contrasts.
 pub fn propose<'a>(sample: &Sample, fits: &'a WordFits, held_out: FoldSet) -> (Candidates<'a>, Candidates<'a>) {
     let rows: Vec<_> = (0..sample.texts.len()).map(|row| &fits[&(held_out | sample.fold(row))].values[row]).collect();
-    let mut columns = columns(&rows).into_iter();
+    let (mut columns, lists) = (columns(&rows).into_iter(), fits[&0].classes.len());
     let mean_of = |(class, values): (usize, Vec<f32>)| {
         Candidate::learned(values, move |without| {
             Matcher::Learned(fits[&without].classes[class].clone(), Summary::Mean)
@@ -116,8 +123,8 @@ pub fn propose<'a>(sample: &Sample, fits: &'a WordFits, held_out: FoldSet) -> (C
     };
     // A class without a word of its own leaves nothing to compare.
     let means: Option<Vec<_>> =
-        columns.by_ref().take(sample.classes()).enumerate().map(mean_of).collect::<Vec<_>>().into_iter().collect();
-    let kinds = contrasts(sample.classes())
+        columns.by_ref().take(lists).enumerate().map(mean_of).collect::<Vec<_>>().into_iter().collect();
+    let kinds = contrasts(lists)
         .into_iter()
         .flat_map(|contrast| summaries().into_iter().map(move |summary| (contrast.clone(), summary)));
     let shaped = columns.zip(kinds).filter_map(|(values, (contrast, summary)): (_, (Vec<f32>, Summary))| {

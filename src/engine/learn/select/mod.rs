@@ -3,6 +3,7 @@
 pub mod card;
 mod gains;
 mod graded;
+mod scored;
 mod signatures;
 pub mod themes;
 pub mod tree;

@@ -46,7 +46,9 @@ impl<'a> Themes<'a> {
         let vector = |(word, usage): (usize, [f32; usage::DIMENSIONS])| {
             let spelling = words.vocabulary.word(word as u32);
             let mut vector = [0.0; DIMENSIONS];
-            let meaning = Meaning::of(spelling).map_or([0.0; meaning::DIMENSIONS], Meaning::vector);
+            let meaning = Meaning::of(spelling)
+                .filter(|_| data.features.is_english())
+                .map_or([0.0; meaning::DIMENSIONS], Meaning::vector);
             vector[..meaning::DIMENSIONS].copy_from_slice(&meaning);
             add_scaled(&mut vector[meaning::DIMENSIONS..], USAGE_WEIGHT, &usage);
             normalise(&mut vector);

@@ -57,7 +57,7 @@ impl<'a> Folded<'a> {
             let is_whole = piece.text.len() == source.text.len();
             let id = if is_whole { source.id.clone() } else { format!("{}#{}", source.id, numbers[piece.source]) };
             let (label, group) = (source.label.clone(), Some(group.to_string()));
-            Document { markup: source.markup, label, group, ..Document::new(id, piece.text) }
+            Document { markup: source.markup, label, score: source.score, group, ..Document::new(id, piece.text) }
         };
         self.examples.all.iter().zip(&self.plan.groups).map(document).collect()
     }

@@ -7,7 +7,7 @@ use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
-use crate::engine::model::{Calibration, HeldOut, Model, fingerprint};
+use crate::engine::model::{Calibration, HeldOut, Model, ScoreError, fingerprint};
 use crate::engine::numeric::{mean, wilson_interval};
 
 /// Folds are held out until this many texts, and as many groups as this if all were of one size, have been tested.
@@ -29,6 +29,8 @@ pub struct Trial {
     verdicts: Vec<(usize, Option<usize>)>,
     /// For the texts and for their openings.
     outcomes: Vec<([f32; Calibration::INPUTS], bool)>,
+    /// Each text's score and the true one, where the model gives scores.
+    scores: Vec<(f32, f32)>,
     has_scorecard: bool,
 }
 
@@ -36,20 +38,24 @@ impl Trial {
     pub fn new(model: &Model, data: &Prepared, fold: FoldSet) -> Self {
         let (mut outcomes, mut counter) = (Vec::new(), TermCounter::default());
         let mut classify = |text: usize, example: &Example| {
-            model.domain.check(&example.measured.stats).ok()?;
+            model.domain.check(&example.measured.stats, &model.features).ok()?;
             let decision = model.decide(&example.measured, &example.terms, &mut counter);
             outcomes.push((decision.grounds, decision.class == data.plan.labels[text]));
-            Some(decision.class)
+            Some((decision.class, decision.score))
         };
-        let verdicts =
-            data.plan.inside(fold).into_iter().map(|text| (text, classify(text, &data.examples.all[text]))).collect();
+        let (mut verdicts, mut scores) = (Vec::new(), Vec::new());
+        for text in data.plan.inside(fold) {
+            let (class, score) = classify(text, &data.examples.all[text]).unzip();
+            verdicts.push((text, class));
+            scores.extend(score.flatten().zip(data.grading.as_ref().map(|grading| grading.targets[text])));
+        }
         for (&text, example) in data.excerpts.iter().flat_map(|excerpts| excerpts.texts.iter().zip(&excerpts.examples))
         {
             if data.plan.is_in(text, fold) {
                 classify(text, example);
             }
         }
-        Self { verdicts, outcomes, has_scorecard: model.scorecard.is_some() }
+        Self { verdicts, outcomes, scores, has_scorecard: model.scorecard.is_some() }
     }
 }
 
@@ -77,6 +83,7 @@ pub fn record(model: &mut Model, data: &Prepared, trials: &[Trial], others: impl
         accuracy,
         interval: wilson_interval(accuracy, groups),
         recalls: (0..plan.classes).map(|class| accuracy_of(Some(class))).collect(),
+        score_error: ScoreError::of(&trials.iter().flat_map(|trial| &trial.scores).copied().collect::<Vec<_>>()),
     });
 
     // Every training text is listed, so that none is ever taken for a new one.

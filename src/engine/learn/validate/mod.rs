@@ -1,5 +1,6 @@
 //! Tests what was learned on texts that were held out.
 
+pub(super) mod bars;
 mod calibrate;
 pub mod folded;
 pub(super) mod held_out;

@@ -1,0 +1,217 @@
+//! The passages to mend, where something is wanted of a text.
+//!
+//! First come the steps that are past the model's bar when each is read by itself. If the text would fail even without
+//! those, the fewest further passages without which it would pass follow.
+
+use std::ops::Range;
+
+use super::regions::{Run, is_of_stanzas, of_run, region, whole_matches};
+use super::votes::Vote;
+use super::{Analysis, Region};
+use crate::engine::features::Measured;
+use crate::engine::features::vocabulary::Terms;
+use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::model::{Contest, Form, Goal};
+use crate::engine::numeric::{add_scaled, argmax, mean};
+
+/// The model is applied to what is left of the text at most this often.
+const MOST_TRIALS: usize = 7;
+
+/// A text that the model can be applied to again.
+pub(super) struct Rereading<'a> {
+    pub measured: &'a Measured,
+    pub terms: &'a [Terms],
+    pub counter: &'a mut TermCounter,
+}
+
+/// Some steps that could go, and how far they pull the text away.
+struct Suspect {
+    steps: Range<usize>,
+    pull: f32,
+    /// Where they are the whole match of a figure or a passage.
+    matched: Option<Region>,
+}
+
+pub(super) fn find(analysis: &Analysis, goal: &Goal, text: &mut Rereading) -> Vec<Region> {
+    let mut is_marked = vec![false; analysis.steps.len()];
+    let mut findings = Vec::new();
+    let own = analysis.model.own_points(text.measured, text.terms, &analysis.decision.courses, text.counter);
+    let mut points = Vec::new();
+    for (own, step) in own.iter().flat_map(|own| (0..own.steps()).map(move |step| (own, step))) {
+        points.clear();
+        points.extend(own.row(step));
+        if let Some(contest) = goal.is_clearly_missed(&points).then(|| goal.contest(&points)).flatten() {
+            is_marked[step] = true;
+            findings.extend(of_step(analysis, step, contest, goal.shortfall(&points)));
+        }
+    }
+    findings.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    if !goal.is_met(&analysis.decision) {
+        let weakest = findings.last().map_or(f32::MAX, |last| last.strength);
+        let further = further(analysis, goal, text, &is_marked);
+        findings
+            .extend(further.into_iter().map(|finding| Region { strength: finding.strength.min(weakest), ..finding }));
+    }
+    findings
+}
+
+fn further(analysis: &Analysis, goal: &Goal, text: &mut Rereading, is_marked: &[bool]) -> Vec<Region> {
+    let mut left = Left::new(analysis, text.measured);
+    (0..is_marked.len()).filter(|&step| is_marked[step]).for_each(|step| left.remove(step));
+    let is_any_marked = is_marked.contains(&true);
+    let whole = if goal.shortfall(&left.points()) > 0.0 { left.points() } else { analysis.log_odds.clone() };
+    let Some(contest) = goal.contest(&whole) else { return Vec::new() };
+    let excess = goal.excess(&whole);
+    let suspects = suspects(analysis, &excess, contest, is_marked);
+
+    // The steps' evidence gives a first count, which is exact for levels. Words and tests need the model to confirm it.
+    let mut expected = 0;
+    while expected < suspects.len() && left.can_be_judged() && excess(&left.points()) > 0.0 {
+        suspects[expected].steps.clone().for_each(|step| left.remove(step));
+        expected += 1;
+    }
+    let passes_without = |count: usize| {
+        let mut is_gone = is_marked.to_vec();
+        suspects[..count].iter().for_each(|suspect| is_gone[suspect.steps.clone()].fill(true));
+        (count > 0 || is_any_marked) && text.passes_without(analysis, goal, &is_gone)
+    };
+    let count = fewest(expected, suspects.len(), passes_without).max(usize::from(!is_any_marked));
+    let finding = |suspect: Suspect| match suspect.matched {
+        Some(matched) => Some(Region { strength: suspect.pull, ..matched }),
+        None => {
+            let own: Vec<f32> = analysis.evidence.row(suspect.steps.start).collect();
+            let own_contest = goal.contest(&own).filter(|_| suspect.pull > 0.0);
+            of_step(analysis, suspect.steps.start, own_contest.unwrap_or(contest), suspect.pull)
+        }
+    };
+    suspects.into_iter().take(count).filter_map(finding).collect()
+}
+
+/// All the unmarked steps, alone or in whole matches, with no overlap. Those that pull hardest come first.
+fn suspects(analysis: &Analysis, excess: impl Fn(&[f32]) -> f32, contest: Contest, is_marked: &[bool]) -> Vec<Suspect> {
+    let Contest { class, against } = contest;
+    let mut points = Vec::new();
+    let mut pull = |step: usize| {
+        points.clear();
+        points.extend(analysis.evidence.row(step));
+        excess(&points)
+    };
+    let pulls: Vec<f32> = (0..is_marked.len()).map(&mut pull).collect();
+    let is_whole = |vote: &&Vote| matches!(analysis.matcher(vote.pattern).form(), Form::Figure | Form::Passage);
+    let pulling = analysis.votes.iter().filter(is_whole).filter(|vote| vote.lead(class, against) > 0.0);
+    let matches = pulling.flat_map(|vote| whole_matches(analysis, vote, class, against)).map(|matched| Suspect {
+        steps: matched.steps.clone(),
+        pull: pulls[matched.steps.clone()].iter().sum(),
+        matched: Some(matched),
+    });
+    let singles = pulls.iter().enumerate().map(|(step, &pull)| Suspect { steps: step..step + 1, pull, matched: None });
+    let mut suspects: Vec<_> = matches.chain(singles).collect();
+    suspects.sort_by(|a, b| b.pull.total_cmp(&a.pull));
+    let (mut is_taken, mut apart) = (is_marked.to_vec(), Vec::new());
+    for suspect in suspects {
+        if !is_taken[suspect.steps.clone()].contains(&true) {
+            is_taken[suspect.steps.clone()].fill(true);
+            apart.push(suspect);
+        }
+    }
+    apart
+}
+
+/// The least count up to `most` that `passes`, searched for outwards from `expected`. That, where none is found.
+fn fewest(expected: usize, most: usize, mut passes: impl FnMut(usize) -> bool) -> usize {
+    let (mut failing, mut passing) = (None, None);
+    let (mut count, mut stride) = (expected, 1 + expected / 16);
+    for _ in 0..MOST_TRIALS {
+        if passes(count) {
+            passing = Some(count);
+        } else {
+            failing = Some(count);
+        }
+        count = match (failing, passing) {
+            (Some(failing), Some(passing)) if failing + 1 < passing => failing.midpoint(passing),
+            (None, Some(passing @ 1..)) => passing.saturating_sub(stride),
+            (Some(failing), None) if failing < most => most.min(failing + stride),
+            _ => break,
+        };
+        stride *= 2;
+    }
+    passing.unwrap_or(expected)
+}
+
+/// One step, as a match of the pattern that most puts it there, even if that is one that it lacks.
+fn of_step(analysis: &Analysis, step: usize, contest: Contest, strength: f32) -> Option<Region> {
+    let Contest { class, against } = contest;
+    let run = Run { steps: step..step + 1, class, against, lead: strength };
+    let is_stepwise = |vote: &&Vote| analysis.matcher(vote.pattern).form().is_stepwise();
+    let stepwise: Vec<&Vote> = analysis.votes.iter().filter(is_stepwise).collect();
+    let named = [true, false].into_iter().find_map(|is_choosy| of_run(analysis, &stepwise, &run, is_choosy));
+    let (pattern, is_high) = named.map(|named| (named.shapelet - 1, named.is_high)).or_else(|| {
+        let worth = |vote: &Vote| {
+            let lead = vote.lean(class, against) * mean(&vote.parts[run.steps.clone()]);
+            if is_of_stanzas(analysis, vote.pattern) { lead.min(lead / 100.0) } else { lead }
+        };
+        let vote = analysis.votes.get(argmax(analysis.votes.iter().map(worth)))?;
+        Some((vote.pattern, vote.lean(class, against) > 0.0))
+    })?;
+    Some(Region { strength, ..region(analysis, run.steps, pattern, is_high, class, against) })
+}
+
+/// The evidence of the steps that are left.
+struct Left<'a> {
+    analysis: &'a Analysis,
+    step_words: &'a [u32],
+    sums: Vec<f32>,
+    steps: usize,
+    words: u32,
+}
+
+impl<'a> Left<'a> {
+    fn new(analysis: &'a Analysis, text: &'a Measured) -> Self {
+        let steps = analysis.steps.len();
+        let sums = analysis.log_odds.iter().map(|mean| mean * steps as f32).collect();
+        Self { analysis, step_words: &text.step_words, sums, steps, words: text.stats.words }
+    }
+
+    fn remove(&mut self, step: usize) {
+        self.sums.iter_mut().zip(self.analysis.evidence.row(step)).for_each(|(sum, own)| *sum -= own);
+        self.steps -= 1;
+        self.words -= self.step_words[step];
+    }
+
+    fn can_be_judged(&self) -> bool {
+        self.words >= self.analysis.model.least_words().max(1)
+    }
+
+    fn points(&self) -> Vec<f32> {
+        let mut points = vec![0.0; self.sums.len()];
+        add_scaled(&mut points, 1.0 / self.steps.max(1) as f32, &self.sums);
+        points
+    }
+}
+
+impl Rereading<'_> {
+    /// Also where too little is left to judge.
+    fn passes_without(&mut self, analysis: &Analysis, goal: &Goal, is_gone: &[bool]) -> bool {
+        let kept: Vec<usize> = (0..is_gone.len()).filter(|&step| !is_gone[step]).collect();
+        let excerpt = self.measured.excerpt(&kept);
+        if excerpt.stats.words < analysis.model.least_words().max(1) {
+            return true;
+        }
+        let terms_of = |&step: &usize| self.terms.get(self.measured.token_span(step..step + 1)).unwrap_or_default();
+        let terms: Vec<Terms> = kept.iter().flat_map(terms_of).copied().collect();
+        goal.is_met(&analysis.model.decide(&excerpt, &terms, self.counter))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_finds_the_least_count_near_the_expected_one() {
+        for least in 7..14 {
+            assert_eq!(fewest(10, 40, |count| count >= least), least);
+        }
+        assert_eq!([fewest(0, 5, |_| true), fewest(3, 5, |_| false)], [0, 3]);
+    }
+}

@@ -1,0 +1,162 @@
+//! Where the words that put a region there stand in the text.
+
+use std::ops::Range;
+
+use super::attribution::Tokens;
+use super::names::rhyme_scheme;
+use super::{Analysis, Region};
+use crate::engine::features::Builtin;
+use crate::engine::features::vocabulary::UNKNOWN;
+use crate::engine::features::word_parts::Occurrence;
+use crate::engine::model::{Matcher, Summary, Weighing, stretched};
+use crate::engine::text::Prose;
+
+const MOST_MARKS: usize = 8;
+/// A word is marked if it gives at least this share of what the weightiest does.
+const TELLING: f32 = 0.3;
+
+/// A word that puts a region there.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mark {
+    /// UTF-8 byte offsets.
+    pub span: Range<usize>,
+    /// In lower case, and without any markup inside it.
+    pub word: String,
+    /// Whether it counts as a hard word, so that listing it among the easy words would help.
+    pub is_hard: bool,
+}
+
+/// What counts for a region, and for how much.
+struct Causes {
+    /// Each named channel, with the points for one unit of it.
+    channels: Vec<(Builtin, f32)>,
+    /// For each pattern, the points for one unit of its words.
+    leans: Vec<f32>,
+    is_rhyme: bool,
+}
+
+struct Blamed {
+    token: usize,
+    span: Range<usize>,
+    is_hard: bool,
+    blame: f32,
+}
+
+impl Causes {
+    fn of(analysis: &Analysis, region: &Region) -> Self {
+        let (model, own) = (&*analysis.model, region.shapelet - 1);
+        let mut causes = Self { channels: Vec::new(), leans: vec![0.0; model.patterns.len()], is_rhyme: false };
+        match analysis.matcher(own) {
+            Matcher::Learned(_, Summary::Mean) => {
+                for vote in analysis.votes.iter().filter(|vote| analysis.matcher(vote.pattern).form().is_stepwise()) {
+                    causes.leans[vote.pattern] = vote.lean(region.supports, region.against);
+                }
+            }
+            Matcher::Learned(_, Summary::Arc(shape)) => {
+                let is_up = (stretched(shape, analysis.steps.len())[region.steps.start] > 0.0) == region.is_high;
+                causes.leans[own] = if is_up { 1.0 } else { -1.0 };
+            }
+            Matcher::Learned(..) => causes.leans[own] = f32::from(region.is_high),
+            Matcher::Figure(figure) if region.is_high => {
+                causes.is_rhyme = rhyme_scheme(model, figure).is_some();
+                let high = figure.tracks.iter().filter(|track| track.bands.iter().all(|band| band.high.is_infinite()));
+                causes
+                    .channels
+                    .extend(high.filter_map(|track| Some((*model.features.builtin.get(track.channel)?, 1.0))));
+            }
+            _ => {}
+        }
+        let leaning = model.patterns.iter().zip(&causes.leans).filter(|&(_, &lean)| lean != 0.0);
+        for (pattern, lean) in leaning {
+            for curve in pattern.matcher.learned().iter().flat_map(|channel| &channel.curves) {
+                let slope = lean * curve.slope(model.scale(curve.channel));
+                causes.channels.extend(model.features.builtin.get(curve.channel).map(|&channel| (channel, slope)));
+            }
+        }
+        causes
+    }
+}
+
+impl Tokens<'_> {
+    pub fn mark(&self, analysis: &mut Analysis, prose: &Prose) {
+        let marks: Vec<_> = analysis.regions.iter().map(|region| self.marks(analysis, region, prose)).collect();
+        analysis.regions.iter_mut().zip(marks).for_each(|(region, marks)| region.words = marks);
+    }
+
+    /// In the order of the text.
+    fn marks(&self, analysis: &Analysis, region: &Region, prose: &Prose) -> Vec<Mark> {
+        let (causes, mut words) = (Causes::of(analysis, region), Vec::new());
+        region.own_steps.clone().for_each(|step| self.blame(analysis, &causes, step, prose, &mut words));
+        let least = TELLING * words.iter().fold(0.0_f32, |most, word| most.max(word.blame));
+        words.retain(|word| word.blame >= least);
+        words.sort_by(|a, b| b.blame.total_cmp(&a.blame));
+        words.truncate(if causes.is_rhyme { region.own_steps.len() } else { MOST_MARKS });
+        words.sort_by_key(|word| word.token);
+        // In a script without spaces, characters side by side are read as one word.
+        let mark = |run: &[Blamed]| Mark {
+            span: run[0].span.start..run[run.len() - 1].span.end,
+            word: run.iter().map(|word| self.interner.text(self.measured.tokens[word.token])).collect(),
+            is_hard: run[0].is_hard,
+        };
+        words.chunk_by(|a, b| a.span.end == b.span.start).map(mark).collect()
+    }
+
+    /// Adds those of a step's words that count for the region at all.
+    fn blame(&self, analysis: &Analysis, causes: &Causes, step: usize, prose: &Prose, words: &mut Vec<Blamed>) {
+        let (tokens, length) = (self.measured.token_span(step..step + 1), self.measured.step_words[step].max(1) as f32);
+        let of_terms = self.blame_terms(analysis, causes, step);
+        let (mut places, mut last) = (tokens.clone(), None);
+        prose.visit_tokens(&self.measured.steps[step], |written, span| {
+            let Some(token) = places.next() else { return };
+            let Some(word) = Occurrence::new(self.interner, self.measured.tokens[token], written, last.is_none())
+            else {
+                return;
+            };
+            let parts = causes
+                .channels
+                .iter()
+                .map(|&(channel, slope)| slope.abs() * word.part_in(channel, slope > 0.0, length));
+            let of_channels: f32 = parts.sum();
+            let blame = of_channels + of_terms.get(token - tokens.start).copied().unwrap_or_default();
+            last = Some((token, span.clone()));
+            if blame > 0.0 && !causes.is_rhyme {
+                words.push(Blamed { token, span, is_hard: word.is_hard() && of_channels > blame / 2.0, blame });
+            }
+        });
+        words.extend(last.filter(|_| causes.is_rhyme).map(|(token, span)| Blamed {
+            token,
+            span,
+            is_hard: false,
+            blame: 1.0,
+        }));
+    }
+
+    /// For each token of a step, its points from the lists of words. A pair's are shared by its two words.
+    fn blame_terms(&self, analysis: &Analysis, causes: &Causes, step: usize) -> Vec<f32> {
+        let model = &*analysis.model;
+        let Some(words) = &model.words else { return Vec::new() };
+        let list = |pattern: usize| analysis.matcher(pattern).learned().and_then(|channel| channel.words.as_ref());
+        let terms = &self.terms[self.measured.token_span(step..step + 1)];
+        let (mut blames, mut size) = (vec![0.0; terms.len()], 0.0);
+        for (at, own) in terms.iter().enumerate() {
+            for (earlier, &term) in own.iter().enumerate().filter(|&(_, &term)| term != UNKNOWN) {
+                let entries = model.word_index().weights(term).iter();
+                for &(pattern, weight) in entries.filter(|&&(pattern, _)| causes.leans[pattern as usize] != 0.0) {
+                    let is_in_text = list(pattern as usize).is_some_and(|list| list.weighing == Weighing::InText);
+                    let value = weight * if is_in_text { f32::from(words.importance[term as usize]) } else { 1.0 };
+                    size += value.abs();
+                    let part = value * causes.leans[pattern as usize] / 2.0;
+                    blames[at] += part;
+                    blames[at - earlier] += part;
+                }
+            }
+        }
+        // The channels' values at this step give the unit, which depends on the rest of the text.
+        let counted =
+            (0..causes.leans.len()).filter(|&pattern| causes.leans[pattern] != 0.0 && list(pattern).is_some());
+        let unit =
+            counted.map(|pattern| analysis.decision.courses.column(pattern)[step].abs()).sum::<f32>() / size.max(1e-12);
+        blames.iter_mut().for_each(|blame| *blame *= unit);
+        blames
+    }
+}

@@ -1,0 +1,90 @@
+//! Weights for words that predict a number: ridge regression over TF-IDF, solved in the dual.
+//!
+//! Words of like meaning are drawn towards like weights, so a word that few texts have still counts the right way.
+
+use super::svm::{importance, inverse_norm};
+use crate::engine::features::meaning::{DIMENSIONS, Meaning};
+use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
+use crate::engine::learn::fit::minimise::minimise;
+use crate::engine::learn::prepare::Prepared;
+use crate::engine::learn::prepare::terms::TermCorpus;
+use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
+
+/// Beside texts of length 1.
+const SHRINKAGE: f32 = 0.9;
+const STEPS: usize = 24;
+/// How much of a weight is expected to come from the word's meaning, beside its own part.
+const MEANING_SHARE: f32 = 0.02;
+
+pub struct Ridge {
+    pub importance: Vec<f32>,
+    /// For each term's value in a normalised TF-IDF vector, in standard deviations of the number.
+    pub weights: Vec<f32>,
+}
+
+/// The texts as sparse rows, in which a term counts by the root of its importance: the little words tell much of style.
+struct Design {
+    rows: Vec<Vec<(u32, f32)>>,
+    meanings: Vec<(usize, [f32; DIMENSIONS])>,
+    terms: usize,
+}
+
+impl Design {
+    /// The terms' weights, from a coefficient for each text.
+    fn weights(&self, coefficients: &[f32]) -> Vec<f32> {
+        let mut weights = vec![0.0; self.terms];
+        for (row, coefficient) in self.rows.iter().zip(coefficients) {
+            row.iter().for_each(|&(term, value)| weights[term as usize] += coefficient * value);
+        }
+        let mut direction = [0.0; DIMENSIONS];
+        for (word, meaning) in &self.meanings {
+            add_scaled(&mut direction, MEANING_SHARE * weights[*word], meaning);
+        }
+        self.meanings.iter().for_each(|(word, meaning)| weights[*word] += dot(&direction, meaning));
+        weights
+    }
+}
+
+impl Ridge {
+    /// `targets` has a number for every text of the corpus.
+    pub fn fit(data: &Prepared, corpus: &TermCorpus, training: &[usize], targets: &[f32]) -> Self {
+        let (terms, words) = (corpus.vocabulary.count(), corpus.vocabulary.word_count());
+        let mut holders = vec![0.0; terms];
+        training.iter().flat_map(|&text| &corpus.texts[text]).for_each(|&(term, _)| holders[term as usize] += 1.0);
+        let importance = importance(corpus, &corpus.usable_terms(&data.plan, training), &holders, training.len());
+        let mut scales: Vec<f32> = importance.iter().map(|importance| importance.sqrt()).collect();
+        scales[words..].iter_mut().for_each(|scale| *scale /= PAIR_IMPORTANCE.sqrt());
+        let row = |&text: &usize| {
+            let (own, norm) = (&corpus.texts[text], inverse_norm(&corpus.texts[text], &importance));
+            let usable = own.iter().filter(|&&(term, _)| scales[term as usize] > 0.0);
+            usable.map(|&(term, count)| (term, count * scales[term as usize] * norm)).collect::<Vec<_>>()
+        };
+        let mut rows: Vec<_> = training.iter().map(row).collect();
+        let squares: f64 = rows.iter().flatten().map(|&(_, value)| f64::from(value * value)).sum();
+        let unit = (rows.len() as f64 / squares.max(1e-9)).sqrt() as f32;
+        rows.iter_mut().flatten().for_each(|(_, value)| *value *= unit);
+        let meaning = |word: usize| Some((word, Meaning::of(corpus.vocabulary.word(word as u32))?.vector()));
+        let known = (0..words).filter(|&word| data.features.is_english() && scales[word] > 0.0);
+        let design = Design { rows, meanings: known.filter_map(meaning).collect(), terms };
+
+        let mut numbers: Vec<f32> = training.iter().map(|&text| targets[text]).collect();
+        let (middle, spread) = mean_and_spread(&numbers);
+        numbers.iter_mut().for_each(|number| *number = (*number - middle) / spread.max(1e-9));
+        let mut coefficients = vec![0.0; numbers.len()];
+        minimise(&mut coefficients, STEPS, 0.0, |coefficients, gradient| {
+            let weights = design.weights(coefficients);
+            for (((slope, row), coefficient), number) in
+                gradient.iter_mut().zip(&design.rows).zip(coefficients).zip(&numbers)
+            {
+                let fitted: f32 = row.iter().map(|&(term, value)| value * weights[term as usize]).sum();
+                *slope = fitted + SHRINKAGE * coefficient - number;
+            }
+            f64::from(dot(coefficients, gradient) - dot(coefficients, &numbers)) / 2.0
+        });
+        let mut weights = design.weights(&coefficients);
+        for ((weight, scale), importance) in weights.iter_mut().zip(scales).zip(&importance) {
+            *weight *= unit * scale / importance.max(1e-9);
+        }
+        Self { importance, weights }
+    }
+}

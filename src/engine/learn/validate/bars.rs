@@ -1,0 +1,44 @@
+//! How far outside a class one step must lie before it is a finding.
+
+use rayon::prelude::*;
+
+use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::learn::prepare::folds::FoldSet;
+use crate::engine::learn::propose::Sample;
+use crate::engine::model::{Goal, Model, ScoreRange};
+use crate::engine::numeric::quantile;
+
+/// This share of a class's texts, of those that pass as such, have no step past its bar.
+const CLEAN_SHARE: f32 = 0.85;
+const MOST_TEXTS_A_CLASS: usize = 200;
+/// A step on the very edge is not outside.
+const LEAST_BAR: f32 = 1e-3;
+
+/// A bar for each class. `version` is the model with channels that were learned without some folds, since words fit
+/// their own training texts better than any others.
+pub fn learn(sample: &Sample, version: impl Fn(FoldSet) -> Model + Sync) -> Vec<f32> {
+    let of_class =
+        |class| (0..sample.texts.len()).filter(move |&row| sample.labels[row] == class).take(MOST_TEXTS_A_CLASS);
+    let of_fold = |fold: FoldSet| {
+        let (model, mut counter, mut worst_steps) = (version(fold), TermCounter::default(), Vec::new());
+        for class in 0..sample.classes() {
+            let goal = Goal::new(&model, &[class], ScoreRange::default());
+            for example in of_class(class).filter(|&row| sample.fold(row) == fold).map(|row| sample.example(row)) {
+                let decision = model.decide(&example.measured, &example.terms, &mut counter);
+                let own = model.own_points(&example.measured, &example.terms, &decision.courses, &mut counter);
+                let rows = own.iter().flat_map(|own| (0..own.steps()).map(|step| own.row(step).collect::<Vec<_>>()));
+                let worst = rows.map(|points| goal.shortfall(&points)).fold(LEAST_BAR, f32::max);
+                worst_steps.push((class, goal.is_met(&decision), worst));
+            }
+        }
+        worst_steps
+    };
+    let folds: Vec<FoldSet> = sample.data.plan.other_folds(0).collect();
+    let texts: Vec<(usize, bool, f32)> = folds.into_par_iter().flat_map_iter(of_fold).collect();
+    let bar = |class: usize| {
+        let own = texts.iter().filter(|text| text.0 == class);
+        let any_passes = own.clone().any(|text| text.1);
+        quantile(&mut own.filter(|text| text.1 == any_passes).map(|text| text.2).collect::<Vec<_>>(), CLEAN_SHARE)
+    };
+    (0..sample.classes()).map(bar).collect()
+}

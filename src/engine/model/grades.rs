@@ -1,0 +1,123 @@
+//! Classes that are grades of one thing, and the score on which they lie.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::numeric::{centred, correlation, is_moderate, mean};
+
+/// Each class is a band of scores. A class gains on the one below it in step with the score, so a scorecard's points
+/// and the score say the same.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grades {
+    /// The classes, from the lowest up.
+    pub order: Vec<usize>,
+    /// Where each class ends and the next begins.
+    pub cuts: Vec<f32>,
+    /// The log-odds of one class over the one below, for each unit of score past their cut.
+    pub(crate) sharpness: f32,
+    /// The standard deviation of the training texts' scores.
+    pub(crate) spread: f32,
+    /// For a model that learned from numbers, the lowest and the highest. It gives no score beyond them.
+    pub limits: Option<[f32; 2]>,
+}
+
+impl Grades {
+    /// From each class's points, before any limit.
+    pub(crate) fn position(&self, points: &[f32]) -> f32 {
+        self.cuts[0] + (points[self.order[1]] - points[self.order[0]]) / self.sharpness
+    }
+
+    pub(crate) fn score(&self, points: &[f32]) -> f32 {
+        let [low, high] = self.limits.unwrap_or([f32::MIN, f32::MAX]);
+        self.position(points).clamp(low, high)
+    }
+
+    /// Each class's points at a score.
+    pub(crate) fn points_at(&self, score: f32) -> Vec<f32> {
+        let mut points = vec![0.0; self.order.len()];
+        for (pair, cut) in self.order.windows(2).zip(&self.cuts) {
+            points[pair[1]] = points[pair[0]] + self.sharpness * (score - cut);
+        }
+        centred(points)
+    }
+
+    /// Each class's points for so much more score.
+    pub(crate) fn points_for(&self, change: f32) -> Vec<f32> {
+        centred((0..self.order.len()).map(|class| self.sharpness * change * self.rank(class) as f32).collect())
+    }
+
+    /// A class's place in the order, from 0.
+    pub fn rank(&self, class: usize) -> usize {
+        self.order.iter().position(|&other| other == class).unwrap_or_default()
+    }
+
+    pub fn class_at(&self, score: f32) -> usize {
+        self.order[self.cuts.partition_point(|&cut| cut < score)]
+    }
+
+    /// The scores of a class. Those of the first and the last have no end.
+    pub fn band(&self, class: usize) -> [f32; 2] {
+        let rank = self.rank(class);
+        let low = rank.checked_sub(1).map_or(f32::NEG_INFINITY, |below| self.cuts[below]);
+        [low, self.cuts.get(rank).copied().unwrap_or(f32::INFINITY)]
+    }
+
+    /// The score that a text should have got: its own number, or the place of its class.
+    pub fn true_score(&self, class: Option<usize>, number: Option<f32>) -> Option<f32> {
+        if self.limits.is_some() { number } else { class.map(|class| self.rank(class) as f32 + 1.0) }
+    }
+
+    /// A score or a difference of scores, with the digits that matter on this scale.
+    pub fn text(&self, score: f32) -> String {
+        let decimals = (2.0 - (3.0 * self.spread).log10().floor()).clamp(0.0, 9.0) as usize;
+        format!("{score:.decimals$}")
+    }
+
+    pub(super) fn is_sound(&self, classes: usize) -> bool {
+        self.order.len() == classes
+            && (0..classes).all(|class| self.order.contains(&class))
+            && self.cuts.len() + 1 == classes
+            && self.cuts.is_sorted()
+            && is_moderate(&self.cuts)
+            && [self.sharpness, self.spread].iter().all(|size| (1e-12..1e12).contains(size))
+            && self.limits.is_none_or(|[low, high]| low <= high)
+    }
+}
+
+/// How far some scores are from the true ones.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct ScoreError {
+    pub mean_error: f32,
+    /// Pearson's r.
+    pub correlation: f32,
+}
+
+impl ScoreError {
+    /// From each score with the true one; nothing if there are none.
+    pub fn of(pairs: &[(f32, f32)]) -> Option<Self> {
+        let (scores, truths): (Vec<f32>, Vec<f32>) = pairs.iter().copied().unzip();
+        let errors: Vec<f32> = pairs.iter().map(|(score, truth)| (score - truth).abs()).collect();
+        (!pairs.is_empty()).then(|| Self { mean_error: mean(&errors), correlation: correlation(&scores, &truths) })
+    }
+
+    /// "off by 0.41 on average (correlation 0.77)".
+    pub fn text(&self, grades: &Grades) -> String {
+        format!("off by {} on average (correlation {:.2})", grades.text(self.mean_error), self.correlation)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::numeric::argmax;
+
+    #[test]
+    fn the_points_at_a_score_give_it_back_and_elect_its_band() {
+        let grades = Grades { order: vec![1, 2, 0], cuts: vec![1.5, 2.25], sharpness: 3.0, spread: 0.8, limits: None };
+        for (score, class) in [(-1.0, 1), (1.4, 1), (1.6, 2), (2.2, 2), (2.3, 0), (9.0, 0)] {
+            let points = grades.points_at(score);
+            assert!((grades.score(&points) - score).abs() < 1e-5);
+            assert_eq!((argmax(points), grades.class_at(score)), (class, class));
+        }
+        assert_eq!([grades.text(1.234), Grades { spread: 15.0, ..grades }.text(61.26)], ["1.23", "61.3"]);
+    }
+}
