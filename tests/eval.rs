@@ -4,7 +4,7 @@ mod common;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use common::{Scratch, courses, topics};
+use common::{Scratch, courses, items, number, topics};
 use serde_json::{Value, json};
 
 fn accuracy(record: &Value, method: &str) -> f64 {
@@ -128,4 +128,38 @@ fn a_conversion_that_keeps_nothing_of_a_text_scores_as_chance() {
         scratch.output("eval c.jsonl --conversion --features length --aggregate max").contains("unreduced    max\n")
     );
     scratch.fails("eval c.jsonl --conversion --features words", &["need training"]);
+}
+
+#[test]
+fn swapped_labels_are_the_first_suspects_in_every_format() {
+    let (scratch, mut texts) = (Scratch::new(), topics(3, 16, 10, 6));
+    (texts[3].0, texts[20].0) = ("sea", "farm");
+    scratch.write_corpus("c.jsonl", &texts);
+    let command = "eval c.jsonl --folds 3 --baselines largest";
+    let record = &scratch.rows(command)[0];
+    let suspects: Vec<_> = items(&record["suspects"]).iter().map(|id| id.as_str().unwrap()).collect();
+    assert_eq!(BTreeSet::from_iter(&suspects[..2]), BTreeSet::from([&"t20", &"t3"]));
+    assert_eq!((suspects.len(), BTreeSet::from_iter(&suspects).len()), (48, 48));
+    let chance = |id: &&str| number(&record["predictions"][id[1..].parse::<usize>().unwrap()]["label_chance"]);
+    assert!(suspects.iter().map(chance).is_sorted());
+    assert_eq!(items(&record["calibration"]["bins"]).iter().map(|bin| number(&bin["texts"])).sum::<f64>(), 48.0);
+
+    let opening = &texts[3].1[..20];
+    let text = scratch.output(command);
+    assert!(text.contains("t3  labelled sea (") && text.contains("reads as farm") && text.contains(opening), "{text}");
+    let page = scratch.output(&format!("{command} --format html"));
+    for phrase in ["Largest class", "Confusion", "Calibration", "<b>t3</b>", opening] {
+        assert!(page.contains(phrase), "{phrase}");
+    }
+    scratch.fails("eval c.jsonl --format html --predictions", &["--predictions"]);
+}
+
+#[test]
+fn a_text_in_chunks_is_one_suspect() {
+    let (scratch, mut texts) = (Scratch::new(), topics(2, 8, 30, 7));
+    texts[5].0 = "farm";
+    scratch.write_corpus("c.jsonl", &texts);
+    let record = &scratch.rows("eval c.jsonl --chunk 100 --folds 4 --no-baselines")[0];
+    assert!(number(&record["texts"]) > 30.0);
+    assert_eq!((items(&record["suspects"]).len(), &record["suspects"][0]), (16, &json!("t5")));
 }

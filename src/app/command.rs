@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::cli::{catalogue, classify, cluster, eval, explain, manual, motifs, rules, series, similar, train};
+use super::cli::{arcs, catalogue, classify, cluster, eval, explain, manual, motifs, rules, series, similar, train};
 use super::status::Status;
 use super::{args, lsp, output, tui, watch};
 
@@ -53,6 +53,8 @@ enum Command {
     Motifs(motifs::Args),
     /// Group texts by their course, with no labels
     Cluster(cluster::Args),
+    /// Draw each class's mean course through a text, with its spread
+    Arcs(arcs::Args),
     /// Classify a folder's texts again whenever they are saved
     Watch(watch::Args),
     /// Run the language server on standard input and output
@@ -89,6 +91,7 @@ fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {
         Command::Similar(args) => similar::run(&args, &shared),
         Command::Motifs(args) => motifs::run(&args, &shared),
         Command::Cluster(args) => cluster::run(&args, &shared),
+        Command::Arcs(args) => arcs::run(&args, &shared),
         Command::Watch(args) => watch::run(&args, &shared),
         Command::Lsp(args) => lsp::run(&args, &shared),
         Command::Completions(args) => manual::completions(&args, Cli::command()),

@@ -5,13 +5,14 @@ mod report;
 
 use crate::engine::evaluate::{Conversion, Evaluation, MOST_FOLDS, Method};
 use crate::engine::features::Features;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Status;
 use super::train::Learning;
 use crate::app::args::{Format, Shared};
 use crate::app::output::{note, print, print_data};
 use crate::app::progress;
+use crate::app::report::html;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +36,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
-    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
+    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv, Format::Html])?;
+    ensure!(
+        format != Format::Html || !(args.conversion || args.predictions),
+        "--format html is a page of scores, and goes with neither --predictions nor --conversion; choose csv or jsonl"
+    );
     let (corpus, options) = (args.learning.corpus(shared)?, args.learning.options(shared)?);
     // The listener's bar is cleared when it is dropped, before anything is printed.
     let listener = || progress::listener(args.learning.progress);
@@ -59,6 +64,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
         _ if args.predictions => print_data(export::predictions(&evaluation, format).as_bytes())?,
         Format::Text => print(&report::evaluation(&evaluation))?,
         Format::Csv => print_data(export::scores(&evaluation).as_bytes())?,
+        Format::Html => print_data(html::evaluation::page(&evaluation).as_bytes())?,
         _ => print_data(export::record(&evaluation).as_bytes())?,
     }
     Ok(Status::Success)

@@ -1,5 +1,7 @@
 //! `tots explain`: each text with its verdict, the tests that led there, and the passages that decide it.
 
+mod page;
+
 use crate::Document;
 use crate::engine::explain::Detail;
 use crate::engine::explain::json::Explained;
@@ -11,8 +13,8 @@ use super::Status;
 use super::batch::{Printed, Stream};
 use super::expect::{Expecting, Gate, unchecked};
 use crate::app::args::{Format, Inputs, Shared};
-use crate::app::output::{json_line, page_width, print_data};
-use crate::app::report::{Explanation, html, svg, terminal};
+use crate::app::output::{json_line, page_width};
+use crate::app::report::{Explanation, svg, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -51,7 +53,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
         };
         let text = match format {
             Format::Jsonl => json_line(&Explained::new(&document.id, &analysis)),
-            Format::Html => html::article(&explanation),
+            Format::Html => page::part(&explanation),
             Format::Svg => svg::picture(&explanation),
             _ => terminal::page(&explanation, cells),
         };
@@ -65,11 +67,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
         ensure!(!has_more, "--format svg draws one text; name one, or use --format html");
     }
     if format == Format::Html {
-        print_data(html::opening(inputs).as_bytes())?;
+        return page::print(stream, inputs, &options, &gate, render);
     }
-    let status = stream.print_texts(&options, format, &gate, render);
-    if format == Format::Html {
-        print_data(html::CLOSING.as_bytes())?;
-    }
-    status
+    stream.print_texts(&options, format, &gate, render)
 }

@@ -1,5 +1,6 @@
 //! The commands that print their results and end.
 
+pub mod arcs;
 mod batch;
 pub mod catalogue;
 pub mod classify;

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::Status;
 use crate::app::args::{Format, Shared};
 use crate::app::output::{csv_row, json_line, page_width, paragraph, print, print_data, warn};
-use crate::app::report::dot;
 use crate::app::report::rules::{page, words};
+use crate::app::report::{dot, html};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,12 +22,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
-    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv, Format::Dot])?;
+    let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv, Format::Html, Format::Dot])?;
     let setup = shared.workspace(Choices::default())?.general_setup()?;
     let model = &*setup.model;
     setup.warnings.iter().for_each(|warning| warn(warning));
     match format {
         Format::Jsonl => print_data(json_line(&record(model, args.words)).as_bytes())?,
+        Format::Html => print_data(html::rules::page(&setup, args.words).as_bytes())?,
         Format::Dot => print_data(dot::graph(model).as_bytes())?,
         Format::Csv => {
             let row = |rule: &Rule| {

@@ -1,9 +1,12 @@
-//! Explanations and rules, laid out for people: on a terminal, as a web page, and as pictures.
+//! Explanations, rules, evaluations and arcs, laid out for people: on a terminal, as a web page, and as pictures.
 
+pub mod arcs;
 mod bars;
 pub mod dot;
+mod drawing;
 pub mod html;
 mod markup;
+mod plots;
 pub mod rules;
 pub mod svg;
 pub mod terminal;

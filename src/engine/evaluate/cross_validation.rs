@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::scores::group_count;
-use super::{Difference, Method, Prediction, Provenance, Scores, baselines, rewrite};
+use super::{Difference, Method, Prediction, Provenance, Scores, Support, Suspect, baselines, rewrite, suspects};
 use crate::engine::explain::Detail;
 use crate::engine::features::{Features, Measured};
 use crate::engine::learn::prepare::folds::{FoldSet, Folds};
@@ -30,6 +30,8 @@ pub struct Evaluation {
     pub texts: Vec<Tested>,
     /// That of tots first.
     pub outcomes: Vec<Outcome>,
+    /// Every text, whole, the likeliest wrong label first.
+    pub suspects: Vec<Suspect>,
     pub provenance: Provenance,
     pub notes: Vec<String>,
 }
@@ -99,6 +101,7 @@ impl Evaluation {
             unit,
             folds: plan.fold_count,
             groups: group_count(plan),
+            suspects: suspects::rank(corpus, &trial.documents, &own, unit),
             texts: trial.documents.into_iter().enumerate().map(tested).collect(),
             outcomes,
             provenance,
@@ -203,11 +206,12 @@ impl Trial<'_> {
             let analyzers = Pool::default();
             let classify = |text: usize| {
                 let analyse = |analyzer: &mut Analyzer| analyzer.analyse(&documents[text].text, documents[text].markup);
-                let verdict =
-                    analyzers.with(|| Analyzer::with_detail(model.clone(), Detail::Verdict), analyse)?.verdict.ok();
+                let analysis = analyzers.with(|| Analyzer::with_detail(model.clone(), Detail::Verdict), analyse)?;
+                let verdict = analysis.verdict.ok();
                 Ok(Prediction {
                     class: verdict.map(|verdict| verdict.class),
                     confidence: verdict.map(|verdict| verdict.confidence),
+                    support: Support::of(&analysis, plan.labels[text]),
                 })
             };
             plan.inside(fold).into_par_iter().map(classify).collect()
@@ -215,14 +219,14 @@ impl Trial<'_> {
     }
 
     fn guess(&self, method: Method, classify: impl Fn(FoldSet) -> Result<Vec<usize>>) -> Result<Vec<Prediction>> {
-        let prediction = |class| Prediction { class: Some(class), confidence: None };
+        let prediction = |class| Prediction { class: Some(class), ..Prediction::default() };
         self.by_fold(method, |fold| Ok(classify(fold)?.into_iter().map(prediction).collect()))
     }
 
     /// One fold after another, so that memory holds one training run at a time.
     fn by_fold(&self, method: Method, predict: impl Fn(FoldSet) -> Result<Vec<Prediction>>) -> Result<Vec<Prediction>> {
         let plan = &self.folded.plan;
-        let mut all = vec![Prediction { class: None, confidence: None }; plan.labels.len()];
+        let mut all = vec![Prediction::default(); plan.labels.len()];
         for (done, fold) in plan.other_folds(0).enumerate() {
             (self.listener)(Progress { stage: method.title(), done, total: plan.fold_count });
             plan.inside(fold).into_iter().zip(predict(fold)?).for_each(|(text, prediction)| all[text] = prediction);

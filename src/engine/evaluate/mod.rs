@@ -5,11 +5,16 @@ mod conversion;
 mod cross_validation;
 mod method;
 mod provenance;
+mod reliability;
 mod rewrite;
 mod scores;
+mod suspects;
+mod wording;
 
 pub use conversion::{Conversion, Fidelity};
 pub use cross_validation::{Evaluation, MOST_FOLDS, Outcome, Tested};
 pub use method::Method;
 pub use provenance::Provenance;
+pub use reliability::{Bin, Reliability};
 pub use scores::{ClassScores, Difference, Prediction, Scores};
+pub use suspects::{Support, Suspect};

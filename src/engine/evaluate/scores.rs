@@ -2,16 +2,19 @@
 
 use serde::Serialize;
 
+use super::Support;
 use crate::engine::learn::prepare::folds::Folds;
 use crate::engine::numeric::{mean, wilson_interval};
 
 /// What a method made of one text that it was not trained on.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Prediction {
     /// Nothing where the text got no label, which counts as wrong.
     pub class: Option<usize>,
     /// Only tots gives one.
     pub confidence: Option<f32>,
+    /// For the text's own label. Only tots gives it.
+    pub support: Option<Support>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -124,7 +127,7 @@ mod tests {
     use super::*;
 
     fn predictions(classes: impl IntoIterator<Item = Option<usize>>) -> Vec<Prediction> {
-        classes.into_iter().map(|class| Prediction { class, confidence: None }).collect()
+        classes.into_iter().map(|class| Prediction { class, ..Prediction::default() }).collect()
     }
 
     #[test]

@@ -1,6 +1,7 @@
-//! What can be said of texts without labels: their motifs, their neighbours and their groups.
+//! What can be said of texts without labels: their arcs, their motifs, their neighbours and their groups.
 
 mod agreement;
+mod arcs;
 mod cluster;
 mod describe;
 mod kmeans;
@@ -9,6 +10,7 @@ mod similar;
 mod space;
 
 pub use agreement::adjusted_rand_index;
+pub use arcs::{Arcs, Course, MeanCourse, Part};
 pub use cluster::{Cluster, Clustering, Member};
 pub use describe::{learn_rules, typical_words};
 pub use motifs::{MotifOptions, Motifs, Passage, Recurring, Unusual};

@@ -1,5 +1,7 @@
 //! Puts channels on one footing, so that a distance between steps means something.
 
+use std::ops::Range;
+
 use crate::engine::features::{Builtin, Channel, Features, Group};
 use crate::engine::numeric::mean;
 use crate::engine::series::Series;
@@ -93,12 +95,14 @@ pub(crate) fn clipped(mut series: Series) -> Series {
 
 /// The series as `parts` steps, each the mean of an equal stretch. A shorter series repeats its steps.
 pub fn outline(series: &Series, parts: usize) -> Series {
-    let steps = series.steps();
-    let stretch =
-        |part: usize| part * steps / parts..((part + 1) * steps / parts).max(part * steps / parts + 1).min(steps);
-    Series::from_columns(
-        series.columns().map(|column| (0..parts).map(|part| mean(&column[stretch(part)])).collect()).collect(),
-    )
+    let means = |column: &[f32]| (0..parts).map(|part| mean(&column[stretch(part, parts, column.len())])).collect();
+    Series::from_columns(series.columns().map(means).collect())
+}
+
+/// The steps in one of so many equal parts: at least one, if there are any.
+pub(super) fn stretch(part: usize, parts: usize, steps: usize) -> Range<usize> {
+    let start = part * steps / parts;
+    start..((part + 1) * steps / parts).max(start + 1).min(steps)
 }
 
 #[cfg(test)]

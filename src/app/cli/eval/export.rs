@@ -1,7 +1,9 @@
 //! An evaluation as data. `docs/evaluating.md` describes the fields.
 
 use crate::Unit;
-use crate::engine::evaluate::{Conversion, Difference, Evaluation, Fidelity, Method, Outcome, Provenance, Scores};
+use crate::engine::evaluate::{
+    Conversion, Difference, Evaluation, Fidelity, Method, Outcome, Provenance, Reliability, Scores,
+};
 use serde::Serialize;
 
 use crate::app::args::Format;
@@ -25,6 +27,8 @@ struct Record<'a> {
     #[serde(flatten)]
     provenance: &'a Provenance,
     methods: Vec<MethodRecord<'a>>,
+    calibration: Reliability,
+    suspects: Vec<&'a str>,
     predictions: Vec<TextRecord<'a>>,
 }
 
@@ -43,6 +47,7 @@ struct TextRecord<'a> {
     group: usize,
     fold: usize,
     confidence: Option<f32>,
+    label_chance: Option<f32>,
     predicted: std::collections::BTreeMap<Method, Option<&'a str>>,
 }
 
@@ -54,6 +59,7 @@ fn text_records(evaluation: &Evaluation) -> impl Iterator<Item = TextRecord<'_>>
         group: text.group + 1,
         fold: text.fold + 1,
         confidence: evaluation.outcomes[0].predictions[at].confidence,
+        label_chance: evaluation.outcomes[0].predictions[at].support.map(|support| support.chance),
         predicted: evaluation
             .outcomes
             .iter()
@@ -78,6 +84,8 @@ pub fn record(evaluation: &Evaluation) -> String {
         order_mattered: evaluation.order_mattered(),
         provenance: &evaluation.provenance,
         methods: methods.collect(),
+        calibration: evaluation.reliability(),
+        suspects: evaluation.suspects.iter().map(|suspect| suspect.id.as_str()).collect(),
         predictions: text_records(evaluation).collect(),
     })
 }

@@ -1,32 +1,25 @@
 //! An evaluation for a terminal.
 
-use crate::app::present::fit;
-use crate::engine::evaluate::{ClassScores, Conversion, Difference, Evaluation, Fidelity, Method, Outcome, Provenance};
-use crate::engine::phrases::{count, percent};
+use crate::app::present::quoted;
+use crate::engine::evaluate::{ClassScores, Conversion, Evaluation, Fidelity, Method, Outcome, Provenance, Suspect};
+use crate::engine::phrases::{class_name, count};
 use anstyle::Style;
 
 use crate::app::cli::grid::grid;
-use crate::app::output::{BOLD, DIM, class_style, page_width, paragraph, styled};
+use crate::app::output::{BOLD, DIM, aside, class_style, page_width, paragraph, styled};
 
-const MISTAKES: usize = 5;
+const SUSPECTS: usize = 5;
 /// The confusion matrix of more classes than this is too wide to read.
 const WIDEST_CONFUSION: usize = 14;
 
 pub fn evaluation(evaluation: &Evaluation) -> String {
-    let about = format!(
-        "{} in {}, {} by {2}, over {} that keep each group whole.",
-        count(evaluation.texts.len(), "text"),
-        count(evaluation.groups, "group"),
-        evaluation.unit,
-        count(evaluation.folds, "fold")
-    );
     let sections = [
-        Some(prose(&about)),
+        Some(prose(&evaluation.summary())),
         Some(methods(evaluation)),
-        order(evaluation).map(|text| prose(&text)),
+        evaluation.order_text().map(|text| prose(&text)),
         Some(classes(evaluation)),
         Some(confusion(evaluation)),
-        mistakes(evaluation),
+        suspects(evaluation),
         Some(footer(&evaluation.provenance)),
     ];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
@@ -63,18 +56,6 @@ fn methods(evaluation: &Evaluation) -> String {
     table + &if has_star { styled(DIM, "  * more than chance, at 95%") + "\n" } else { String::new() }
 }
 
-fn order(evaluation: &Evaluation) -> Option<String> {
-    let Difference { accuracy, interval } = evaluation.outcome(Method::Shuffled)?.difference;
-    let points = |change: f32| format!("{:+.1}", 100.0 * change);
-    let verdict = if evaluation.order_mattered()? { "Order mattered" } else { "Order did not clearly matter" };
-    Some(format!(
-        "{verdict}: with each text's {}s shuffled, accuracy changes by {} points (95% interval {}).",
-        evaluation.unit,
-        points(accuracy),
-        interval.map(points).join(" to ")
-    ))
-}
-
 fn classes(evaluation: &Evaluation) -> String {
     let row = |(class, &ClassScores { precision, recall, f1, texts }): (usize, &ClassScores)| {
         let cells =
@@ -105,22 +86,29 @@ fn confusion(evaluation: &Evaluation) -> String {
     titled("Confusion", "(rows are labels, columns are verdicts)", &grid(&headings, &rows))
 }
 
-fn mistakes(evaluation: &Evaluation) -> Option<String> {
-    let tested = evaluation.texts.iter().zip(&evaluation.outcomes[0].predictions);
-    let labelled = tested.filter_map(|(text, prediction)| Some((text, prediction.class?, prediction.confidence?)));
-    let mut wrong: Vec<_> = labelled.filter(|(text, class, _)| text.class != *class).collect();
-    wrong.sort_by(|a, b| b.2.total_cmp(&a.2));
-    wrong.truncate(MISTAKES);
-    let ids = wrong.iter().map(|(text, ..)| crate::app::present::width(&text.id)).max()?;
-    let name = |class: usize| styled(class_style(class), &evaluation.classes[class]);
-    let rows = wrong.iter().map(|&(text, class, confidence)| {
-        format!("  {}  {}, taken for {} ({})\n", fit(&text.id, ids), name(text.class), name(class), percent(confidence))
-    });
-    Some(titled("Surest mistakes", "(worth checking for a wrong label)", &rows.collect::<String>()))
+fn suspects(evaluation: &Evaluation) -> Option<String> {
+    let disputed: Vec<_> = evaluation.suspects.iter().filter_map(|text| Some((text, text.disputed_by()?))).collect();
+    let name = |class: usize| styled(class_style(class), &class_name(&evaluation.classes[class]));
+    let row = |&(suspect, verdict): &(&Suspect, usize)| {
+        format!(
+            "  {}  labelled {} ({} likely), reads as {}\n    {}\n",
+            styled(BOLD, &suspect.id),
+            name(suspect.class),
+            suspect.chance_text(),
+            name(verdict),
+            styled(DIM, &quoted(&suspect.opening, page_width() - 4))
+        )
+    };
+    let mut rows: String = disputed.iter().take(SUSPECTS).map(row).collect();
+    if disputed.len() > SUSPECTS {
+        let more = disputed.len() - SUSPECTS;
+        rows += &aside("  ", &format!("And {more} more: see --format html or jsonl."), page_width());
+    }
+    (!disputed.is_empty()).then(|| titled("Suspects", "(the likeliest wrong label first)", &rows))
 }
 
-fn footer(Provenance { version, seed, corpus_sha256, .. }: &Provenance) -> String {
-    styled(DIM, &format!("tots {version}, seed {seed}, corpus {}", &corpus_sha256[..12])) + "\n"
+fn footer(provenance: &Provenance) -> String {
+    styled(DIM, &provenance.summary()) + "\n"
 }
 
 pub fn conversion(conversion: &Conversion) -> String {

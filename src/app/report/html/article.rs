@@ -1,69 +1,82 @@
-//! Explanations as one web page, which has no script and fetches nothing.
+//! One text's explanation, as part of a page.
 
-use std::path::PathBuf;
-
-use crate::app::present::class_colour;
+use super::Listed;
+use super::pieces::{aside, chip, colour, tag};
+use crate::app::present::lines;
+use crate::app::report::Explanation;
+use crate::app::report::drawing::WIDTH;
+use crate::app::report::markup::{escaped, escaped_lines};
+use crate::app::report::plots::{self, PANEL_WIDTH, Plot};
 use crate::engine::explain::Region;
 use crate::engine::phrases::{points, sentence};
 
-use super::markup::{escaped, escaped_lines};
-use super::{Explanation, lines, svg};
-
 const QUOTE_CELLS: usize = 600;
 const TOOLTIP_CHANNELS: usize = 4;
-pub const CLOSING: &str = "</body>\n</html>\n";
 
-pub fn opening(inputs: &[PathBuf]) -> String {
-    let more = if inputs.len() > 1 { " and others" } else { "" };
-    let title = inputs.first().map(|input| escaped(&input.to_string_lossy())).unwrap_or_default();
+/// From the index to the article of that number, counted from 1.
+pub(super) fn link(number: usize, id: &str) -> String {
+    format!("<a id=\"row-{number}\" href=\"#text-{number}\">{}</a>", escaped(id))
+}
+
+/// A [`body`] as the article of that number, with the way back to its row.
+pub fn numbered(number: usize, body: &str) -> String {
     format!(
-        r#"<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}{more} · tots</title>
-<style>
-{}</style>
-</head>
-<body>
-"#,
-        include_str!("page.css")
+        "<article id=\"text-{number}\">\n<nav><span>No. {number}</span> <a href=\"#row-{number}\">Index</a> \
+        <a href=\"#legend\">Legend</a></nav>\n{body}</article>\n"
     )
 }
 
-pub fn article(explanation: &Explanation) -> String {
-    let Explanation { document, setup, analysis, regions, .. } = explanation;
-    let mut out = format!("<article>\n<h1>{}</h1>\n{}", escaped(&document.id), verdict(explanation));
-    out.extend(setup.warnings.iter().map(|warning| tag("p class=\"warning\"", &sentence(warning))));
+pub fn body(explanation: &Explanation, listed: &Listed) -> String {
+    let Explanation { document, analysis, regions, .. } = explanation;
+    let mut out = tag("h1", &document.id) + &verdict(explanation, listed);
     if !regions.is_empty() {
         out += &tag("h2", &explanation.passages_heading());
         out.extend((1..).zip(*regions).map(|(rank, region)| passage(explanation, rank, region)));
     }
     if !analysis.steps.is_empty() {
-        let about = format!(
-            "The bars measure each {} against the training texts: a bar of half the height is usual there.",
-            analysis.model.unit()
-        );
-        out += &format!("<h2>From start to end</h2>\n{}", tag("p class=\"aside\"", &about));
-        out += &format!("<figure>{}</figure>\n", svg::course(explanation));
+        out += &course(explanation);
         out += &format!("<h2>The text</h2>\n<div class=\"text\">{}</div>\n", text(explanation));
     }
-    let model = format!("Made by tots with the model {}. {}", setup.model_name(), setup.model.report().summary());
-    out + &tag("footer", &model) + "</article>\n"
+    out
 }
 
-/// An element that holds only text. `opening` is its name, then any attributes.
-fn tag(opening: &str, text: &str) -> String {
-    format!("<{opening}>{}</{}>\n", escaped(text), opening.split(' ').next().unwrap_or_default())
+/// The label that the text came with, and whether the verdict agrees.
+fn given_label(listed: &Listed) -> Option<String> {
+    let (class, name) = listed.label.as_ref()?;
+    let held_out = listed.held_out_otherwise().map(|name| format!(" While it was held out it read as {name}."));
+    let training = if listed.is_training { " The model was trained on this text." } else { "" };
+    let mistake = if listed.is_mistake() == Some(true) { " <b class=\"faulty\">✗ mistake</b>" } else { "" };
+    let notes = escaped(&format!("{training}{}", held_out.unwrap_or_default()));
+    Some(format!("<p>Labelled {}.{notes}{mistake}</p>\n", chip(*class, name)))
 }
 
-fn colour(class: usize) -> String {
-    format!("style=\"--class: {}\"", class_colour(class).hex())
+fn course(explanation: &Explanation) -> String {
+    let about = format!(
+        "The bars measure each {} against the training texts: a bar of half the height is usual there.",
+        explanation.analysis.model.unit()
+    );
+    let plot = |Plot { name, note, marks }: &Plot| {
+        format!(
+            "<figure><figcaption>{}{}</figcaption>{}</figure>\n",
+            tag("b", name),
+            tag("span", note),
+            marks.stretched(WIDTH)
+        )
+    };
+    let rank = |(rank, region): (usize, &Region)| {
+        let (place, colour) = (100.0 * plots::place(explanation, region), colour(region.supports));
+        format!("<span style=\"left: {place:.1}%\"><b class=\"rank\" {colour}>{rank}</b></span>")
+    };
+    format!(
+        "<section class=\"course\">\n<h2>From start to end</h2>\n{}{}<div class=\"ranks\">{}</div>\n<p class=\"axis\">{}</p>\n</section>\n",
+        aside(&about),
+        plots::course(explanation).iter().map(plot).collect::<String>(),
+        (1..).zip(explanation.regions).map(rank).collect::<String>(),
+        plots::axis(explanation).map(|words| tag("span", &words)).concat()
+    )
 }
 
-fn verdict(explanation: &Explanation) -> String {
+fn verdict(explanation: &Explanation, listed: &Listed) -> String {
     let analysis = explanation.analysis;
     let verdict = match analysis.verdict {
         Ok(verdict) => verdict,
@@ -76,6 +89,7 @@ fn verdict(explanation: &Explanation) -> String {
         escaped(label),
         escaped(&certainty)
     );
+    out.extend(given_label(listed));
     out.extend(explanation.afterthoughts().map(|text| tag("p", &text)));
     let test = |test: &crate::engine::explain::Test| {
         let (class, word) = if test.passed { ("met", "met") } else { ("unmet", "not met") };
@@ -104,14 +118,19 @@ fn verdict(explanation: &Explanation) -> String {
 fn passage(explanation: &Explanation, rank: usize, region: &Region) -> String {
     let analysis = explanation.analysis;
     let reasons: String = analysis.region_reasons(region).iter().map(|reason| tag("li", reason)).collect();
+    let panel = |comparison| {
+        let Plot { name, note, marks } = plots::comparison(&comparison, region.supports);
+        let (name, key) = (tag("b", &name), tag("span class=\"dashed\"", &note));
+        format!("<figure><figcaption>{name}</figcaption>{}{key}</figure>\n", marks.stretched(PANEL_WIDTH))
+    };
     format!(
         "<section class=\"passage\" {}>\n<h3><b class=\"rank\">{rank}</b> {} <small>{}</small></h3>\n{}<ul>\n{reasons}</ul>\n\
-        <figure>{}</figure>\n</section>\n",
+        <div class=\"panels\">{}</div>\n</section>\n",
         colour(region.supports),
         escaped(&analysis.class_text(region.supports)),
         lines(region.first_line, region.last_line),
         tag("blockquote", &explanation.quote(region, QUOTE_CELLS)),
-        svg::comparison(explanation, region)
+        analysis.compare(region).into_iter().map(panel).collect::<String>()
     )
 }
 
@@ -135,7 +154,9 @@ fn text(explanation: &Explanation) -> String {
             });
         }
         if let Some((rank, region)) = region.filter(|(_, region)| region.steps.start == at) {
-            out += &format!("<mark {} data-rank=\"{rank}\">", colour(region.supports));
+            let is_for = analysis.verdict.is_ok_and(|verdict| verdict.class == region.supports);
+            let side = if is_for { "" } else { " class=\"against\"" };
+            out += &format!("<mark{side} {} data-rank=\"{rank}\">", colour(region.supports));
         }
         let values: Vec<_> =
             channels.iter().map(|(channel, values)| channel.quantity(&channel.number(values[at]), unit)).collect();

@@ -1,0 +1,81 @@
+//! What the summary and the index know of one text.
+
+use serde::{Deserialize, Serialize};
+
+use crate::app::present::{quoted, resample};
+use crate::app::report::drawing::Drawing;
+use crate::app::report::{Explanation, plots};
+
+const OPENING_CELLS: usize = 90;
+/// Enough steps to fill an opening, even where a step is a word.
+const OPENING_STEPS: usize = 30;
+const COURSE_BARS: usize = 16;
+const COURSE_WIDTH: f32 = 96.0;
+const COURSE_HEIGHT: f32 = 24.0;
+
+/// A class's place in its model, which gives its colour, and its name.
+pub type Class = (usize, String);
+
+#[derive(Serialize, Deserialize)]
+pub struct Listed {
+    pub(super) id: String,
+    pub(super) opening: String,
+    pub(super) words: usize,
+    pub(super) verdict: Option<Class>,
+    pub(super) confidence: Option<f32>,
+    /// The label that it came with, if that is one of the model's classes.
+    pub(super) label: Option<Class>,
+    /// Whether the model was trained on it.
+    pub(super) is_training: bool,
+    /// What its label is checked against. For a training text that is what it got when held out, since a model
+    /// repeats even the wrong labels that it has seen.
+    pub(super) judged: Option<Class>,
+    /// Nothing where no class is wanted, or it has no verdict.
+    pub(super) is_wanted: Option<bool>,
+    /// A small picture of its points, from start to end.
+    pub(super) course: Option<String>,
+    /// A sentence on its model.
+    pub(super) model: String,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Listed {
+    pub fn new(explanation: &Explanation) -> Self {
+        let Explanation { document, prose, setup, analysis, .. } = explanation;
+        let (model, verdict) = (&analysis.model, analysis.verdict.ok());
+        let class = |class: usize| (class, analysis.class_name(class).to_owned());
+        let held_out = model.report().held_out_verdict(&document.text);
+        let opening: Vec<_> =
+            analysis.steps.iter().take(OPENING_STEPS).map(|step| prose.spoken_text_of(step)).collect();
+        let course = verdict.map(|verdict| {
+            let mut marks = Drawing::of_height(COURSE_HEIGHT);
+            let heights: Vec<_> = resample(&analysis.course(), COURSE_BARS).collect();
+            plots::leaning(&mut marks, COURSE_WIDTH, &heights, [verdict.class, verdict.rival]);
+            marks.stretched(COURSE_WIDTH)
+        });
+        Self {
+            id: document.id.clone(),
+            opening: if opening.is_empty() { String::new() } else { quoted(&opening.join(" "), OPENING_CELLS) },
+            words: analysis.steps.iter().map(|step| prose.text_of(step).split_whitespace().count()).sum(),
+            verdict: verdict.map(|verdict| class(verdict.class)),
+            confidence: verdict.map(|verdict| verdict.confidence),
+            label: document.label.as_ref().and_then(|label| model.class_named(label).ok()).map(class),
+            is_training: held_out.is_some(),
+            judged: verdict.and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
+            is_wanted: verdict.filter(|_| !analysis.wanted.is_empty()).map(|_| !analysis.is_unwanted()),
+            course,
+            model: format!("Made by tots with the model {}. {}", setup.model_name(), model.report().summary()),
+            warnings: setup.warnings.clone(),
+        }
+    }
+
+    /// Nothing unless it has both a label and a verdict.
+    pub(super) fn is_mistake(&self) -> Option<bool> {
+        Some(self.label.as_ref()? != self.judged.as_ref()?)
+    }
+
+    /// What it got when held out, where that is not its verdict.
+    pub(super) fn held_out_otherwise(&self) -> Option<&str> {
+        self.judged.as_ref().filter(|_| self.judged != self.verdict).map(|(_, name)| name.as_str())
+    }
+}
