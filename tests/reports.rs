@@ -34,7 +34,8 @@ fn column<'a>(page: &'a str, heading: &str) -> Vec<&'a str> {
 #[track_caller]
 fn text_between_tags(markup: &str) -> String {
     let (mut open, mut text) = (Vec::new(), String::new());
-    for piece in without_script(markup).split('<').skip(1) {
+    let markup = without_script(markup);
+    for piece in markup.split('<').skip(1) {
         let (tag, after) = piece.split_once('>').unwrap();
         let name = tag.split(' ').next().unwrap();
         match name.strip_prefix('/') {
@@ -111,6 +112,7 @@ fn the_index_follows_the_input_and_checks_the_labels_that_the_model_knows() {
     let output = scratch.command("explain -m model.tots new.jsonl --expect sea --format html").assert().code(1);
     let page = String::from_utf8_lossy(&output.get_output().stdout);
     assert_eq!(column(&page, "Wanted"), ["no", "yes", "no", "yes", "no", "yes", ""]);
+    assert!(text_between_tags(&page).contains("3\nnot as wanted (sea)"));
 }
 
 #[test]

@@ -6,8 +6,8 @@ import { HOSTILE, MISLABELLED, PHONE, TEXTS, makeReports } from "./reports.ts";
 const { urls, open, close } = await makeReports();
 after(close);
 
-/** With the hostile text and the short one. */
-const ROWS = TEXTS + 2;
+/** With the hostile text, the vague one and the short one. */
+const ROWS = TEXTS + 3;
 
 /** What a listing's visible rows are sorted and filtered by, under one heading. */
 function column(page: Page, heading: string): Promise<string[]> {
@@ -59,7 +59,7 @@ void test("the index sorts numbers as numbers, either way, with empty cells last
 
 void test("filters combine, hide the texts with their rows, and are undone", async () => {
   const { page } = await open(urls.texts, PHONE);
-  const confidences = (await column(page, "Confidence")).filter(Boolean).map((key) => Math.round(Number(key)));
+  const verdicts = await column(page, "Verdict");
   await page.getByLabel("Check").selectOption("mistake");
   assert.deepEqual(await column(page, "Text"), [...MISLABELLED, HOSTILE]);
   await page.getByLabel("Verdict").selectOption("sea");
@@ -74,13 +74,17 @@ void test("filters combine, hide the texts with their rows, and are undone", asy
   await page.getByRole("button", { name: "Show all" }).click();
   assert.equal(await page.locator("article:visible").count(), ROWS);
   await page.getByLabel("Verdict").selectOption(HOSTILE);
-  assert.equal((await column(page, "Text")).length, TEXTS / 3);
+  assert.deepEqual(
+    await column(page, "Verdict"),
+    verdicts.filter((own) => own === HOSTILE),
+  );
 
   await page.getByRole("button", { name: "Show all" }).click();
-  const least = Math.min(...confidences);
-  await page.getByLabel("Confidence, at most").fill(String(least));
-  assert.equal((await column(page, "Text")).length, confidences.filter((own) => own === least).length);
+  await page.getByLabel("Confidence, at most").fill("90");
+  assert.deepEqual(await column(page, "Text"), ["vague"]);
   await page.getByLabel("Confidence, at most").fill("");
+  await page.getByLabel("Confidence, at least").fill("90");
+  assert.equal((await column(page, "Text")).length, ROWS - ["vague", "short"].length);
   await page.getByLabel("Find").fill("NEW-44");
   assert.deepEqual(await column(page, "Text"), ["new-44"]);
 });

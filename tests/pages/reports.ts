@@ -57,12 +57,15 @@ export async function makeReports() {
   save("old.jsonl", training);
   save("new.jsonl", fresh);
   save("hostile.jsonl", [{ ...hostile, label: "sea" }]);
-  save("short.jsonl", [{ id: "short", text: "Too short." }]);
+  save("unlabelled.jsonl", [
+    { id: "vague", text: `Then ${COMMON}. `.repeat(6) },
+    { id: "short", text: "Too short." },
+  ]);
   save("all.jsonl", [...fresh, { ...hostile, label: "sea" }]);
   tots("train old.jsonl --tests evidence -o card.tots");
   tots("train old.jsonl --tests shapelets -o tree.tots");
   const urls = {
-    texts: report("texts", "explain -m card.tots new.jsonl hostile.jsonl short.jsonl"),
+    texts: report("texts", "explain -m card.tots new.jsonl hostile.jsonl unlabelled.jsonl"),
     text: report("text", "explain -m tree.tots hostile.jsonl --all"),
     scorecard: report("scorecard", "rules -m card.tots --words"),
     tree: report("tree", "rules -m tree.tots"),

@@ -17,7 +17,7 @@ use crate::engine::explain::{Region, TOP_REGIONS, TallyLine, Test};
 use crate::engine::phrases::percent;
 use crate::engine::text::Prose;
 use crate::files::settings::Setup;
-use crate::{Analysis, Document, Unit};
+use crate::{Analysis, Document, Step, Unit};
 
 use crate::app::verdict::wanted_names;
 
@@ -41,9 +41,14 @@ impl Explanation<'_> {
         (1..).zip(self.regions).find(|(_, region)| region.steps.contains(&step))
     }
 
-    /// The start of a region's text. Slashes part lines of verse.
+    /// The start of a region's text.
     fn quote(&self, region: &Region, cells: usize) -> String {
-        let rows = self.analysis.steps[region.steps.clone()].iter().map(|step| self.prose.spoken_text_of(step));
+        self.quote_steps(&self.analysis.steps[region.steps.clone()], cells)
+    }
+
+    /// Slashes part lines of verse.
+    fn quote_steps(&self, steps: &[Step], cells: usize) -> String {
+        let rows = steps.iter().map(|step| self.prose.spoken_text_of(step));
         let joint = if self.analysis.model.unit() == Unit::Line { " / " } else { " " };
         quoted(&rows.collect::<Vec<_>>().join(joint), cells)
     }

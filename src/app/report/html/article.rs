@@ -45,9 +45,10 @@ fn given_label(listed: &Listed) -> Option<String> {
     let (class, name) = listed.label.as_ref()?;
     let held_out = listed.held_out_otherwise().map(|name| format!(" While it was held out it read as {name}."));
     let training = if listed.is_training { " The model was trained on this text." } else { "" };
-    let mistake = if listed.is_mistake() == Some(true) { " <b class=\"faulty\">✗ mistake</b>" } else { "" };
+    let lead =
+        if listed.is_mistake() == Some(true) { "<b class=\"faulty\">✗ Mistake:</b> labelled" } else { "Labelled" };
     let notes = escaped(&format!("{training}{}", held_out.unwrap_or_default()));
-    Some(format!("<p>Labelled {}.{notes}{mistake}</p>\n", chip(*class, name)))
+    Some(format!("<p>{lead} {}.{notes}</p>\n", chip(*class, name)))
 }
 
 fn course(explanation: &Explanation) -> String {

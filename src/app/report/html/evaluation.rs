@@ -3,7 +3,7 @@
 use super::frame;
 use super::pieces::{aside, chip, class_meter, grouped, headline, meter, tag};
 use super::table::{Cell, Kind, Table};
-use crate::app::present::quoted;
+use crate::app::present::{quoted, width};
 use crate::app::report::drawing::{DASHED, Drawing, FAINT, GREY};
 use crate::app::report::markup::escaped;
 use crate::engine::evaluate::{Bin, Evaluation, Method, Outcome, Reliability};
@@ -11,8 +11,10 @@ use crate::engine::phrases::{count, list, percent, sentence};
 
 const MOST_SUSPECTS: usize = 500;
 const OPENING_CELLS: usize = 240;
-/// The names of more classes than this stand upright over the confusion matrix.
+/// The title names this many classes.
 const FEW_CLASSES: usize = 3;
+/// Names that take more cells than this together stand upright over the confusion matrix.
+const LEVEL_CELLS: usize = 26;
 /// The side of the calibration plot, and the room for its scales.
 const SIDE: f32 = 240.0;
 const SCALE: f32 = 56.0;
@@ -120,12 +122,12 @@ fn confusion(evaluation: &Evaluation) -> String {
         format!("<tr><th scope=\"row\">{}</th>{cells}</tr>\n", chip(class, &classes[class]))
     };
     format!(
-        "{}<div class=\"wide\"><table class=\"matrix{}\">\n<thead><tr><td>labelled ↓<br>verdict →</td>{}</tr></thead>\n\
+        "{}<div class=\"wide\"><table class=\"matrix{}\">\n<thead><tr><td>verdict →<br>labelled ↓</td>{}</tr></thead>\n\
         <tbody>\n{}</tbody></table></div>\n",
         aside(
             "Framed cells are the right verdicts. The stronger a cell's shade, the more of its row's texts it holds."
         ),
-        if classes.len() > FEW_CLASSES { " upright" } else { "" },
+        if verdicts.iter().map(|name| width(name) + 2).sum::<usize>() > LEVEL_CELLS { " upright" } else { "" },
         verdicts.iter().map(|name| format!("<th scope=\"col\">{}</th>", tag("span", name))).collect::<String>(),
         scores.confusion.iter().enumerate().map(row).collect::<String>()
     )
@@ -144,7 +146,7 @@ fn calibration(Reliability { error, bins }: &Reliability) -> String {
     let table = Table::new(bins)
         .column("Confidence", Kind::Name, |bin| Cell::text(&range(bin.range)))
         .column("Texts", Kind::Number, |bin| Cell::count(bin.texts))
-        .column("Mean", Kind::Number, |bin| Cell::percent(bin.confidence))
+        .column("On average", Kind::Number, |bin| Cell::percent(bin.confidence))
         .column("Right", Kind::Number, |bin| Cell::percent(bin.accuracy))
         .plain();
     format!("{}<div class=\"beside\">{}{table}</div>\n{}", tag("p", &about), calibration_plot(bins), aside(key))

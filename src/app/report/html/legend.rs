@@ -48,7 +48,7 @@ pub fn section(texts: &[Listed]) -> String {
         ),
         (
             channel.stretched(PANEL_WIDTH),
-            "One measurement through a text. Half the height is usual in the training texts. Dark bars lie in a marked \
+            "One measurement through a text. Half the height is usual in the training texts. The stronger bars lie in a marked \
             passage.",
         ),
         (

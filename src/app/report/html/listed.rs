@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::app::present::{quoted, resample};
+use crate::app::present::resample;
 use crate::app::report::drawing::Drawing;
 use crate::app::report::{Explanation, plots};
+use crate::app::verdict::wanted_names;
 
 const OPENING_CELLS: usize = 90;
 /// Enough steps to fill an opening, even where a step is a word.
@@ -30,6 +31,8 @@ pub struct Listed {
     /// What its label is checked against. For a training text that is what it got when held out, since a model
     /// repeats even the wrong labels that it has seen.
     pub(super) judged: Option<Class>,
+    /// The names of the wanted classes, if any.
+    pub(super) wanted: String,
     /// Nothing where no class is wanted, or it has no verdict.
     pub(super) is_wanted: Option<bool>,
     /// A small picture of its points, from start to end.
@@ -45,8 +48,7 @@ impl Listed {
         let (model, verdict) = (&analysis.model, analysis.verdict.ok());
         let class = |class: usize| (class, analysis.class_name(class).to_owned());
         let held_out = model.report().held_out_verdict(&document.text);
-        let opening: Vec<_> =
-            analysis.steps.iter().take(OPENING_STEPS).map(|step| prose.spoken_text_of(step)).collect();
+        let opening = &analysis.steps[..analysis.steps.len().min(OPENING_STEPS)];
         let course = verdict.map(|verdict| {
             let mut marks = Drawing::of_height(COURSE_HEIGHT);
             let heights: Vec<_> = resample(&analysis.course(), COURSE_BARS).collect();
@@ -55,13 +57,14 @@ impl Listed {
         });
         Self {
             id: document.id.clone(),
-            opening: if opening.is_empty() { String::new() } else { quoted(&opening.join(" "), OPENING_CELLS) },
+            opening: if opening.is_empty() { String::new() } else { explanation.quote_steps(opening, OPENING_CELLS) },
             words: analysis.steps.iter().map(|step| prose.text_of(step).split_whitespace().count()).sum(),
             verdict: verdict.map(|verdict| class(verdict.class)),
             confidence: verdict.map(|verdict| verdict.confidence),
             label: document.label.as_ref().and_then(|label| model.class_named(label).ok()).map(class),
             is_training: held_out.is_some(),
             judged: verdict.and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
+            wanted: wanted_names(analysis),
             is_wanted: verdict.filter(|_| !analysis.wanted.is_empty()).map(|_| !analysis.is_unwanted()),
             course,
             model: format!("Made by tots with the model {}. {}", setup.model_name(), model.report().summary()),

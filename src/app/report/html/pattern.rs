@@ -121,7 +121,8 @@ fn usual(model: &Model, channel: usize, supports: usize) -> String {
         let meter = class_meter(class, usual(class).range.map(place), Some(place(usual(class).mean)));
         (model.classes()[class].clone(), meter, rules::span(&low, &high))
     };
-    bar_rows(&format!("{}: middle half and mean", declared.noun(model.unit())), classes.iter().map(row))
+    let rows = bar_rows(&format!("{}: middle half and mean", declared.noun(model.unit())), classes.iter().map(row));
+    format!("<div class=\"ranges\">{rows}</div>")
 }
 
 /// A bar a step, for each channel.

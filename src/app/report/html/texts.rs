@@ -55,13 +55,14 @@ fn tally<'a>(
 fn summary(texts: &[Listed]) -> String {
     let mistakes = tally(texts, Listed::is_mistake);
     let counted = |what: &str, ask: fn(&Listed) -> Option<bool>| Some((grouped(tally(texts, ask)?.0), what.to_owned()));
+    let wanted: BTreeSet<_> = texts.iter().map(|text| text.wanted.as_str()).filter(|names| !names.is_empty()).collect();
     let figures = [
         Some((grouped(texts.len()), "texts".into())),
         mistakes.map(|(wrong, all)| {
             (percent(1.0 - wrong as f32 / all as f32), format!("right, of {} labelled", grouped(all)))
         }),
         mistakes.map(|(wrong, _)| (grouped(wrong), if wrong == 1 { "mistake" } else { "mistakes" }.into())),
-        counted("not as wanted", |text| Some(!text.is_wanted?)),
+        counted(&format!("not as wanted ({})", Vec::from_iter(wanted).join("; ")), |text| Some(!text.is_wanted?)),
         counted(&format!("under {} sure", percent(UNSURE)), |text| Some(text.confidence? < UNSURE)),
         counted("got no label", |text| text.verdict.is_none().then_some(true)),
     ];
@@ -87,8 +88,7 @@ fn verdicts(texts: &[Listed]) -> String {
     Table::new(&groups)
         .column("Verdict", Kind::Name, |own| verdict(own[0]))
         .column("Texts", Kind::Number, |own| Cell::count(own.len()))
-        .column("Share", Kind::Number, |own| Cell::percent(share(own)))
-        .column("", Kind::Picture, |own| {
+        .column("Share", Kind::Picture, |own| {
             let ends = [0.0, share(own)];
             Cell::picture(
                 own[0].verdict.as_ref().map_or(meter(ends, None), |(class, _)| class_meter(*class, ends, None)),
