@@ -165,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_shape_that_classes_share_or_a_mere_level_is_not_what_tells_them_apart() {
-        let features = Features::named(&["length", "commas", "sentiment"]).unwrap();
+        let features = Features::named(&["length", "commas", "joy"]).unwrap();
         let texts =
             [("a", [&[0.0, 9.0][..], &[9.0, 9.0], &[1.0, 2.0]]), ("b", [&[0.0, 9.0], &[0.0, 0.0], &[1.0, 1.0]])];
         let labelled = Arcs::new(texts.map(|(label, columns)| (Some(label), course(&columns)))).unwrap();
