@@ -56,7 +56,10 @@ mod engine;
 mod files;
 
 #[cfg(feature = "cli")]
-pub use app::{command::run, present};
+pub use app::{
+    command::{run, run_with},
+    present,
+};
 pub use engine::corpus::{Cell, Corpus, Document};
 pub use engine::error::{Error, Result};
 pub use engine::explain::{Analysis, Analyzer};

@@ -1,5 +1,6 @@
 //! The command line: parses it, hands it to one front end, and turns the result into an exit status.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -71,11 +72,16 @@ enum Command {
 
 /// Runs the `tots` command on this process's arguments.
 pub fn run() -> ExitCode {
-    let status = dispatch(Cli::parse()).unwrap_or_else(|error| {
+    ExitCode::from(run_with(std::env::args_os()))
+}
+
+/// The same on other arguments, the program's name first. Returns the exit status.
+pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let status = dispatch(Cli::parse_from(arguments)).unwrap_or_else(|error| {
         output::report_error(&error);
         Status::Failed
     });
-    ExitCode::from(status as u8)
+    status as u8
 }
 
 fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {

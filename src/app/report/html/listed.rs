@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::app::present::resample;
 use crate::app::report::drawing::Drawing;
 use crate::app::report::{Explanation, plots};
-use crate::app::verdict::wanted_names;
 
 const OPENING_CELLS: usize = 90;
 /// Enough steps to fill an opening, even where a step is a word.
@@ -64,7 +63,7 @@ impl Listed {
             label: document.label.as_ref().and_then(|label| model.class_named(label).ok()).map(class),
             is_training: held_out.is_some(),
             judged: verdict.and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
-            wanted: wanted_names(analysis),
+            wanted: analysis.wish_text(),
             is_wanted: verdict.filter(|_| !analysis.wanted.is_empty()).map(|_| !analysis.is_unwanted()),
             course,
             model: format!("Made by tots with the model {}. {}", setup.model_name(), model.report().summary()),
