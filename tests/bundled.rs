@@ -47,7 +47,7 @@ fn french_code_and_scraps_get_no_label_but_keep_their_values() {
     let french = "Le chat dort près de la porte. Il fait froid dans la cuisine, et les enfants ne sont pas encore rentrés \
         de l'école. Leur mère prépare une soupe pour le dîner.";
     let cases = [
-        (french, NoLabel::NotEnglish),
+        (french, NoLabel::Language("French")),
         (include_str!("../src/engine/numeric.rs"), NoLabel::Code),
         (include_str!("../data/build_words.py"), NoLabel::Code),
     ];
@@ -61,7 +61,7 @@ fn french_code_and_scraps_get_no_label_but_keep_their_values() {
     }
     assert_eq!(
         analyse("reading-level", "Too short.", Markup::Plain).verdict,
-        Err(NoLabel::TooShort { words: 2, least: 20 })
+        Err(NoLabel::TooShort { words: 2, least: 20, noun: "word" })
     );
     assert_eq!(analyse("reading-level", "# Only a heading", Markup::Markdown).verdict, Err(NoLabel::Empty));
 }

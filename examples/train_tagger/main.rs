@@ -6,6 +6,9 @@ mod corpus;
 #[path = "../../src/engine/features/tagger/perceptron.rs"]
 mod perceptron;
 #[allow(dead_code, reason = "only the cutting of words is needed here")]
+#[path = "../../src/engine/text/scripts.rs"]
+mod scripts;
+#[allow(dead_code, reason = "only the cutting of words is needed here")]
 #[path = "../../src/engine/text/tokens.rs"]
 mod tokens;
 

@@ -28,6 +28,12 @@ pub fn percent(share: f32) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
+/// A number with the digits that matter on a scale of this standard deviation.
+pub fn on_scale(number: f32, spread: f32) -> String {
+    let decimals = (2.0 - (3.0 * spread).log10().floor()).clamp(0.0, 9.0) as usize;
+    format!("{number:.decimals$}")
+}
+
 /// "four", or "14".
 pub fn number_word(number: usize) -> String {
     let words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];

@@ -50,6 +50,9 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
         measurer.aggregator = None;
     }
     let (documents, status) = collection::read(&args.inputs, shared)?;
+    if args.channels.is_empty() {
+        measurer.suit_to(&documents);
+    }
     let unit = *measurer.unit.get_or_insert_with(|| suited_unit(&documents));
     let (channels, courses) = measure(&documents, &measurer, args)?;
     let left_out = courses.iter().filter(|course| course.is_none()).count();

@@ -47,6 +47,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Csv])?;
     let mut measurer = SharedMeasurer::new(&args.measuring, shared)?;
     let (documents, status) = collection::read(&args.inputs, shared)?;
+    measurer.suit_to(&documents);
     let unit = *measurer.unit.get_or_insert_with(|| suited_unit(&documents));
     let courses = Courses::measure(&documents, &measurer, args.measuring.aggregate)?;
     let clustering = Clustering::new(&courses.series, args.groups.map(usize::from), args.seed)?;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::engine::corpus::suit_to_language;
 use crate::engine::features::{Builtin, Features, Measured, Measurer};
 use crate::engine::parallel::Pool;
 use crate::engine::series::aggregate::Aggregator;
@@ -11,6 +12,7 @@ use crate::{Document, Unit};
 use anyhow::{Result, bail};
 
 use crate::app::args::{Measuring, Shared};
+use crate::app::output::note;
 
 /// Measures texts on any thread.
 pub struct SharedMeasurer {
@@ -42,6 +44,13 @@ impl SharedMeasurer {
         let aggregator = model.as_ref().and_then(|model| model.aggregator().cloned()).filter(|_| as_trained);
         let unit = measuring.unit.or(model.map(|model| model.unit()));
         Ok(Self { features: Arc::new(features), unit, aggregator, idle: Pool::default() })
+    }
+
+    /// Of the default channels, keeps those that hold in the language of some texts.
+    pub fn suit_to(&mut self, documents: &[Document]) {
+        if self.features.thrifty {
+            suit_to_language(Arc::make_mut(&mut self.features), documents).iter().for_each(|text| note(text));
+        }
     }
 
     pub fn unit_for(&self, document: &Document) -> Unit {

@@ -103,6 +103,10 @@ pub fn record(model: &Model, with_words: bool) -> Value {
     json!({
         "classes": model.classes(),
         "unit": model.unit(),
+        "language": model.language().map_or("eng", |language| &language.code),
+        "order": model.grades().map(|grades| grades.order.iter().map(|&class| &model.classes()[class]).collect::<Vec<_>>()),
+        "cuts": model.grades().map(|grades| &grades.cuts),
+        "score_error": held_out.and_then(|held_out| held_out.score_error),
         "rules": rules::rules(model).iter().map(rule).collect::<Vec<_>>(),
         "shapelets": rules::sketches(model).into_iter().map(shapelet).collect::<Vec<_>>(),
         "lengths": model.scorecard().map(|card| card.lengths.iter().map(length).collect::<Vec<_>>()),

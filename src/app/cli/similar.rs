@@ -57,6 +57,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let mut measurer = SharedMeasurer::new(&args.measuring, shared)?;
     let (mut documents, status) = collection::read(&args.inputs, shared)?;
     let query = take_query(args, shared, &mut documents)?;
+    measurer.suit_to(&documents);
     let unit = *measurer.unit.get_or_insert_with(|| Unit::suited_to([(query.text.as_str(), query.markup)]));
     let steps: Vec<_> = documents.par_iter().map(|document| measurer.count_steps(document)).collect();
     let channels = Courses::count_channels(&measurer, args.measuring.aggregate);

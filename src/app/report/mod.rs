@@ -51,11 +51,30 @@ impl Explanation<'_> {
         quoted(&rows.collect::<Vec<_>>().join(joint), cells)
     }
 
+    /// A step as it is read, in pieces, each with whether it is a word that puts a region there.
+    fn marked_pieces(&self, at: usize) -> Vec<(String, bool)> {
+        let text = self.prose.spoken_text_of(&self.analysis.steps[at]);
+        let step = &self.analysis.steps[at];
+        let marks = self.region_at(at).into_iter().flat_map(|(_, region)| &region.words);
+        let (mut pieces, mut done) = (Vec::new(), 0);
+        for mark in marks.filter(|mark| (step.start..step.end).contains(&mark.span.start)) {
+            let word = self.prose.spoken_text_of(&Step { start: mark.span.start, end: mark.span.end, ..*step });
+            let before =
+                self.prose.spoken_text_of(&Step { end: mark.span.end, ..*step }).len().saturating_sub(word.len());
+            if before >= done && text.get(before..before + word.len()) == Some(&word) {
+                pieces.extend([(text[done..before].to_owned(), false), (word.clone(), true)]);
+                done = before + word.len();
+            }
+        }
+        pieces.push((text[done..].to_owned(), false));
+        pieces
+    }
+
     fn passages_heading(&self) -> String {
         if !self.analysis.has_wish() {
             "Passages that decide it".into()
         } else {
-            format!("Passages that pull away from {}", self.analysis.wish_text())
+            format!("To mend, for {}", self.analysis.wish_text())
         }
     }
 
@@ -81,7 +100,8 @@ impl Explanation<'_> {
             () if self.analysis.is_unwanted() => format!("; wanted {}", self.analysis.wish_text()),
             () => ", as wanted".into(),
         };
-        format!("{} sure{wanted}", percent(confidence))
+        let score = self.analysis.score_text().map(|score| format!(", score {score}")).unwrap_or_default();
+        format!("{} sure{score}{wanted}", percent(confidence))
     }
 
     /// What follows the tests: how an aggregate is made, and how far the verdict is from changing.

@@ -102,7 +102,7 @@ fn passage(explanation: &Explanation, rank: usize, region: &Region, cells: usize
     let mut out =
         format!("{} {}, {place}  {quote}\n", styled(style.bold(), &format!("{rank:>3}")), styled(style, class));
     let bullet = format!("    {} ", styled(DIM, "·"));
-    out.extend(analysis.region_reasons(region).iter().map(|reason| paragraph(&bullet, reason, cells)));
+    out.extend(analysis.region_notes(region).iter().map(|reason| paragraph(&bullet, reason, cells)));
     // One step has no shape to compare, and a rhyme scheme has said its own.
     let sketch = rules::sketch(&analysis.model, region.shapelet - 1);
     if sketch.shape.len() > 1 && sketch.scheme.is_none() && is_first_of_its_arc(explanation, region, &sketch) {

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::scores::group_count;
-use super::{Difference, Method, Prediction, Provenance, Scores, Support, Suspect, baselines, rewrite, suspects};
+use super::{
+    Difference, Method, Prediction, Provenance, Scored, Scores, Support, Suspect, baselines, rewrite, suspects,
+};
+use crate::engine::corpus::suit_to_language;
 use crate::engine::explain::Detail;
 use crate::engine::features::{Features, Measured};
 use crate::engine::learn::prepare::folds::{FoldSet, Folds};
@@ -68,14 +71,15 @@ impl Evaluation {
         if !(2..=MOST_FOLDS).contains(&folds) {
             return Err(Error::Options(format!("cross-validation takes from 2 to {MOST_FOLDS} folds")));
         }
-        let features = baseline_features(options, baselines);
+        let mut features = baseline_features(options, baselines);
+        let language = suit_to_language(&mut features, corpus.documents());
         let folded = Folded::new(corpus, options, &features, folds, listener)?;
         let (plan, unit) = (&folded.plan, folded.unit);
         check_folds(plan, corpus.classes())?;
         let options = Options { unit: Some(unit), ..options.clone() };
         let trial = Trial { folded: &folded, documents: folded.documents(), options, features, listener };
 
-        let mut notes = [corpus.notes.clone(), notes_on(&folded, folds)].concat();
+        let mut notes = [corpus.notes.clone(), Vec::from_iter(language), notes_on(&folded, folds)].concat();
         let own = trial.predict(Method::Tots)?;
         let outcome = |method, predictions: Vec<Prediction>| {
             let (scores, difference) = (Scores::new(plan, &predictions), Difference::new(plan, &predictions, &own));
@@ -171,9 +175,11 @@ impl Trial<'_> {
             }
             Method::Paper => {
                 let Options { unit, chunk, seed, .. } = *options;
+                // It makes a plain tree, and so learns only the bands of any scores.
+                let unscored = documents.iter().map(|document| Document { score: None, ..document.clone() });
                 self.learn(
                     method,
-                    documents,
+                    &unscored.collect::<Vec<_>>(),
                     &Options { recipe: Recipe::Paper, unit, chunk, seed, ..Options::default() },
                 )
             }
@@ -208,7 +214,10 @@ impl Trial<'_> {
                 let analyse = |analyzer: &mut Analyzer| analyzer.analyse(&documents[text].text, documents[text].markup);
                 let analysis = analyzers.with(|| Analyzer::with_detail(model.clone(), Detail::Verdict), analyse)?;
                 let verdict = analysis.verdict.ok();
+                let truth =
+                    model.grades().and_then(|grades| grades.true_score(Some(plan.labels[text]), documents[text].score));
                 Ok(Prediction {
+                    score: analysis.score().zip(truth).map(|(given, truth)| Scored { given, truth }),
                     class: verdict.map(|verdict| verdict.class),
                     confidence: verdict.map(|verdict| verdict.confidence),
                     support: Support::of(&analysis, plan.labels[text]),

@@ -16,5 +16,5 @@ pub use cross_validation::{Evaluation, MOST_FOLDS, Outcome, Tested};
 pub use method::Method;
 pub use provenance::Provenance;
 pub use reliability::{Bin, Reliability};
-pub use scores::{ClassScores, Difference, Prediction, Scores};
+pub use scores::{ClassScores, Difference, Prediction, Scored, Scores};
 pub use suspects::{Support, Suspect};

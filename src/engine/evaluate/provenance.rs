@@ -25,7 +25,7 @@ impl Provenance {
         let resolved = json!({
             "unit": unit, "channels": channels, "words": features.words, "embedding": features.embedding,
             "aggregate": options.aggregation, "recipe": spelled(&options.recipe), "tests": spelled(&options.tests),
-            "z_normalise": options.z_normalise, "chunk": options.chunk,
+            "z_normalise": options.z_normalise, "chunk": options.chunk, "order": options.order,
         });
         Self {
             version: env!("CARGO_PKG_VERSION"),
@@ -46,6 +46,7 @@ fn digest(corpus: &Corpus) -> String {
         hasher.update(
             json!([document.label, document.group, document.markup == Markup::Markdown, document.text]).to_string(),
         );
+        hasher.update(document.score.map(|score| score.to_string()).unwrap_or_default());
     }
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::Support;
 use crate::engine::learn::prepare::folds::Folds;
+use crate::engine::model::ScoreError;
 use crate::engine::numeric::{mean, wilson_interval};
 
 /// What a method made of one text that it was not trained on.
@@ -13,8 +14,17 @@ pub struct Prediction {
     pub class: Option<usize>,
     /// Only tots gives one.
     pub confidence: Option<f32>,
+    /// Only tots gives one, and only where the classes are grades.
+    pub score: Option<Scored>,
     /// For the text's own label. Only tots gives it.
     pub support: Option<Support>,
+}
+
+/// A text's score, and the one that it should have got.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Scored {
+    pub given: f32,
+    pub truth: f32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -29,6 +39,8 @@ pub struct Scores {
     pub per_class: Vec<ClassScores>,
     /// For each true class, its texts that got each class, and last those that got no label.
     pub confusion: Vec<Vec<usize>>,
+    /// Over the texts that got a score.
+    pub score_error: Option<ScoreError>,
 }
 
 /// A share of nothing counts as 0.
@@ -61,6 +73,7 @@ impl Scores {
         // The number of independent texts that would give the same reach.
         let independent = accuracy * (1.0 - accuracy) * (Z / reach).powi(2);
         let trials = if reach > 0.0 { (independent.round() as usize).min(hits.len()) } else { group_count(plan) };
+        let scored = predictions.iter().filter_map(|prediction| prediction.score);
         Self {
             accuracy,
             interval: wilson_interval(accuracy, trials),
@@ -68,6 +81,7 @@ impl Scores {
             folds: plan.other_folds(0).map(of_fold).collect(),
             per_class,
             confusion,
+            score_error: ScoreError::of(&scored.map(|Scored { given, truth }| (given, truth)).collect::<Vec<_>>()),
         }
     }
 

@@ -1,7 +1,8 @@
 //! The sentences that every layout of an evaluation shares.
 
 use super::{Difference, Evaluation, Method, Provenance, Suspect};
-use crate::engine::phrases::{count, percent};
+use crate::engine::numeric::{mean, mean_and_spread};
+use crate::engine::phrases::{count, on_scale, percent};
 
 impl Evaluation {
     /// What was tested, and how.
@@ -13,6 +14,15 @@ impl Evaluation {
             self.unit,
             count(self.folds, "fold")
         )
+    }
+
+    /// How far off the scores were, where the classes are grades.
+    pub fn score_text(&self) -> Option<String> {
+        let (own, error) = (&self.outcomes[0], self.outcomes[0].scores.score_error?);
+        let truths: Vec<f32> = own.predictions.iter().filter_map(|prediction| Some(prediction.score?.truth)).collect();
+        let (middle, spread) = mean_and_spread(&truths);
+        let by_guess = mean(&truths.iter().map(|truth| (truth - middle).abs()).collect::<Vec<_>>());
+        Some(format!("Scores were {}; guessing the mean is off by {}.", error.text(spread), on_scale(by_guess, spread)))
     }
 
     /// What shuffling did, if it was tried.

@@ -16,6 +16,7 @@ use crate::engine::numeric::{add_scaled, argmax, mean};
 
 /// The model is applied to what is left of the text at most this often.
 const MOST_TRIALS: usize = 7;
+const LEAST_STRENGTH: f32 = 1e-3;
 
 /// A text that the model can be applied to again.
 pub(super) struct Rereading<'a> {
@@ -43,6 +44,12 @@ pub(super) fn find(analysis: &Analysis, goal: &Goal, text: &mut Rereading) -> Ve
         if let Some(contest) = goal.is_clearly_missed(&points).then(|| goal.contest(&points)).flatten() {
             is_marked[step] = true;
             findings.extend(of_step(analysis, step, contest, goal.shortfall(&points)));
+        } else if let Some((row, Contest { class, against })) = goal.overlong(text.measured.step_words[step]) {
+            is_marked[step] = true;
+            findings.push(Region {
+                strength: LEAST_STRENGTH,
+                ..region(analysis, step..step + 1, row, true, class, against)
+            });
         }
     }
     findings.sort_by(|a, b| b.strength.total_cmp(&a.strength));

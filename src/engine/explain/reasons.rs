@@ -13,10 +13,14 @@ use crate::engine::phrases::{percent, points, sentence};
 const MOST_CHANNELS: usize = 2;
 
 impl Analysis {
-    /// A region's class and its reasons, on one line. A finding has its advice for reasons.
+    /// What there is to say of a region: for a finding what would help, and otherwise its reasons.
+    pub fn region_notes(&self, region: &Region) -> Vec<String> {
+        self.region_advice(region).map_or_else(|| self.region_reasons(region), |advice| vec![advice])
+    }
+
+    /// A region's class and its notes, on one line.
     pub fn region_message(&self, region: &Region) -> String {
-        let class = self.class_text(region.supports);
-        let reasons = self.region_advice(region).map_or_else(|| self.region_reasons(region), |advice| vec![advice]);
+        let (class, reasons) = (self.class_text(region.supports), self.region_notes(region));
         if reasons.is_empty() { format!("leans {class}") } else { format!("{class}: {}", reasons.join(" · ")) }
     }
 

@@ -15,11 +15,21 @@ pub const UNKNOWN: u32 = u32::MAX;
 /// A token's term, and the term of the pair that it ends.
 pub type Terms = [u32; 2];
 
+/// A long word's first letters, and an ellipsis. In most languages its inflections, and many compounds, share them.
+pub fn stem(word: &str) -> Option<String> {
+    const LETTERS: usize = 6;
+    let (end, _) = word.char_indices().nth(LETTERS)?;
+    word.starts_with(char::is_alphabetic).then(|| format!("{}…", &word[..end]))
+}
+
 /// Numbers its words from 0, and its pairs after them.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Vocabulary {
     words: Vec<Box<str>>,
     pairs: Vec<(u32, u32)>,
+    /// Whether a word that it lacks counts as its [`stem`].
+    #[serde(default)]
+    pub has_stems: bool,
     #[serde(skip)]
     index: OnceLock<Index>,
 }
@@ -32,7 +42,7 @@ struct Index {
 
 impl Vocabulary {
     pub fn new(words: Vec<Box<str>>, pairs: Vec<(u32, u32)>) -> Self {
-        Self { words, pairs, index: OnceLock::new() }
+        Self { words, pairs, has_stems: false, index: OnceLock::new() }
     }
 
     /// The number of terms.
@@ -61,7 +71,9 @@ impl Vocabulary {
     }
 
     pub fn term_of(&self, word: &str) -> u32 {
-        self.index().words.get(word).copied().unwrap_or(UNKNOWN)
+        let words = &self.index().words;
+        let by_stem = || words.get(&*self.has_stems.then(|| stem(word))??);
+        words.get(word).or_else(by_stem).copied().unwrap_or(UNKNOWN)
     }
 
     /// Appends the terms of one step, given its words' terms.

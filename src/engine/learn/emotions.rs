@@ -21,7 +21,7 @@ pub fn train(corpus: &Corpus) -> Result<Vec<u8>> {
     let labels: Option<Vec<_>> = examples.all.iter().map(|example| class_of(&example.piece.document.label)).collect();
     let labels = labels.ok_or_else(|| Error::Corpus(format!("every label must be one of {CLASSES:?}")))?;
     let plan = Folds::new(CLASSES.len(), labels, (0..examples.all.len()).collect(), 1, 0);
-    let terms = TermCorpus::new(&mut examples, &plan);
+    let terms = TermCorpus::new(&mut examples, &plan, false);
     let settings = Settings { cost: 0.2, even_scale: 1.0, balanced: true };
     let model = WordModel::fit(&terms, &plan, &plan.outside(0), settings);
     let scorer = WordScorer::new((*terms.vocabulary).clone(), &model.importance, &model.weights, CLASSES.len());

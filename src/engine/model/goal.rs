@@ -2,7 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Decision, Model};
+use crate::engine::features::Builtin;
+use crate::engine::numeric::add_scaled;
 
 /// The acceptable scores, ends included.
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,6 +51,15 @@ impl Hash for ScoreRange {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.bits().hash(hasher);
     }
+}
+
+/// How far outside a class one step must lie to be a finding by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bar {
+    /// In the units of [`Goal::shortfall`].
+    pub shortfall: f32,
+    /// Easy words make up for length in a score, but not for that of a step longer than this.
+    pub words: u32,
 }
 
 /// The ways in which a text may pass.
@@ -122,14 +135,35 @@ impl<'a> Goal<'a> {
         self.nearest(points).map_or(0.0, |target| self.distance(target, points))
     }
 
-    /// Whether one step's own points are past the bar of every acceptable class.
-    pub fn is_clearly_missed(&self, points: &[f32]) -> bool {
-        let is_past =
-            |target: &Target| self.model.bars.get(target.class).is_some_and(|&bar| self.distance(target, points) > bar);
-        self.targets.iter().all(is_past)
+    fn is_past_every_bar(&self, is_past: impl Fn(&Target, Bar) -> bool) -> bool {
+        self.targets.iter().all(|target| self.model.bars.get(target.class).is_some_and(|&bar| is_past(target, bar)))
     }
 
-    /// The same, but on a scale only to the side on which the points of the `whole` text miss.
+    /// Whether one step's own points are clearly outside every acceptable class.
+    pub fn is_clearly_missed(&self, points: &[f32]) -> bool {
+        self.is_past_every_bar(|target, bar| self.distance(target, points) > bar.shortfall)
+    }
+
+    /// For a step that is clearly too long, the row that counts length, and where that pulls the score.
+    pub fn overlong(&self, words: u32) -> Option<(usize, Contest)> {
+        if !self.is_past_every_bar(|_, bar| words > bar.words) {
+            return None;
+        }
+        let (model, grades, card) = (self.model, self.model.grades.as_ref()?, self.model.scorecard.as_ref()?);
+        let length = model.features.builtin.iter().position(|&channel| channel == Builtin::Words)?;
+        let is_length = |row: &usize| {
+            let matcher = &model.patterns[*row].matcher;
+            matcher.learned().is_some() && matcher.form().is_stepwise() && matcher.channels() == [length]
+        };
+        let row = (0..card.rows()).find(is_length)?;
+        let mut longer = card.whole().start.clone();
+        add_scaled(&mut longer, 1.0, &card.weights[row]);
+        let is_up = grades.position(&longer) > grades.position(&card.whole().start);
+        let far = grades.points_at(grades.cuts[0] + 100.0 * if is_up { grades.spread } else { -grades.spread });
+        Some((row, self.contest(&far).filter(|_| self.shortfall(&far) > 0.0)?))
+    }
+
+    /// As [`Goal::shortfall`], but on a scale only to the side on which the points of the `whole` text miss.
     pub fn excess(&self, whole: &[f32]) -> impl Fn(&[f32]) -> f32 {
         let side = self.model.grades.as_ref().zip(self.nearest(whole)).map(|(grades, target)| {
             let [low, high] = target.scores;

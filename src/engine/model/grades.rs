@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::engine::numeric::{centred, correlation, is_moderate, mean};
+use crate::engine::phrases::on_scale;
 
 /// Each class is a band of scores. A class gains on the one below it in step with the score, so a scorecard's points
 /// and the score say the same.
@@ -68,8 +69,7 @@ impl Grades {
 
     /// A score or a difference of scores, with the digits that matter on this scale.
     pub fn text(&self, score: f32) -> String {
-        let decimals = (2.0 - (3.0 * self.spread).log10().floor()).clamp(0.0, 9.0) as usize;
-        format!("{score:.decimals$}")
+        on_scale(score, self.spread)
     }
 
     pub(super) fn is_sound(&self, classes: usize) -> bool {
@@ -99,9 +99,9 @@ impl ScoreError {
         (!pairs.is_empty()).then(|| Self { mean_error: mean(&errors), correlation: correlation(&scores, &truths) })
     }
 
-    /// "off by 0.41 on average (correlation 0.77)".
-    pub fn text(&self, grades: &Grades) -> String {
-        format!("off by {} on average (correlation {:.2})", grades.text(self.mean_error), self.correlation)
+    /// "off by 0.41 on average (correlation 0.77)", for true scores with this standard deviation.
+    pub fn text(&self, spread: f32) -> String {
+        format!("off by {} on average (correlation {:.2})", on_scale(self.mean_error, spread), self.correlation)
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) use decision::Decision;
 pub use domain::{Domain, NoLabel};
 pub(crate) use drift_check::DriftCheck;
 pub use goal::ScoreRange;
-pub(crate) use goal::{Contest, Goal};
+pub(crate) use goal::{Bar, Contest, Goal};
 pub use grades::{Grades, ScoreError};
 pub(crate) use learned::{Curve, Learned, Reading};
 pub(crate) use pattern::{Finding, LEAST_ARC_STEPS, Summary, stretched};
@@ -66,9 +66,9 @@ pub struct Model {
     /// Where the classes are bands of one score.
     #[serde(default)]
     pub(crate) grades: Option<Grades>,
-    /// For each class, how far outside it one step must lie to be a finding by itself. A plain tree has none.
+    /// One for each class. A plain tree has none.
     #[serde(default)]
-    pub(crate) bars: Vec<f32>,
+    pub(crate) bars: Vec<Bar>,
     pub(crate) tree: Tree,
     pub(crate) calibration: Calibration,
     pub(crate) domain: Domain,
@@ -177,7 +177,8 @@ impl Model {
         };
         let bands = list(&grades.order.iter().map(band).collect::<Vec<_>>(), "and");
         let error = self.report.held_out.as_ref().and_then(|held_out| held_out.score_error);
-        let error = error.map(|error| format!(" Held-out scores were {}.", error.text(grades))).unwrap_or_default();
+        let error =
+            error.map(|error| format!(" Held-out scores were {}.", error.text(grades.spread))).unwrap_or_default();
         Some(format!("Each text gets a score: {bands}.{error}"))
     }
 

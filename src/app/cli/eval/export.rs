@@ -48,6 +48,8 @@ struct TextRecord<'a> {
     fold: usize,
     confidence: Option<f32>,
     label_chance: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f32>,
     predicted: std::collections::BTreeMap<Method, Option<&'a str>>,
 }
 
@@ -60,6 +62,7 @@ fn text_records(evaluation: &Evaluation) -> impl Iterator<Item = TextRecord<'_>>
         fold: text.fold + 1,
         confidence: evaluation.outcomes[0].predictions[at].confidence,
         label_chance: evaluation.outcomes[0].predictions[at].support.map(|support| support.chance),
+        score: evaluation.outcomes[0].predictions[at].score.map(|score| score.given),
         predicted: evaluation
             .outcomes
             .iter()

@@ -16,6 +16,7 @@ pub fn evaluation(evaluation: &Evaluation) -> String {
     let sections = [
         Some(prose(&evaluation.summary())),
         Some(methods(evaluation)),
+        evaluation.score_text().map(|text| prose(&text)),
         evaluation.order_text().map(|text| prose(&text)),
         Some(classes(evaluation)),
         Some(confusion(evaluation)),

@@ -118,7 +118,7 @@ fn verdict(explanation: &Explanation, listed: &Listed) -> String {
 
 fn passage(explanation: &Explanation, rank: usize, region: &Region) -> String {
     let analysis = explanation.analysis;
-    let reasons: String = analysis.region_reasons(region).iter().map(|reason| tag("li", reason)).collect();
+    let reasons: String = analysis.region_notes(region).iter().map(|reason| tag("li", reason)).collect();
     let panel = |comparison| {
         let Plot { name, note, marks } = plots::comparison(&comparison, region.supports);
         let (name, key) = (tag("b", &name), tag("span class=\"dashed\"", &note));
@@ -161,7 +161,9 @@ fn text(explanation: &Explanation) -> String {
         }
         let values: Vec<_> =
             channels.iter().map(|(channel, values)| channel.quantity(&channel.number(values[at]), unit)).collect();
-        let (title, words) = (escaped(&values.join(" · ")), escaped(&explanation.prose.spoken_text_of(step)));
+        let piece = |(text, is_marked): (String, bool)| if is_marked { tag("b", &text) } else { escaped(&text) };
+        let (title, words) =
+            (escaped(&values.join(" · ")), explanation.marked_pieces(at).into_iter().map(piece).collect::<String>());
         out += &format!("<span title=\"line {}: {title}\">{words}</span>", step.line);
         if region.is_some_and(|(_, region)| region.steps.end == at + 1) {
             out += "</mark>";

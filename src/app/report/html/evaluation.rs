@@ -91,7 +91,8 @@ fn methods(evaluation: &Evaluation) -> String {
     let key = (evaluation.outcomes.len() > 1).then(|| {
         aside("All methods had the same folds. Differences are in percentage points; * is more than chance, at 95%.")
     });
-    table + &key.unwrap_or_default() + &evaluation.order_text().map(|text| tag("p", &text)).unwrap_or_default()
+    let remarks = [evaluation.score_text(), evaluation.order_text()].into_iter().flatten();
+    table + &key.unwrap_or_default() + &remarks.map(|text| tag("p", &text)).collect::<String>()
 }
 
 fn classes(evaluation: &Evaluation) -> String {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::app::present::resample;
 use crate::app::report::drawing::Drawing;
 use crate::app::report::{Explanation, plots};
+use crate::engine::text::scripts::rough_word_count;
 
 const OPENING_CELLS: usize = 90;
 /// Enough steps to fill an opening, even where a step is a word.
@@ -23,6 +24,7 @@ pub struct Listed {
     pub(super) words: usize,
     pub(super) verdict: Option<Class>,
     pub(super) confidence: Option<f32>,
+    pub(super) score: Option<String>,
     /// The label that it came with, if that is one of the model's classes.
     pub(super) label: Option<Class>,
     /// Whether the model was trained on it.
@@ -30,9 +32,9 @@ pub struct Listed {
     /// What its label is checked against. For a training text that is what it got when held out, since a model
     /// repeats even the wrong labels that it has seen.
     pub(super) judged: Option<Class>,
-    /// The names of the wanted classes, if any.
+    /// What is wanted of it, if anything.
     pub(super) wanted: String,
-    /// Nothing where no class is wanted, or it has no verdict.
+    /// Nothing where nothing is wanted, or it has no verdict.
     pub(super) is_wanted: Option<bool>,
     /// A small picture of its points, from start to end.
     pub(super) course: Option<String>,
@@ -57,14 +59,15 @@ impl Listed {
         Self {
             id: document.id.clone(),
             opening: if opening.is_empty() { String::new() } else { explanation.quote_steps(opening, OPENING_CELLS) },
-            words: analysis.steps.iter().map(|step| prose.text_of(step).split_whitespace().count()).sum(),
+            words: analysis.steps.iter().map(|step| rough_word_count(&prose.text_of(step))).sum(),
             verdict: verdict.map(|verdict| class(verdict.class)),
             confidence: verdict.map(|verdict| verdict.confidence),
+            score: analysis.score_text(),
             label: document.label.as_ref().and_then(|label| model.class_named(label).ok()).map(class),
             is_training: held_out.is_some(),
             judged: verdict.and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
             wanted: analysis.wish_text(),
-            is_wanted: verdict.filter(|_| !analysis.wanted.is_empty()).map(|_| !analysis.is_unwanted()),
+            is_wanted: verdict.filter(|_| analysis.has_wish()).map(|_| !analysis.is_unwanted()),
             course,
             model: format!("Made by tots with the model {}. {}", setup.model_name(), model.report().summary()),
             warnings: setup.warnings.clone(),

@@ -128,6 +128,7 @@ fn index(texts: &[Listed]) -> String {
         })
         .column("Verdict", Kind::Choice, |(_, text)| verdict(text))
         .column("Confidence", Kind::Percent, |(_, text)| text.confidence.map(Cell::percent))
+        .column("Score", Kind::Number, |(_, text)| text.score.as_ref().map(|score| Cell::new(escaped(score), score)))
         .column("Labelled", Kind::Choice, |(_, text)| text.label.as_ref().map(class))
         .column("Check", Kind::Choice, |(_, text)| {
             let held_out = text.held_out_otherwise().map(|name| tag("small", &format!("held out: {name}")));

@@ -93,7 +93,9 @@ impl<'a> Prepared<'a> {
             notes.push(format!("left out {} with no prose", count(pieces.len() - examples.all.len(), "text")));
         }
         let (plan, can_hold_out) = plan(corpus, &examples, options.seed, &mut notes)?;
-        let terms = (features.words || features.has(Builtin::Surprisal)).then(|| TermCorpus::new(&mut examples, &plan));
+        let has_stems = features.language.as_ref().is_some_and(|language| !language.is_unspaced);
+        let terms = (features.words || features.has(Builtin::Surprisal))
+            .then(|| TermCorpus::new(&mut examples, &plan, has_stems));
         if let Some((terms, column)) =
             terms.as_ref().zip(features.builtin.iter().position(|&channel| channel == Builtin::Surprisal))
         {

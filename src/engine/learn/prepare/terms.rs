@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::examples::{Example, Examples};
 use super::folds::Folds;
 use crate::engine::features::Markov;
-use crate::engine::features::vocabulary::{UNKNOWN, Vocabulary};
+use crate::engine::features::vocabulary::{UNKNOWN, Vocabulary, stem};
 use crate::engine::features::word_scorer::{TermCounter, sublinear};
 
 /// The most words and the most pairs kept, the commonest first.
@@ -19,6 +19,9 @@ const MANY_TOKENS: usize = 600_000;
 const MANY_GROUPS: usize = 100;
 /// For each this many tokens a term needs one more group, or rare terms would push the weights out of the cache.
 const TOKENS_A_GROUP: usize = 3_000_000;
+/// A word stays whole if one in this many groups has it, and at least so many.
+const GROUPS_A_COMMON_WORD: usize = 50;
+const LEAST_COMMON_GROUPS: usize = 4;
 
 /// The groups that have a term, counted over texts in group order.
 #[derive(Clone, Copy)]
@@ -52,8 +55,8 @@ pub fn in_group_order(plan: &Folds, texts: &[usize]) -> Vec<usize> {
 }
 
 impl TermCorpus {
-    /// Also gives each example its terms, and blanks its private words.
-    pub fn new(examples: &mut Examples, plan: &Folds) -> Self {
+    /// Also gives each example its terms, and blanks its private words. With `has_stems`, uncommon words count by those.
+    pub fn new(examples: &mut Examples, plan: &Folds, has_stems: bool) -> Self {
         let blank = examples.spellings.len() as u32;
         examples.spellings.push(Box::default());
         for Example { words, private, .. } in &mut examples.all {
@@ -63,10 +66,10 @@ impl TermCorpus {
         let is_large = tokens > MANY_TOKENS && plan.groups.iter().any(|&group| group >= MANY_GROUPS);
         let least_groups = if is_large { 3 + (tokens / TOKENS_A_GROUP) as u32 } else { 2 };
         let ordered = in_group_order(plan, &plan.outside(0));
-        let mut spreads = vec![Spread::NONE; examples.spellings.len()];
-        for &text in &ordered {
-            examples.all[text].words.iter().for_each(|&word| spreads[word as usize].meet(plan.groups[text]));
+        if has_stems {
+            stem_uncommon_words(examples, plan, &ordered);
         }
+        let mut spreads = word_spreads(examples, plan, &ordered);
         spreads[blank as usize] = Spread::NONE;
         let words = spreads.into_iter().enumerate().map(|(word, spread)| ((&examples.spellings[word], word), spread));
         let words = commonest(words.collect(), least_groups);
@@ -88,7 +91,8 @@ impl TermCorpus {
         };
         let pairs = commonest((0..threads).into_par_iter().flat_map_iter(count_pairs).collect(), least_groups);
 
-        let vocabulary = Vocabulary::new(words.into_iter().map(|(spelling, _)| spelling.clone()).collect(), pairs);
+        let mut vocabulary = Vocabulary::new(words.into_iter().map(|(spelling, _)| spelling.clone()).collect(), pairs);
+        vocabulary.has_stems = has_stems;
         let count = |counter: &mut TermCounter, example: &mut Example| {
             let mut terms = Vec::with_capacity(example.words.len());
             for words in example.words_by_step() {
@@ -135,6 +139,35 @@ impl TermCorpus {
         }
         markov
     }
+}
+
+/// `ordered` are the texts, in group order.
+fn word_spreads(examples: &Examples, plan: &Folds, ordered: &[usize]) -> Vec<Spread> {
+    let mut spreads = vec![Spread::NONE; examples.spellings.len()];
+    for &text in ordered {
+        examples.all[text].words.iter().for_each(|&word| spreads[word as usize].meet(plan.groups[text]));
+    }
+    spreads
+}
+
+fn stem_uncommon_words(examples: &mut Examples, plan: &Folds, ordered: &[usize]) {
+    let groups = plan.groups.iter().max().map_or(0, |last| last + 1);
+    let common = (groups / GROUPS_A_COMMON_WORD).max(LEAST_COMMON_GROUPS) as u32;
+    let (mut stems, mut replacements) = (FxHashMap::default(), Vec::new());
+    for (word, spread) in (0..).zip(word_spreads(examples, plan, ordered)) {
+        let own = (spread.groups < common).then(|| stem(&examples.spellings[word as usize])).flatten();
+        replacements.push(own.map_or(word, |own| {
+            *stems.entry(own).or_insert_with_key(|own| {
+                examples.spellings.push(own.as_str().into());
+                examples.spellings.len() as u32 - 1
+            })
+        }));
+    }
+    examples
+        .all
+        .iter_mut()
+        .flat_map(|example| &mut example.words)
+        .for_each(|word| *word = replacements[*word as usize]);
 }
 
 /// Commonest first, which also keeps the weights that are used most together in the cache.

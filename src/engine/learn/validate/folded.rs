@@ -40,7 +40,7 @@ impl<'a> Folded<'a> {
         let mut examples = examples::measure(&pieces, features, unit, listener)?;
         let labels = examples.all.iter().map(|example| corpus.class_of(example.piece.document)).collect();
         let plan = Folds::new(corpus.classes().len(), labels, groups::find(&examples), folds, options.seed);
-        let terms = TermCorpus::new(&mut examples, &plan);
+        let terms = TermCorpus::new(&mut examples, &plan, false);
         Ok(Self { unit, plan, terms, chunk_size, left_out: pieces.len() - examples.all.len(), examples })
     }
 
