@@ -41,7 +41,7 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `files` | [`Model::open`], [`Model::save`], [`Corpus::read`], [`corpus`] and [`settings`] |
+//! | `files` | [`Model::open`], [`Model::save`], [`Corpus::read`], [`Labels`], [`corpus`] and [`settings`] |
 //! | `embeddings` | [`embedding`], which downloads and runs Sentence-BERT |
 //! | `cli`, the default | The program, with both of those |
 //! | `libtorch` | A second runtime for embeddings, and a transformer's sentiment |
@@ -66,4 +66,4 @@ pub use engine::{evaluate, explain as analysis, explore, features, learn, limits
 #[cfg(feature = "embeddings")]
 pub use files::embedding;
 #[cfg(feature = "files")]
-pub use files::{corpus, decode::Encoding, formats::InputFormat, settings};
+pub use files::{corpus, decode::Encoding, formats::InputFormat, labels::Labels, settings};

@@ -1,10 +1,12 @@
 //! `tots train`: from a corpus to a model file.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
+use crate::engine::features::{Features, Ignored};
 use crate::engine::learn::{self, Recipe, Tests};
 use crate::engine::phrases::{count, list};
-use crate::{Corpus, Model};
+use crate::{Corpus, Labels, Model};
 use anyhow::Result;
 
 use super::{Status, rules};
@@ -33,6 +35,15 @@ pub struct Learning {
     /// Learn only these classes of the corpus
     #[arg(long, value_delimiter = ',', value_name = "LABELS")]
     only: Vec<String>,
+    /// A CSV of id and label that overrides the corpus's labels, as the viewer writes it
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// Leave these words and phrases, one a line, out of every channel, now and whenever the model is used
+    #[arg(long, value_name = "FILE")]
+    ignore: Option<PathBuf>,
+    /// What that file holds. It may be a pipe, which can be read only once.
+    #[arg(skip)]
+    ignored: OnceLock<Ignored>,
     /// The method
     #[arg(long, value_enum, default_value = "standard")]
     recipe: Recipe,
@@ -64,15 +75,32 @@ pub struct Learning {
 }
 
 impl Learning {
+    /// Without the ignored phrases, so that baselines do not see them either.
     pub fn corpus(&self, shared: &Shared) -> Result<Corpus> {
-        let corpus = Corpus::gather(self.corpus.as_deref(), &self.classes, &self.reading.options(shared))?;
+        let (ignored, corpus) = (self.ignored(shared)?, self.corpus_as_given(shared)?);
+        Ok(if ignored.is_empty() { corpus } else { corpus.without(ignored).into_owned() })
+    }
+
+    fn corpus_as_given(&self, shared: &Shared) -> Result<Corpus> {
+        let (path, options) = (self.corpus.as_deref(), self.reading.options(shared));
+        let corpus = match &self.labels {
+            Some(labels) => Labels::read(labels, shared.encoding)?.gather(path, &self.classes, &options)?,
+            None => Corpus::gather(path, &self.classes, &options)?,
+        };
         Ok(if self.only.is_empty() { corpus } else { corpus.only(&self.only)? })
     }
 
+    fn ignored(&self, shared: &Shared) -> Result<&Ignored> {
+        let unread = self.ignore.as_ref().filter(|_| self.ignored.get().is_none());
+        let read = unread.map(|path| Ignored::read(path, shared.encoding)).transpose()?;
+        Ok(self.ignored.get_or_init(|| read.unwrap_or_default()))
+    }
+
     pub fn options(&self, shared: &Shared) -> Result<learn::Options> {
+        let features = self.measuring.features(self.recipe.features(), shared)?;
         Ok(learn::Options {
             unit: self.measuring.unit,
-            features: Some(self.measuring.features(self.recipe.features(), shared)?),
+            features: Some(Features { ignored: self.ignored(shared)?.clone(), ..features }),
             aggregation: self.measuring.aggregate,
             recipe: self.recipe,
             tests: self.tests,
@@ -88,7 +116,7 @@ impl Learning {
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl])?;
     Model::check_destination(&args.output)?;
-    let (corpus, options) = (args.learning.corpus(shared)?, args.learning.options(shared)?);
+    let (corpus, options) = (args.learning.corpus_as_given(shared)?, args.learning.options(shared)?);
     let learn::Trained { model, notes } = learn::train(&corpus, &options, &progress::listener(args.learning.progress))?;
     model.save(&args.output)?;
     notes.iter().for_each(|text| note(text));

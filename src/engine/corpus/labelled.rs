@@ -1,10 +1,13 @@
 //! A labelled corpus, tidied for learning.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Document, folded};
+use crate::engine::features::Ignored;
 use crate::engine::limits;
 use crate::engine::phrases::{count, list};
 use crate::{Error, Result};
@@ -50,6 +53,24 @@ impl Corpus {
             |document: &Document| classes.iter().any(|name| Some(key(name)) == document.label.as_deref().map(key));
         let documents: Vec<_> = self.documents.into_iter().filter(is_named).collect();
         Ok(Self { classes: check_classes(&documents)?, documents, notes: self.notes })
+    }
+
+    /// With these phrases cut out of its texts. Each text keeps its place, even if nothing is left of it.
+    pub fn without(&self, ignored: &Ignored) -> Cow<'_, Self> {
+        if ignored.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut corpus = self.clone();
+        corpus
+            .documents
+            .par_iter_mut()
+            .for_each(|document| document.text = ignored.cut_from(&document.text).text.into());
+        let changed = corpus.documents.iter().zip(&self.documents).filter(|(new, old)| new.text != old.text).count();
+        corpus.notes.push(match changed {
+            0 => "found none of the ignored words and phrases in any text".into(),
+            _ => format!("left the ignored words and phrases out of {}", count(changed, "text")),
+        });
+        Cow::Owned(corpus)
     }
 
     pub fn documents(&self) -> &[Document] {

@@ -185,7 +185,15 @@ impl Measurer {
         self.restarts
     }
 
+    /// The steps' spans are in `text`, and may have ignored phrases inside them that are none of their tokens.
     pub fn measure(&mut self, text: &str, markup: Markup, unit: Unit) -> Result<Measured> {
+        let rest = self.features.ignored.cut_from(text);
+        let mut measured = self.measure_all_of(&rest.text, markup, unit)?;
+        rest.restore(&mut measured.steps);
+        Ok(measured)
+    }
+
+    fn measure_all_of(&mut self, text: &str, markup: Markup, unit: Unit) -> Result<Measured> {
         let prose = Prose::new(text, markup);
         let steps: Vec<Step> = prose.steps(unit).take(limits::STEPS + 1).collect();
         if steps.len() > limits::STEPS {

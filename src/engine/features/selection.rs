@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Builtin, Channel, Group, Lexicon, Markov};
+use super::{Builtin, Channel, Group, Ignored, Lexicon, Markov};
 use crate::engine::embedding::DIMENSIONS;
 use crate::{Error, Result};
 
@@ -16,6 +16,9 @@ pub struct Features {
     /// Whether evidence is learned from words.
     pub words: bool,
     pub embedding: bool,
+    /// What is cut out of a text before it is measured.
+    #[serde(default, skip_serializing_if = "Ignored::is_empty")]
+    pub ignored: Ignored,
     /// Whether the costly channels came with the defaults and were not asked for, so that training may leave them unread.
     #[serde(skip)]
     pub thrifty: bool,

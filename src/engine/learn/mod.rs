@@ -4,6 +4,7 @@
 pub mod emotions;
 mod finish;
 mod fit;
+mod ignoring;
 mod options;
 pub(crate) mod prepare;
 mod progress;

@@ -1,11 +1,13 @@
 //! The course of training: prepare the corpus, learn a model from all of it, and test models learned from less.
 
+use std::sync::Arc;
+
 use super::prepare::Prepared;
 use super::progress::{Progress, run_stage};
 use super::propose::Sample;
 use super::run::Learner;
 use super::validate::held_out::{self, Trial};
-use super::{Options, Recipe, Tests, finish};
+use super::{Options, Recipe, Tests, finish, ignoring};
 use crate::Result;
 use crate::engine::corpus::Corpus;
 use crate::engine::model::{DriftCheck, Model};
@@ -24,7 +26,10 @@ enum Run {
 
 /// Learns a model. The same corpus and options give the same model on any number of threads.
 pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + Sync)) -> Result<Trained> {
-    let data = Prepared::new(corpus, options, listener)?;
+    let (given, (ignored, options)) = (corpus, ignoring::set_apart(options));
+    let (corpus, options) = (&*given.without(&ignored), &options);
+    let mut data = Prepared::new(corpus, options, listener)?;
+    ignoring::point_back(&mut data.examples.all, given, &ignored);
     let is_quick = options.effective_tests() == Tests::Channels && options.recipe == Recipe::Standard;
     let (sample, tested) = (Sample::new(&data), held_out::folds_to_test(&data, is_quick));
     let learner = Learner::new(&sample, options, &tested, listener)?;
@@ -46,5 +51,6 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
     held_out::record(&mut model, &data, &trials, sample.texts.iter().copied().zip(verdicts));
     let read = model.channels_read().into_iter().filter_map(|channel| data.features.builtin.get(channel).copied());
     model.drift_check = DriftCheck::take(read, model.unit);
+    Arc::make_mut(&mut model.features).ignored = ignored;
     Ok(Trained { model, notes: [corpus.notes.clone(), data.notes.clone()].concat() })
 }
