@@ -7,7 +7,7 @@ pub mod decode;
 #[cfg(feature = "embeddings")]
 pub mod embedding;
 pub mod formats;
-mod ignore_file;
+pub mod ignore_file;
 pub mod labels;
 mod lexicon_file;
 mod model_file;

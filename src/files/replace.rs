@@ -9,6 +9,10 @@ use crate::{Error, Result};
 /// A kill or a full disk leaves the old file as it was. Through a link it replaces the file, and not the link.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    // Renaming would replace a file whatever its permissions, and a device as well.
+    if target.metadata().is_ok_and(|old| !old.is_file() || old.permissions().readonly()) {
+        return Err(Error::input(path.display(), "it is read-only, or not a plain file"));
+    }
     let write = || -> io::Result<()> {
         // `create_new` gives the permissions of any new file, where a temporary file's are private.
         let mut file =

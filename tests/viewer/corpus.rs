@@ -70,8 +70,8 @@ fn a_folder_is_a_true_label_only_under_a_model_with_that_class() {
     let scratch = topics();
     let mut terminal = view(&scratch, "texts");
     terminal.sees("model reading-level");
-    assert!(!terminal.text().contains("true label"), "{}", terminal.text());
-    terminal.press("x").sees("no text has a true label");
+    assert!(!terminal.text().lines().nth(2).unwrap().contains("label"), "{}", terminal.text());
+    terminal.press("x").sees("no text has a label");
     terminal.press("jjmG").selects("topics").press(ENTER).sees("wrong on 1").sees("model topics");
     assert!(terminal.selected().contains("farm/4.txt"));
 }
@@ -119,5 +119,5 @@ fn training_texts_are_judged_by_their_held_out_verdicts() {
     scratch.write_corpus("texts.jsonl", &texts);
     scratch.output("train texts.jsonl -o topics.tots");
     let mut terminal = crate::Terminal::start(crate::command(&scratch, "texts.jsonl -m topics.tots"), 120, 30);
-    terminal.sees("Held-out verdicts for 60 training texts").sees("wrong on 4").press("x").sees("4 of 60");
+    terminal.sees("Held-out verdicts").sees("wrong on 4").press("x").sees("4 of 60");
 }

@@ -62,7 +62,7 @@ fn a_file_that_cannot_be_read_is_a_row_with_its_reason() {
             "{screen}"
         );
     }
-    terminal.press(ENTER).sees("--encoding utf-16le").press("J").sees("No label");
+    terminal.press(ENTER).sees("--encoding utf-16le").press("J").sees("No verdict");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn no_keys_at_no_size_crash_it() {
     let mut terminal = view(&scratch, "odd courses.jsonl -m courses.tots");
     terminal.sees("42 texts");
     let mut random = fastrand::Rng::with_seed(7);
-    let keys = "jjjkkhlgG[],.123344\r\r\r\t /fcsSxiaoJKnNm?\x04\x15";
+    let keys = "jjjkkhlgG[],.123344\r\r\r\t /fcsSxiaoJKnNm?LLv+u0IdWt\x04\x15";
     for _ in 0..600 {
         match random.u8(..12) {
             0 => terminal

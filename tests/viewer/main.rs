@@ -6,6 +6,7 @@ mod common;
 mod corpus;
 mod faults;
 mod reloading;
+mod reviewing;
 mod screens;
 mod terminal;
 mod text;

@@ -6,7 +6,7 @@ use crate::terminal::{ENTER, ESC, Terminal};
 use crate::{command, courses, topics, view};
 
 /// The screen without the figures that any change to training would shift.
-fn steady(terminal: &Terminal) -> String {
+pub fn steady(terminal: &Terminal) -> String {
     let text: Vec<char> = terminal.text().chars().collect();
     let is_share = |at: usize| text[at..].iter().find(|c| !c.is_ascii_digit()) == Some(&'%');
     let steady = |(at, &c): (usize, &char)| match c {
@@ -35,7 +35,7 @@ fn a_scorecard() {
 fn a_model_of_shapelets_on_a_wide_terminal() {
     let scratch = courses();
     let mut terminal = Terminal::start(command(&scratch, "courses.jsonl -m courses.tots"), 120, 30);
-    terminal.sees("40 training texts").press("4").sees("Taken from");
+    terminal.sees("40 labelled texts").press("4").sees("Taken from");
     assert_snapshot!("shapelet_rules", steady(&terminal));
     terminal.press(ENTER).sees("matching pattern 1").press(ENTER).sees("Match 1");
     assert_snapshot!("shapelet_match", steady(&terminal));

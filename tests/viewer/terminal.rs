@@ -112,8 +112,11 @@ impl Terminal {
 
     /// Waits for a frame that has `phrase`, and no work in progress.
     pub fn sees(&mut self, phrase: &str) -> &mut Self {
-        let is_busy =
-            |text: &str| text.lines().take(1).any(|tabs| tabs.contains("analysing") || tabs.contains("searching"));
+        let is_busy = |text: &str| {
+            text.lines()
+                .take(1)
+                .any(|tabs| ["analysing", "searching", "training…"].iter().any(|work| tabs.contains(work)))
+        };
         self.until(|text| text.contains(phrase) && !is_busy(text))
     }
 

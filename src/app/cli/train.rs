@@ -117,7 +117,8 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl])?;
     Model::check_destination(&args.output)?;
     let (corpus, options) = (args.learning.corpus_as_given(shared)?, args.learning.options(shared)?);
-    let learn::Trained { model, notes } = learn::train(&corpus, &options, &progress::listener(args.learning.progress))?;
+    let learn::Trained { model, notes, .. } =
+        learn::train(&corpus, &options, &progress::listener(args.learning.progress))?;
     model.save(&args.output)?;
     notes.iter().for_each(|text| note(text));
     if model.holds_words() {

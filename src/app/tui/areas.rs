@@ -16,6 +16,8 @@ pub struct Areas {
     pub list: Rect,
     pub summary: Rect,
     pub details: Rect,
+    /// The keys that give labels.
+    pub bar: Rect,
     pub footer: Rect,
     /// Inside the overlay's border.
     pub popup: Rect,

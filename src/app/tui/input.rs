@@ -3,7 +3,8 @@
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::app::{App, Overlay, Purpose, Request, Screen};
+use super::app::{App, Overlay, Prompt, Purpose, Request, Screen};
+use super::corpus::Queue;
 use super::keys::{self, Action};
 use super::picker::Choice;
 use super::scroll::Motion;
@@ -24,7 +25,7 @@ impl App {
     }
 
     fn press(&mut self, key: KeyEvent) -> Option<Request> {
-        self.notice = None;
+        (self.notice, self.is_awaiting) = (None, false);
         if (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL) {
             return Some(Request::Quit);
         }
@@ -38,10 +39,20 @@ impl App {
             self.press_in_prompt(key);
             return None;
         }
-        match (keys::action(self.screen, key), &self.overlay) {
+        match (keys::action(self.screen, self.digits_label(), key), &self.overlay) {
             (action @ Some(Action::Suspend | Action::Redraw), _) | (action, None) => return self.act(action?),
             (_, Some(Overlay::Picker(_))) if key.code == KeyCode::Char(' ') => self.accept(),
-            (_, Some(Overlay::Picker(picker))) if key.code == KeyCode::Enter && !picker.is_multiple => self.accept(),
+            (_, Some(Overlay::Picker(picker))) if key.code == KeyCode::Enter && picker.toggle.is_none() => {
+                self.accept()
+            }
+            (_, Some(Overlay::Changes)) if key.code == KeyCode::Enter && self.summary.moved > 0 => {
+                self.overlay = None;
+                self.choose(Choice::Queue(Some(Queue::Moved)));
+            }
+            (action @ Some(Action::Save | Action::PickQueue), Some(Overlay::Changes)) => {
+                self.overlay = None;
+                return self.act(action?);
+            }
             (Some(Action::Move(motion)), _) => self.go_in_overlay(motion),
             _ => self.overlay = None,
         }
@@ -61,10 +72,21 @@ impl App {
                 self.prompt = None;
             }
             (KeyCode::Enter, _) => {
-                if let Some(prompt) = self.prompt.take().filter(|prompt| prompt.purpose == Purpose::Search) {
-                    self.search(&prompt.typed);
+                if let Some(prompt) = self.prompt.take() {
+                    self.submit(&prompt);
                 }
             }
+            _ => {}
+        }
+    }
+
+    fn submit(&mut self, Prompt { purpose, typed }: &Prompt) {
+        let words = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+        match purpose {
+            Purpose::Search => self.search(typed),
+            Purpose::Label if !words.is_empty() => self.label(&words),
+            Purpose::Ignore if !words.is_empty() => self.ignore(&words, true),
+            Purpose::Save if !words.is_empty() => self.save(typed.trim()),
             _ => {}
         }
     }
@@ -94,7 +116,7 @@ impl App {
         let Some(entry) = picker.entries.get_mut(picker.cursor.at) else { return };
         entry.chosen = !entry.chosen;
         let choice = entry.choice.clone();
-        if !picker.is_multiple {
+        if picker.toggle.is_none() {
             self.overlay = None;
         }
         self.choose(choice);
@@ -116,7 +138,7 @@ impl App {
     }
 
     fn click(&mut self, position: Position) {
-        (self.notice, self.prompt) = (None, None);
+        (self.notice, self.prompt, self.is_awaiting) = (None, None, false);
         let row_in = |area: Rect| area.contains(position).then(|| usize::from(position.y - area.y));
         let areas = self.areas;
         if let Some(overlay) = &mut self.overlay {

@@ -11,6 +11,7 @@ mod fit;
 mod input;
 mod keys;
 mod picker;
+mod review;
 mod rulebook;
 mod screen;
 mod scroll;
@@ -22,22 +23,26 @@ mod view;
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
+use crate::files::changes::Method;
 use crate::files::settings::Choices;
 use anyhow::{Context, Result, bail};
 use clap::error::{ContextKind, ContextValue};
 
 use crate::app::args::{Format, Reading, Shared};
+use crate::app::output::note;
 use crate::app::status::Status;
 use app::{App, Request};
 use corpus::Library;
+use review::{Notebook, Paths, Review};
 use tasks::{Event, Waker};
 use terminal::Terminal;
 
 /// Results that stream in are drawn about this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(60);
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -48,6 +53,12 @@ pub struct Args {
     /// Mark only what pulls away from these classes
     #[arg(long, value_delimiter = ',', value_name = "LABEL")]
     expect: Vec<String>,
+    /// Where labels are read and written [default: INPUT.labels.csv]
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// Where the words and phrases that training ignores are read and written [default: INPUT.ignore]
+    #[arg(long, value_name = "FILE")]
+    ignore: Option<PathBuf>,
     /// Look for changed files every second, where the system does not tell of them, as on a network drive
     #[arg(long)]
     poll: bool,
@@ -68,15 +79,28 @@ pub fn run(args: &Args, shared: &Shared, program: &clap::Command) -> Result<Stat
     let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
     let (sender, events) = channel();
     let waker = Waker::new(sender.clone());
-    let library = Library::open(&args.paths, args.reading.options(shared), workspace, args.poll, &waker);
-    let mut app = App::new(library, shared.model.clone(), &waker);
-    let mut terminal = Terminal::open(sender).context("cannot use this terminal")?;
+    let method = if args.poll { Method::Poll(POLL_INTERVAL) } else { Method::Events };
+    let mut paths = Paths::beside(&args.paths);
+    paths.labels = args.labels.clone().unwrap_or(paths.labels);
+    paths.ignore = args.ignore.clone().unwrap_or(paths.ignore);
+    let notebook = Notebook::open(paths, shared.encoding, method, &waker);
+    let library =
+        Library::open(&args.paths, args.reading.options(shared), workspace, notebook.labels.clone(), method, &waker);
+    let mut app = App::new(library, Review::new(notebook), shared.model.clone(), &waker);
+    interact(&mut app, Terminal::open(sender).context("cannot use this terminal")?, &events, &waker)?;
+    if let Some(flags) = app.review.notebook.flags_for_edits() {
+        note(&format_args!("your changes are saved; `tots train` and `tots eval` read them with {flags}"));
+    }
+    Ok(Status::Success)
+}
 
+/// Until the user quits.
+fn interact(app: &mut App, mut terminal: Terminal, events: &Receiver<Event>, waker: &Waker) -> Result<()> {
     let (mut resting, mut more_input) = (false, false);
     loop {
         app.settle(terminal.area()?);
         if !more_input {
-            terminal.draw(|frame| view::draw(frame, &app))?;
+            terminal.draw(|frame| view::draw(frame, app))?;
         }
         let event = if resting { events.recv_timeout(PROGRESS_INTERVAL).ok() } else { events.recv().ok() };
         resting = matches!(event, Some(Event::Progress));
@@ -86,7 +110,7 @@ pub fn run(args: &Args, shared: &Shared, program: &clap::Command) -> Result<Stat
         let Some(Event::Input(input)) = event else { continue };
         let input = input.context("cannot read the terminal")?;
         match app.handle(input.event) {
-            Some(Request::Quit) => return Ok(Status::Success),
+            Some(Request::Quit) => return Ok(()),
             Some(Request::Suspend) => terminal.lend(terminal::suspend)?,
             Some(Request::Redraw) => terminal.repaint()?,
             Some(Request::Edit { file, line }) => {

@@ -1,12 +1,13 @@
-//! Lists to choose from: of orders, classes, channels and models.
+//! Lists to choose from: of orders, classes, channels, models, queues and words.
 
 use std::path::{Path, PathBuf};
 
 use crate::Model;
 use crate::engine::model::bundled;
 use crate::engine::phrases::count;
+use crate::files::ignore_file::IgnoreList;
 
-use super::corpus::{Order, Summary};
+use super::corpus::{Order, Queue, Summary};
 use super::scroll::Cursor;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -17,6 +18,12 @@ pub enum Choice {
     Channel(usize),
     /// Nothing for each text's own, from `tots.toml`.
     Model(Option<PathBuf>),
+    /// Nothing for every text.
+    Queue(Option<Queue>),
+    /// To be ignored, or no longer.
+    Word(String),
+    /// A model file to replace, or nothing to keep it.
+    Replace(Option<PathBuf>),
 }
 
 pub struct Entry {
@@ -30,8 +37,8 @@ pub struct Picker {
     pub title: &'static str,
     pub entries: Vec<Entry>,
     pub cursor: Cursor,
-    /// Whether several entries can be chosen at once.
-    pub is_multiple: bool,
+    /// Where several entries can be chosen at once, what choosing one does.
+    pub toggle: Option<&'static str>,
 }
 
 fn entry(choice: Choice, name: impl Into<String>, note: impl Into<String>) -> Entry {
@@ -43,7 +50,7 @@ impl Picker {
         let mark = |entry: Entry| Entry { chosen: chosen.contains(&entry.choice), ..entry };
         let entries: Vec<_> = entries.into_iter().map(mark).collect();
         let at = entries.iter().position(|entry| entry.chosen).unwrap_or_default();
-        Self { title, entries, cursor: Cursor { at, top: 0 }, is_multiple: false }
+        Self { title, entries, cursor: Cursor { at, top: 0 }, toggle: None }
     }
 
     pub fn orders(current: Order) -> Self {
@@ -59,6 +66,30 @@ impl Picker {
         Self::new("Show the texts whose verdict is", entries, &[Choice::Class(current.map(String::from))])
     }
 
+    pub fn queues(current: Option<Queue>) -> Self {
+        let queues = Queue::ALL.map(|queue| entry(Choice::Queue(Some(queue)), queue.name(), queue.note()));
+        let entries = queues.into_iter().chain([entry(Choice::Queue(None), "all texts", "")]);
+        Self::new("Review", entries, current.map(|queue| Choice::Queue(Some(queue))).as_slice())
+    }
+
+    pub fn words(words: &[String], ignored: &IgnoreList) -> Self {
+        let entries =
+            words.iter().map(|word| Entry { chosen: ignored.has(word), ..entry(Choice::Word(word.clone()), word, "") });
+        Self {
+            entries: entries.collect(),
+            toggle: Some("ignore or keep"),
+            ..Self::new("Ignore in the next training", [], &[])
+        }
+    }
+
+    pub fn replacing(model: &Path) -> Self {
+        let entries = [
+            entry(Choice::Replace(None), "keep it", "and choose another name"),
+            entry(Choice::Replace(Some(model.into())), "replace it", model.display().to_string()),
+        ];
+        Self::new("There is a model of that name", entries, &[])
+    }
+
     /// Those that are drawn come first, and then the rest that the model reads.
     pub fn channels(model: &Model, shown: &[usize]) -> Self {
         let (read, mut channels) =
@@ -71,11 +102,11 @@ impl Picker {
             entry(Choice::Channel(at), format!("{}{star}", channel.name), channel.description)
         });
         let chosen: Vec<_> = shown.iter().map(|&channel| Choice::Channel(channel)).collect();
-        Self { is_multiple: true, ..Self::new("Channels (* the model uses it)", entries, &chosen) }
+        Self { toggle: Some("show or hide"), ..Self::new("Channels (* the model uses it)", entries, &chosen) }
     }
 
-    /// The bundled ones, the one named with `-m`, and the files in the current folder and beside the inputs.
-    pub fn models(inputs: &[PathBuf], named: Option<&Path>, current: Option<&Path>) -> Self {
+    /// The bundled ones, those `named` with `-m` or trained here, and the files in the current folder and beside the inputs.
+    pub fn models(inputs: &[PathBuf], named: &[&Path], current: Option<&Path>) -> Self {
         let mut folders: Vec<&Path> = vec![Path::new(".")];
         folders.extend(inputs.iter().filter_map(|input| if input.is_dir() { Some(&**input) } else { input.parent() }));
         folders.dedup();
@@ -83,7 +114,7 @@ impl Picker {
         let mut files: Vec<PathBuf> = found.map(|file| file.path()).collect();
         files.retain(|file| file.extension().is_some_and(|extension| extension == "tots"));
         files.iter_mut().for_each(|file| *file = file.strip_prefix(".").unwrap_or(file).into());
-        files.extend(named.filter(|&named| bundled::named(named).is_none()).map(PathBuf::from));
+        files.extend(named.iter().filter(|named| bundled::named(named).is_none()).map(PathBuf::from));
         files.sort();
         files.dedup();
 

@@ -74,15 +74,18 @@ impl Rulebook {
             let quote = quote(model, &sketch, items);
             (sketch, quote.unwrap_or_default())
         };
-        let first_words =
-            |shapelet| rules::words(model, shapelet).into_iter().take(LISTED_WORDS).map(|(word, _)| word).collect();
         Self {
             branches: branches(model),
             sketches: rules::sketches(model).into_iter().map(with_quote).collect(),
-            words: (1..=model.patterns().len()).map(first_words).collect(),
+            words: (1..=model.patterns().len()).map(|shapelet| first_words(model, shapelet, LISTED_WORDS)).collect(),
             setup,
         }
     }
+}
+
+/// The words and pairs that say most of a pattern, by its number.
+pub fn first_words(model: &Model, shapelet: usize, count: usize) -> Vec<String> {
+    rules::words(model, shapelet).into_iter().take(count).map(|(word, _)| word).collect()
 }
 
 /// Depth first, with the branch where a pattern is present first, as [`rules::rules`] has its leaves.

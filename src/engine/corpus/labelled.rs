@@ -43,14 +43,17 @@ impl Corpus {
 
     /// Keeps only the named classes.
     pub fn only(self, classes: &[String]) -> Result<Self> {
-        if let Some(missing) = classes.iter().find(|name| !self.classes.iter().any(|class| key(class) == key(name))) {
+        if let Some(missing) =
+            classes.iter().find(|name| !self.classes.iter().any(|class| label_key(class) == label_key(name)))
+        {
             return Err(Error::Corpus(format!(
                 "the corpus has no class {missing:?}, only {}",
                 list(&self.classes, "and")
             )));
         }
-        let is_named =
-            |document: &Document| classes.iter().any(|name| Some(key(name)) == document.label.as_deref().map(key));
+        let is_named = |document: &Document| {
+            classes.iter().any(|name| Some(label_key(name)) == document.label.as_deref().map(label_key))
+        };
         let documents: Vec<_> = self.documents.into_iter().filter(is_named).collect();
         Ok(Self { classes: check_classes(&documents)?, documents, notes: self.notes })
     }
@@ -98,7 +101,7 @@ fn leave_out(documents: &mut Vec<Document>, notes: &mut Vec<String>, why: &str, 
 }
 
 /// What labels that mean the same have in common. Spreadsheets turn the label 1 into 1.0.
-fn key(label: &str) -> String {
+pub(crate) fn label_key(label: &str) -> String {
     let label = folded(&label.split_whitespace().collect::<Vec<_>>().join(" "));
     let is_whole = |(whole, fraction): &(&str, &str)| whole.parse::<i64>().is_ok() && matches!(*fraction, "0" | "00");
     label.split_once(['.', ',']).filter(is_whole).map_or(&*label, |(whole, _)| whole).to_owned()
@@ -108,7 +111,7 @@ fn key(label: &str) -> String {
 fn unify_labels(documents: &mut [Document], notes: &mut Vec<String>) {
     let mut spellings = BTreeMap::<String, BTreeMap<String, usize>>::new();
     for label in documents.iter().filter_map(|document| document.label.as_ref()) {
-        *spellings.entry(key(label)).or_default().entry(label.clone()).or_default() += 1;
+        *spellings.entry(label_key(label)).or_default().entry(label.clone()).or_default() += 1;
     }
     let mut renamed = BTreeMap::new();
     for uses in spellings.values().filter(|uses| uses.len() > 1) {

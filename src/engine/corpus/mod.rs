@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use unicode_normalization::UnicodeNormalization;
 
 pub use labelled::Corpus;
+pub(crate) use labelled::label_key;
 
 use crate::engine::text::{Markup, Unit};
 

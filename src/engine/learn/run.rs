@@ -44,6 +44,8 @@ pub struct Draft {
     pub word_share: f32,
     /// For each text of the sample, its class under channels and weights that were fitted without its fold.
     pub verdicts: Vec<usize>,
+    /// Likewise its log-odds of each class, where a scorecard was tried.
+    pub log_odds: Vec<Vec<f32>>,
 }
 
 impl<'a> Learner<'a> {
@@ -171,7 +173,7 @@ impl<'a> Learner<'a> {
             let questions = Questions::new(sample, narrow);
             let choice = tree::choose(&questions, held_out, most_leaves);
             if choice.is_as_good(&questions, held_out, &card.verdicts) {
-                return self.of_tree(&questions, choice, held_out);
+                return Draft { log_odds: card.log_odds, ..self.of_tree(&questions, choice, held_out) };
             }
         }
         self.of_card(&card, held_out)
@@ -187,7 +189,13 @@ impl<'a> Learner<'a> {
 
     fn of_tree(&self, questions: &Questions, choice: tree::Choice, held_out: FoldSet) -> Draft {
         let (tree, patterns) = choice.tree.finish(questions, held_out);
-        Draft { model: self.model(patterns, tree, held_out), word_rows: 0, word_share: 0.0, verdicts: choice.verdicts }
+        Draft {
+            model: self.model(patterns, tree, held_out),
+            word_rows: 0,
+            word_share: 0.0,
+            verdicts: choice.verdicts,
+            log_odds: Vec::new(),
+        }
     }
 
     fn of_card(&self, card: &Card, held_out: FoldSet) -> Draft {
@@ -221,6 +229,12 @@ impl<'a> Learner<'a> {
         let whole = AtLength::whole(whole, card.start.clone(), card.rows.iter().map(|(row, _)| row.usual).collect());
         let scorecard = Scorecard { lengths: short.chain([whole]).collect(), weights };
         let model = Model { scorecard: Some(scorecard), ..version(held_out) };
-        Draft { model, word_rows: card.word_rows, word_share: card.word_share, verdicts: card.verdicts.clone() }
+        Draft {
+            model,
+            word_rows: card.word_rows,
+            word_share: card.word_share,
+            verdicts: card.verdicts.clone(),
+            log_odds: card.log_odds.clone(),
+        }
     }
 }

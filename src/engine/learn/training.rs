@@ -6,6 +6,7 @@ use super::prepare::Prepared;
 use super::progress::{Progress, run_stage};
 use super::propose::Sample;
 use super::run::Learner;
+use super::validate::chances;
 use super::validate::held_out::{self, Trial};
 use super::{Options, Recipe, Tests, finish, ignoring};
 use crate::Result;
@@ -16,11 +17,14 @@ use crate::engine::model::{DriftCheck, Model};
 pub struct Trained {
     pub model: Model,
     pub notes: Vec<String>,
+    /// For each document of the corpus, each class's chance by a scorecard that was fitted without its group. Nothing
+    /// where a tree was forced, or for a text that a very large corpus left out of its sample.
+    pub held_out: Vec<Option<Vec<f32>>>,
 }
 
 enum Run {
-    /// With each sampled text's cross-validated class.
-    Whole(Box<Model>, Vec<usize>),
+    /// With each sampled text's cross-validated class and log-odds.
+    Whole(Box<Model>, Vec<usize>, Vec<Vec<f32>>),
     Tested(Trial),
 }
 
@@ -38,13 +42,14 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
         if held_out != 0 {
             return Run::Tested(Trial::new(&draft.model, &data, held_out));
         }
-        let verdicts = std::mem::take(&mut draft.verdicts);
-        Run::Whole(Box::new(finish::finish(draft, &data, options.most_patterns(data.plan.classes))), verdicts)
+        let (verdicts, log_odds) = (std::mem::take(&mut draft.verdicts), std::mem::take(&mut draft.log_odds));
+        Run::Whole(Box::new(finish::finish(draft, &data, options.most_patterns(data.plan.classes))), verdicts, log_odds)
     };
     let (mut model, mut verdicts, mut trials) = (data.blank.clone(), Vec::new(), Vec::new());
+    let mut log_odds = Vec::new();
     for run in run_stage("Choosing patterns", &[&[0], &tested[..]].concat(), listener, run) {
         match run {
-            Run::Whole(whole, own) => (model, verdicts) = (*whole, own),
+            Run::Whole(whole, classes, odds) => (model, verdicts, log_odds) = (*whole, classes, odds),
             Run::Tested(trial) => trials.push(trial),
         }
     }
@@ -52,5 +57,6 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
     let read = model.channels_read().into_iter().filter_map(|channel| data.features.builtin.get(channel).copied());
     model.drift_check = DriftCheck::take(read, model.unit);
     Arc::make_mut(&mut model.features).ignored = ignored;
-    Ok(Trained { model, notes: [corpus.notes.clone(), data.notes.clone()].concat() })
+    let held_out = chances::by_document(&sample, &log_odds, corpus.documents().len());
+    Ok(Trained { model, held_out, notes: [corpus.notes.clone(), data.notes.clone()].concat() })
 }

@@ -71,6 +71,10 @@ impl Labels {
         Self { path: path.into(), ..Self::default() }
     }
 
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// The row of a text, by the first of its names that has one: the id, and the label that it gives.
     pub(crate) fn row_for(&self, names: &Names) -> Option<(&str, &str)> {
         let mut rows = names.iter().filter_map(|name| self.rows.get_key_value(name));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::files::formats::FileKind;
 
-use super::{App, Overlay, Prompt, Purpose, Request, Screen};
+use super::{App, Overlay, Purpose, Request, Screen};
 use crate::app::tui::corpus::{Order, Query};
 use crate::app::tui::keys::Action;
 use crate::app::tui::picker::{Choice, Picker};
@@ -28,10 +28,8 @@ impl App {
             Action::NextStep(by) => self.reader.next_step(by > 0),
             Action::NextRegion(by) => self.next_region(by > 0),
             Action::NextMatch(by) => self.next_match(by, false),
-            Action::Search => self.prompt = Some(Prompt { purpose: Purpose::Search, typed: String::new() }),
-            Action::FilterByName => {
-                self.prompt = Some(Prompt { purpose: Purpose::FilterByName, typed: self.list.filter.name.clone() });
-            }
+            Action::Search => self.prompt_for(Purpose::Search, String::new()),
+            Action::FilterByName => self.prompt_for(Purpose::FilterByName, self.list.filter.name.clone()),
             Action::FilterByClass => self.pick(Picker::classes(&self.summary, self.list.filter.class.as_deref())),
             Action::ToggleMisclassified => self.toggle_misclassified(),
             Action::Sort => self.pick(Picker::orders(self.list.order)),
@@ -40,14 +38,26 @@ impl App {
                 self.pick(Picker::channels(&self.reader.findings()?.setup.model, &self.reader.channels))
             }
             Action::PickModel => {
-                self.pick(Picker::models(
-                    &self.library.inputs,
-                    self.named_model.as_deref(),
-                    self.chosen_model.as_deref(),
-                ));
+                let trained = self.review.trainer.retrained.as_ref().map(|new| &*new.path);
+                let named: Vec<_> = self.named_model.as_deref().into_iter().chain(trained).collect();
+                self.pick(Picker::models(&self.library.inputs, &named, self.chosen_model.as_deref()));
             }
             Action::ToggleAllRegions => self.toggle_marking(Marking::AllRegions),
             Action::ToggleMotifs => self.toggle_marking(Marking::Motifs),
+            Action::ToggleLabelling => {
+                (self.review.is_labelling, self.is_disordered) = (!self.review.is_labelling, true)
+            }
+            Action::Label(key) => self.label_by_key(key),
+            Action::NameLabel => {
+                self.review.is_labelling = true;
+                self.prompt_for(Purpose::Label, String::new());
+            }
+            Action::Undo => self.undo(),
+            Action::Ignore => self.offer_to_ignore(),
+            Action::PickQueue => self.pick(Picker::queues(self.list.filter.queue)),
+            Action::Train => self.train(),
+            Action::Changes => self.show_changes(),
+            Action::Save => self.offer_to_save(),
             Action::Summary => self.overlay = Some(Overlay::Summary),
             Action::Help => self.overlay = Some(Overlay::Help),
         }
@@ -68,13 +78,11 @@ impl App {
             }
             Choice::Channel(channel) => self.reader.toggle_channel(channel),
             Choice::Model(model) if model == self.chosen_model => {}
-            Choice::Model(model) => {
-                self.list.follow(&self.library);
-                self.list.filter.class = None;
-                self.reader.choose_channels(None);
-                self.chosen_model = model.clone();
-                self.library.use_model(model);
-            }
+            Choice::Model(model) => self.use_model(model),
+            Choice::Queue(queue) => self.open_queue(queue),
+            Choice::Word(word) => self.ignore(&word, !self.review.notebook.ignored.has(&word)),
+            Choice::Replace(Some(path)) => self.save_at(&path),
+            Choice::Replace(None) => self.offer_to_save(),
         }
     }
 
@@ -106,6 +114,7 @@ impl App {
                 let Some(book) = self.rules.book() else { return };
                 let (model, subject) = (book.setup.model.clone(), book.branches[self.rules.cursor.at].subject);
                 (self.list.order, self.list.is_reversed) = (Order::Input, false);
+                self.list.filter.queue = None;
                 self.ask(Some(Query::Rule { model, subject }));
                 self.show(Screen::Corpus);
             }
@@ -128,6 +137,7 @@ impl App {
             }
             (Screen::Corpus, None) => {
                 self.list.follow(&self.library);
+                self.review.is_labelling &= self.list.filter.is_narrow();
                 self.list.clear_filter();
                 self.is_disordered = true;
             }
@@ -180,7 +190,7 @@ impl App {
     fn toggle_misclassified(&mut self) {
         let filter = &mut self.list.filter;
         if !filter.misclassified && self.summary.truths.is_empty() && self.library.progress().is_none() {
-            self.notice = Some("no text has a true label that is one of the model's classes".into());
+            self.notice = Some("no text has a label that is one of the model's classes".into());
             return;
         }
         (filter.misclassified, self.is_disordered) = (!filter.misclassified, true);

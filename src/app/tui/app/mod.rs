@@ -1,6 +1,8 @@
 //! All the viewer's state, and how it keeps up with its tasks.
 
 mod actions;
+mod reviewing;
+mod training;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,6 +10,7 @@ use std::sync::Arc;
 use super::areas::Areas;
 use super::corpus::{Item, Library, List, Query, Summary};
 use super::picker::Picker;
+use super::review::Review;
 use super::rulebook::RulesPane;
 pub use super::screen::Screen;
 use super::tasks::Waker;
@@ -17,6 +20,8 @@ use super::text::{Marking, Reader};
 pub enum Overlay {
     Help,
     Summary,
+    /// What the last training changed.
+    Changes,
     Picker(Picker),
 }
 
@@ -30,6 +35,9 @@ pub struct Prompt {
 pub enum Purpose {
     Search,
     FilterByName,
+    Label,
+    Ignore,
+    Save,
 }
 
 /// What only the owner of the terminal can do.
@@ -47,6 +55,7 @@ pub struct App {
     pub summary: Summary,
     pub reader: Reader,
     pub rules: RulesPane,
+    pub review: Review,
     pub overlay: Option<Overlay>,
     pub prompt: Option<Prompt>,
     /// Shown in place of the hints until the next key.
@@ -65,11 +74,15 @@ pub struct App {
     rules_item: Option<Arc<Item>>,
     /// Whether the list has to be filtered and sorted again.
     pub is_disordered: bool,
+    /// Whether no key has come since training was asked for.
+    pub is_awaiting: bool,
+    /// Whether the texts are getting their verdicts from a model that was just trained.
+    is_changing_over: bool,
     waker: Waker,
 }
 
 impl App {
-    pub fn new(library: Library, model: Option<PathBuf>, waker: &Waker) -> Self {
+    pub fn new(library: Library, review: Review, model: Option<PathBuf>, waker: &Waker) -> Self {
         Self {
             screen: Screen::Corpus,
             library,
@@ -77,6 +90,7 @@ impl App {
             summary: Summary::default(),
             reader: Reader::default(),
             rules: RulesPane::default(),
+            review,
             overlay: None,
             prompt: None,
             notice: None,
@@ -88,6 +102,8 @@ impl App {
             before_rules: Screen::Corpus,
             rules_item: None,
             is_disordered: false,
+            is_awaiting: false,
+            is_changing_over: false,
             waker: waker.clone(),
         }
     }
@@ -101,20 +117,42 @@ impl App {
     /// Takes in what tasks have found.
     pub fn catch_up(&mut self) {
         let was_listed = self.library.is_listed();
+        self.follow_notebook();
         let has_changed = self.library.catch_up();
         if std::mem::take(&mut self.is_disordered) || has_changed {
-            self.list.arrange(&self.library);
-            if self.library.progress().is_none() {
+            self.arrange();
+            if self.library.progress().is_none() && !self.is_changing_over {
                 self.list.follow(&self.library);
             }
         }
         if has_changed {
             self.summary = Summary::of(&self.library.rows);
+            if self.library.is_listed() {
+                self.review.count_classes(&self.library.rows);
+            }
             self.follow_changes(self.library.is_listed() && !was_listed);
         }
+        self.follow_training();
         self.reader.catch_up(&self.waker);
         self.rules.catch_up();
         self.notice = self.library.problem.take().or(self.reader.problem.take()).or(self.notice.take());
+    }
+
+    fn arrange(&mut self) {
+        self.list.arrange(&self.library, self.is_blind());
+    }
+
+    fn use_model(&mut self, model: Option<PathBuf>) {
+        self.list.follow(&self.library);
+        self.list.filter.class = None;
+        self.reader.choose_channels(None);
+        self.chosen_model = model.clone();
+        self.library.use_model(model);
+    }
+
+    fn prompt_for(&mut self, purpose: Purpose, typed: String) {
+        self.list.follow(&self.library);
+        self.prompt = Some(Prompt { purpose, typed });
     }
 
     fn follow_changes(&mut self, is_newly_listed: bool) {
@@ -135,7 +173,7 @@ impl App {
             let mut setups = self.library.rows.iter().filter_map(|row| row.item.setup.as_ref().ok());
             if !setups.any(|setup| Arc::ptr_eq(&setup.model, model)) {
                 self.ask(None);
-                self.list.arrange(&self.library);
+                self.arrange();
             }
         }
     }

@@ -7,9 +7,11 @@ use std::time::SystemTime;
 
 use crate::app::present::resample;
 use crate::engine::explain::Detail;
-use crate::files::corpus::{Entry, ReadOptions, entries};
+use crate::engine::model::bundled;
+use crate::files::corpus::{Entry, ReadOptions, Remarks, entries_with_remarks};
+use crate::files::labels::{Namer, Names};
 use crate::files::settings::{Setup, Workspace};
-use crate::{Analysis, Document};
+use crate::{Analysis, Document, Model};
 
 use crate::app::tui::search::{excerpt, fold};
 
@@ -24,6 +26,8 @@ pub struct Item {
     /// No other item has it.
     pub id: String,
     pub folded_id: String,
+    /// What the labels file may call it.
+    pub names: Names,
     /// Or else why its model or settings cannot be read.
     pub setup: Result<Arc<Setup>, String>,
     entry: Result<Arc<Entry>, String>,
@@ -40,12 +44,16 @@ pub struct Class {
     pub place: usize,
 }
 
+impl Class {
+    pub fn of(model: &Model, place: usize) -> Self {
+        Self { name: model.classes()[place].clone(), place }
+    }
+}
+
 /// What the list shows of a text.
 pub struct Outcome {
     /// With its confidence; or else why there is none.
     pub verdict: Result<(Class, f32), String>,
-    /// Its label, if that is one of the model's classes.
-    pub truth: Option<Class>,
     /// Whether the model was trained on it.
     pub is_training: bool,
     /// The class that is compared with its label. For a training text that is the one that it got when held out, since
@@ -64,19 +72,14 @@ impl Outcome {
         self.verdict.as_ref().ok().map(|(class, _)| class)
     }
 
-    pub fn is_misclassified(&self) -> bool {
-        self.judged.as_ref().zip(self.truth.as_ref()).is_some_and(|(class, truth)| class != truth)
-    }
-
     pub fn of(document: &Document, analysis: &Analysis) -> Self {
-        let class = |place: usize| Class { name: analysis.class_name(place).into(), place };
+        let class = |place| Class::of(&analysis.model, place);
         let verdict = analysis.verdict.map(|verdict| (class(verdict.class), verdict.confidence));
         let held_out = analysis.model.report().held_out_verdict(&document.text);
         Self {
             is_training: held_out.is_some(),
             judged: analysis.verdict.ok().and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
             verdict: verdict.map_err(|reason| reason.to_string()),
-            truth: document.label.as_ref().and_then(|label| analysis.model.class_named(label).ok()).map(class),
             is_unwanted: analysis.is_unwanted(),
             steps: analysis.steps.len(),
             course: resample(&analysis.course(), COURSE_CELLS).collect(),
@@ -89,7 +92,6 @@ impl Outcome {
         let (course, opening) = Default::default();
         Self {
             verdict: Err(reason),
-            truth: None,
             is_training: false,
             judged: None,
             is_unwanted: false,
@@ -105,6 +107,18 @@ impl Item {
     /// The file that holds this text and nothing else.
     pub fn path(&self) -> Option<&Path> {
         self.entry.as_ref().ok()?.path()
+    }
+
+    /// The label that its subfolder or its table gives it.
+    pub fn own_label(&self) -> Option<&str> {
+        match &**self.entry.as_ref().ok()? {
+            Entry::File { folders, .. } => folders.first().map(String::as_str),
+            Entry::Read(document) => document.label.as_deref(),
+        }
+    }
+
+    pub fn has_default_model(&self) -> bool {
+        self.setup.as_ref().is_ok_and(|setup| setup.model_path == Path::new(bundled::DEFAULT))
     }
 
     pub fn load(&self) -> Result<Document, String> {
@@ -135,36 +149,45 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 /// The texts of `inputs` as they are now, with the very item of `previous` for each one that has not changed.
+/// `remarks` hears of the files that a folder's listing passes over.
 pub fn list<'a>(
     inputs: &'a [PathBuf],
     options: &'a Arc<ReadOptions>,
     workspace: &'a Workspace,
     previous: &'a [Arc<Item>],
-) -> impl Iterator<Item = Arc<Item>> + 'a {
+    labels_file: &Path,
+    remarks: &'a Remarks,
+) -> impl Iterator<Item = Arc<Item>> + use<'a> {
     let known: HashMap<&str, &Arc<Item>> = previous.iter().map(|item| (item.id.as_str(), item)).collect();
-    let mut uses: HashMap<String, usize> = HashMap::new();
+    let mut namer = Namer::new(labels_file, inputs);
     let found = inputs.iter().enumerate().flat_map(move |(at, input)| {
         let own = previous.partition_point(|item| item.input < at)..previous.partition_point(|item| item.input <= at);
-        read(input, options, &previous[own]).map(move |(entry, stamp)| (at, entry, stamp))
+        read(input, options, &previous[own], remarks).map(move |(entry, stamp)| (at, entry, stamp))
     });
     found.filter_map(move |(input, entry, stamp)| {
         let path = entry.as_ref().ok().and_then(|entry| entry.path());
         let setup = workspace.setup_for(path).map_err(|error| error.to_string()).transpose()?;
-        let mut id = match entry.as_deref() {
+        let id = namer.distinct(match entry.as_deref() {
             Ok(Entry::File { path, .. }) => path.display().to_string(),
             Ok(Entry::Read(document)) => document.id.clone(),
             Err(_) => inputs[input].display().to_string(),
-        };
-        while let uses @ 2.. = *uses.entry(id.clone()).and_modify(|uses| *uses += 1).or_insert(1) {
-            id = format!("{id} ({uses})");
-        }
+        });
         let is_same = |old: &&&Arc<Item>| {
             (old.input, old.stamp, old.entry.as_ref().err()) == (input, stamp, entry.as_ref().err())
                 && old.setup.as_ref().map(Arc::as_ptr) == setup.as_ref().map(Arc::as_ptr)
         };
         Some(match known.get(id.as_str()).filter(is_same) {
             Some(&old) => old.clone(),
-            None => Arc::new(Item { folded_id: fold(&id), id, setup, entry, options: options.clone(), input, stamp }),
+            None => Arc::new(Item {
+                folded_id: fold(&id),
+                names: namer.names(&id, path.is_some()),
+                id,
+                setup,
+                entry,
+                options: options.clone(),
+                input,
+                stamp,
+            }),
         })
     })
 }
@@ -172,13 +195,19 @@ pub fn list<'a>(
 type Found = (Result<Arc<Entry>, String>, Stamp);
 
 /// One input's entries. A pipe can be read only once, and an unchanged table need not be read again.
-fn read<'a>(input: &Path, options: &'a ReadOptions, previous: &'a [Arc<Item>]) -> Box<dyn Iterator<Item = Found> + 'a> {
+fn read<'a>(
+    input: &Path,
+    options: &'a ReadOptions,
+    previous: &'a [Arc<Item>],
+    remarks: &Remarks,
+) -> Box<dyn Iterator<Item = Found> + 'a> {
     let is_pipe = input == Path::new("-") || (input.exists() && !input.is_dir() && !input.is_file());
     let input_stamp = stamp(input).filter(|_| !is_pipe);
     if previous.first().is_some_and(|item| is_pipe || (input.is_file() && item.stamp == input_stamp)) {
         return Box::new(previous.iter().map(|item| (item.entry.clone(), item.stamp)));
     }
-    Box::new(entries(&[input.into()], options).map(move |entry| {
+    let remarks = if input.is_dir() { remarks.clone() } else { Remarks::default() };
+    Box::new(entries_with_remarks(&[input.into()], options, &remarks).map(move |entry| {
         let entry = if is_pipe { entry.and_then(|entry| entry.load(options)).map(Entry::Read) } else { entry };
         let stamp = entry.as_ref().ok().and_then(Entry::path).map_or(input_stamp, stamp);
         (entry.map(Arc::new).map_err(|error| error.to_string()), stamp)

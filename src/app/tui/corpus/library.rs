@@ -3,38 +3,21 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
+use crate::Labels;
 use crate::files::changes::{Changes, Method, Watcher};
-use crate::files::corpus::ReadOptions;
+use crate::files::corpus::{ReadOptions, Remarks};
 use crate::files::settings::Workspace;
 
-use super::{Hit, Item, Outcome, Query, item};
+use super::{Hit, Item, Label, Outcome, Query, Row, item};
 use crate::app::tui::tasks::{Task, Waker};
-
-const POLL_INTERVAL: Duration = Duration::from_secs(1);
-
-pub struct Row {
-    pub item: Arc<Item>,
-    /// While a changed text is analysed again, these are still the old version's.
-    pub outcome: Option<Outcome>,
-    pub hit: Option<Hit>,
-    is_assessed: bool,
-    is_searched: bool,
-}
-
-impl Row {
-    fn new(item: Arc<Item>) -> Self {
-        Self { item, outcome: None, hit: None, is_assessed: false, is_searched: false }
-    }
-}
 
 enum Listed {
     /// The first listing comes text by text, so that a large table shows at once.
     Another(Arc<Item>),
     All(Vec<Arc<Item>>),
-    /// The model and settings files behind the texts.
-    Dependencies(Vec<PathBuf>),
+    /// The model and settings files behind the texts, and what was passed over.
+    End(Vec<PathBuf>, Vec<String>),
 }
 
 pub struct Library {
@@ -44,6 +27,11 @@ pub struct Library {
     pub workspace: Arc<Workspace>,
     /// What went wrong in watching, until it is told.
     pub problem: Option<String>,
+    /// A line for each kind of file in the folders that is no text.
+    pub passed_over: Vec<String>,
+    labels: Labels,
+    /// Whether the labels have changed since the last call of [`Library::catch_up`].
+    is_relabelled: bool,
     options: Arc<ReadOptions>,
     waker: Waker,
     watcher: Watcher,
@@ -57,16 +45,25 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn open(inputs: &[PathBuf], options: ReadOptions, workspace: Workspace, poll: bool, waker: &Waker) -> Self {
+    pub fn open(
+        inputs: &[PathBuf],
+        options: ReadOptions,
+        workspace: Workspace,
+        labels: Labels,
+        method: Method,
+        waker: &Waker,
+    ) -> Self {
         let folders: Vec<_> = inputs.iter().filter(|input| input.is_dir()).cloned().collect();
         let (outbox, changes) = waker.task();
-        let method = if poll { Method::Poll(POLL_INTERVAL) } else { Method::Events };
         Self {
             inputs: inputs.into(),
             rows: Vec::new(),
             query: None,
             workspace: Arc::new(workspace),
             problem: None,
+            passed_over: Vec::new(),
+            labels,
+            is_relabelled: false,
             options: Arc::new(options),
             waker: waker.clone(),
             watcher: Watcher::start(&folders, method, move |changes| _ = outbox.send(changes)),
@@ -83,6 +80,20 @@ impl Library {
         (self.workspace, self.is_stale) = (Arc::new(self.workspace.with_model(model)), true);
     }
 
+    pub fn labels(&self) -> &Labels {
+        &self.labels
+    }
+
+    pub fn use_labels(&mut self, labels: Labels) {
+        self.rows.iter_mut().for_each(|row| row.label = Label::of(&row.item, &labels));
+        (self.labels, self.is_relabelled) = (labels, true);
+    }
+
+    /// Lets the queues go by the labels as they are now.
+    pub fn requeue(&mut self) {
+        self.rows.iter_mut().for_each(|row| row.history.queued = row.label.clone());
+    }
+
     pub fn ask(&mut self, query: Option<Query>) {
         (self.query, self.searching) = (query, Task::default());
         self.rows.iter_mut().for_each(|row| (row.hit, row.is_searched) = (None, false));
@@ -95,6 +106,11 @@ impl Library {
     /// Whether every text has been found once.
     pub fn is_listed(&self) -> bool {
         self.is_listed
+    }
+
+    /// Whether every row is up to date.
+    pub fn is_idle(&self) -> bool {
+        !self.is_stale && !self.listing.is_running() && self.progress().is_none()
     }
 
     /// What is going on, and how many rows it is done with.
@@ -121,16 +137,16 @@ impl Library {
         }
         for listed in listed {
             match listed {
-                Listed::Another(item) => self.rows.push(Row::new(item)),
+                Listed::Another(item) => self.rows.push(Row::new(item, &self.labels)),
                 Listed::All(items) => self.replace(items),
-                Listed::Dependencies(files) => {
-                    self.is_listed = true;
+                Listed::End(files, passed_over) => {
+                    (self.is_listed, self.passed_over) = (true, passed_over);
                     self.watcher.follow(files);
                 }
             }
         }
         self.start_tasks();
-        has_changed
+        std::mem::take(&mut self.is_relabelled) || has_changed
     }
 
     fn start_tasks(&mut self) {
@@ -148,18 +164,19 @@ impl Library {
     fn list(&self) -> Task<Listed> {
         let (inputs, options, workspace) = (self.inputs.clone(), self.options.clone(), self.workspace.clone());
         let previous: Vec<_> = self.rows.iter().map(|row| row.item.clone()).collect();
+        let (labels_file, remarks) = (self.labels.path().to_owned(), Remarks::default());
         self.waker.spawn(move |outbox| {
             // The current folder may have been removed and made again.
             std::env::set_current_dir(workspace.home()).ok();
             workspace.refresh();
-            let mut items = item::list(&inputs, &options, &workspace, &previous);
+            let mut items = item::list(&inputs, &options, &workspace, &previous, &labels_file, &remarks);
             if previous.is_empty() {
                 items.all(|item| outbox.send(Listed::Another(item)));
             } else {
                 outbox.send(Listed::All(items.collect()));
             }
             let files = inputs.iter().filter(|input| *input != Path::new("-") && (input.is_file() || !input.exists()));
-            outbox.send(Listed::Dependencies(files.cloned().chain(workspace.dependencies(&inputs)).collect()));
+            outbox.send(Listed::End(files.cloned().chain(workspace.dependencies(&inputs)).collect(), remarks.notes()));
         })
     }
 
@@ -185,9 +202,10 @@ impl Library {
         self.rows.extend(items.into_iter().map(|item| match old.remove(&item.id) {
             Some(row) if Arc::ptr_eq(&row.item, &item) => row,
             Some(row) if model(&row.item) == model(&item) => {
-                Row { outcome: row.outcome, hit: row.hit, ..Row::new(item) }
+                Row { outcome: row.outcome, hit: row.hit, history: row.history, ..Row::new(item, &self.labels) }
             }
-            _ => Row::new(item),
+            Some(row) => Row { history: row.history, ..Row::new(item, &self.labels) },
+            None => Row::new(item, &self.labels),
         }));
     }
 }

@@ -15,6 +15,10 @@ pub struct Summary {
     pub training: usize,
     pub right: usize,
     pub wrong: usize,
+    /// The texts whose verdict the last training changed.
+    pub moved: usize,
+    /// The texts that the labels file has a row for.
+    pub labels_set: usize,
 }
 
 /// The texts of one verdict.
@@ -27,10 +31,13 @@ pub struct Tally {
 impl Summary {
     pub fn of(rows: &[Row]) -> Self {
         let (mut summary, mut pairs) = (Self::default(), BTreeMap::<_, usize>::new());
-        for outcome in rows.iter().filter_map(|row| row.outcome.as_ref()) {
+        for row in rows {
+            summary.moved += usize::from(row.has_moved());
+            summary.labels_set += usize::from(row.label.is_set);
+            let Some(outcome) = &row.outcome else { continue };
             summary.unwanted += usize::from(outcome.is_unwanted);
             summary.training += usize::from(outcome.is_training);
-            let truth = outcome.truth.as_ref().filter(|_| outcome.judged.is_some());
+            let truth = row.label.class.as_ref().filter(|_| outcome.judged.is_some());
             match outcome.judged.as_ref().or(outcome.class()) {
                 Some(class) => *pairs.entry((class, truth)).or_default() += 1,
                 None => summary.without_verdict += 1,

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::{overlay, plots, summary, text};
+use super::{overlay, plots, review, summary, text};
 use crate::app::tui::app::{App, Screen};
 use crate::app::tui::areas::Areas;
 use crate::app::tui::text::Pane;
@@ -37,15 +37,17 @@ impl Areas {
     pub fn of(app: &App, whole: Rect) -> Self {
         let mut rest = whole;
         let (tabs, footer, title) = (take_top(&mut rest, 1), take_bottom(&mut rest, 1), take_top(&mut rest, 1));
+        let rows = at_most(review::bar(app, whole.width.into()).len(), rest.height / 3);
+        let bar = take_bottom(&mut rest, rows);
         let (columns, rows) = overlay::size(app, whole);
         let inside = Rect::new(2, 1, whole.width.saturating_sub(4), whole.height.saturating_sub(3));
         let (width, height) = (at_most(columns, inside.width), at_most(rows, inside.height));
         let popup =
             Rect::new(inside.x + (inside.width - width) / 2, inside.y + (inside.height - height) / 2, width, height);
-        let areas = Self { whole, tabs, title, footer, popup, ..Self::default() };
+        let areas = Self { whole, tabs, title, bar, footer, popup, ..Self::default() };
         match app.screen {
             Screen::Corpus => {
-                let rows = at_most(summary::rows(&app.summary), rest.height / 3);
+                let rows = at_most(summary::rows(app), rest.height / 3);
                 Self { heading: take_top(&mut rest, 1), summary: take_bottom(&mut rest, rows), list: rest, ..areas }
             }
             Screen::Text => areas.of_text(app, rest),
@@ -55,7 +57,9 @@ impl Areas {
             }
             Screen::Rules => {
                 let rows = at_most(app.rules.book().map_or(2, |book| book.branches.len()), rest.height.div_ceil(2));
+                let has_card = app.rules.book().is_some_and(|book| book.setup.model.scorecard().is_some());
                 Self {
+                    heading: take_top(&mut rest, has_card.into()),
                     list: take_top(&mut rest, rows),
                     details: Rect { width: rest.width.min(WIDEST_PROSE), ..rest },
                     ..areas

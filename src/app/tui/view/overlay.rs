@@ -1,4 +1,4 @@
-//! The boxes that lie over a screen: the help, the whole summary, and pickers.
+//! The boxes that lie over a screen: the help, the whole summary, what training changed, and pickers.
 
 use crate::app::present::{fit, width};
 use ratatui::Frame;
@@ -6,53 +6,30 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, BorderType, Clear};
 
-use super::ink::{BOLD, DIM, PLAIN, SELECTED, cell, paragraph, pointer, put, span};
-use super::summary;
-use crate::app::tui::app::{App, Overlay, Screen};
-use crate::app::tui::keys;
+use super::ink::{BOLD, DIM, PLAIN, SELECTED, pointer, put, span};
+use super::{help, review, summary};
+use crate::app::tui::app::{App, Overlay};
 use crate::app::tui::picker::{Entry, Picker};
 
-const HELP_CELLS: usize = 74;
-const KEY_CELLS: usize = 13;
 const LONGEST_NAME: usize = 28;
 /// A taller picker would hide the plots that it changes.
 const MOST_ENTRIES: usize = 14;
 
-/// What the marks on a screen mean.
-fn legend(screen: Screen) -> &'static [(&'static str, &'static str)] {
-    match screen {
-        Screen::Corpus => &[
-            ("▁▄█", "From start to end: high leans to the verdict, low away"),
-            ("✓ ✗", "The true label agrees with the verdict, or does not"),
-            ("!", "The verdict is none of the wanted classes"),
-        ],
-        Screen::Text => &[
-            ("▁▄█", "A channel's value, low to high against the training texts"),
-            ("1┃  1━━", "A region, by rank: a passage that speaks for a class"),
-        ],
-        Screen::Why => &[("▁▄█  ⠒⠒", "The passage's values, and the pattern that they are held against")],
-        Screen::Rules => &[
-            ("[1]", "A pattern, by its number. In a scorecard its points follow"),
-            ("•", "The way that the open text took"),
-        ],
-    }
-}
-
-/// The rows of the help or the summary.
+/// The rows of an overlay that is no picker.
 pub fn sheet(app: &App, whole: Rect) -> Vec<Line<'static>> {
     let cells = usize::from(whole.width.saturating_sub(4));
-    let Some(Overlay::Help) = app.overlay else { return summary::table(&app.summary, cells) };
-    let keys = keys::bindings(app.screen).filter(|binding| !binding.shown.is_empty());
-    let entry = |(keys, help): (&str, &str)| paragraph(cell(keys, KEY_CELLS, BOLD), help, PLAIN, cells.min(HELP_CELLS));
-    let mut lines: Vec<_> = keys.flat_map(|binding| entry((binding.shown, binding.help))).collect();
-    lines.extend([Line::default()].into_iter().chain(legend(app.screen).iter().copied().flat_map(entry)));
-    lines
+    match app.overlay {
+        Some(Overlay::Help) => help::lines(app.screen, cells),
+        Some(Overlay::Changes) => review::changes(app, cells),
+        _ => summary::whole(app, cells),
+    }
 }
 
 fn title(app: &App, overlay: &Overlay) -> String {
     match overlay {
         Overlay::Help => format!(" Help: {:?} ", app.screen),
         Overlay::Summary => format!(" {} ", summary::title(&app.summary)),
+        Overlay::Changes => " What training changed ".into(),
         Overlay::Picker(picker) => format!(" {} ", picker.title),
     }
 }
@@ -77,13 +54,20 @@ pub fn size(app: &App, whole: Rect) -> (usize, usize) {
     (columns.max(app.overlay.as_ref().map_or(0, |overlay| width(&title(app, overlay)))), rows)
 }
 
-pub fn hints(overlay: &Overlay) -> &'static [(&'static str, &'static str)] {
+pub fn hints(app: &App, overlay: &Overlay) -> Vec<(&'static str, &'static str)> {
     match overlay {
-        Overlay::Picker(picker) if picker.is_multiple => {
-            &[("↑↓", "move"), ("Space", "show or hide"), ("Enter", "done")]
+        Overlay::Picker(Picker { toggle: Some(toggle), .. }) => {
+            vec![("↑↓", "move"), ("Space", *toggle), ("Enter", "done")]
         }
-        Overlay::Picker(_) => &[("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel")],
-        Overlay::Help | Overlay::Summary => &[("↑↓", "scroll"), ("Esc", "close")],
+        Overlay::Picker(_) => vec![("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel")],
+        Overlay::Help | Overlay::Summary => vec![("↑↓", "scroll"), ("Esc", "close")],
+        Overlay::Changes => {
+            let moved = (app.summary.moved > 0).then_some(("Enter", "list the moved"));
+            moved
+                .into_iter()
+                .chain([("W", "save the model"), ("v", "review"), ("↑↓", "scroll"), ("Esc", "close")])
+                .collect()
+        }
     }
 }
 
@@ -102,7 +86,7 @@ pub fn draw(frame: &mut Frame, app: &App) {
 }
 
 fn entries(picker: &Picker, cells: usize) -> Vec<Line<'static>> {
-    let (marks, name) = (if picker.is_multiple { ["[ ] ", "[x] "] } else { ["  ", "• "] }, name_cells(picker));
+    let (marks, name) = (if picker.toggle.is_some() { ["[ ] ", "[x] "] } else { ["  ", "• "] }, name_cells(picker));
     let line = |(at, entry): (usize, &Entry)| {
         let (is_selected, mark) = (at == picker.cursor.at, marks[usize::from(entry.chosen)]);
         Line::from_iter([

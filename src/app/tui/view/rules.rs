@@ -21,7 +21,10 @@ pub fn draw(frame: &mut Frame, app: &App) {
     let title = span(fit(&format!(" {}", model.report().summary()), cells), DIM);
     put(frame, areas.title, [title.into()]);
 
-    let class_cells = model.classes().iter().map(|class| width(&class_name(class))).max().unwrap_or_default().min(14);
+    let class_cells =
+        model.classes().iter().map(|class| width(&class_name(class))).max().unwrap_or_default().clamp(3, 14);
+    let heading = format!("  no.  points {} {} pattern", fit("for", class_cells), fit("shape", PICTURE_CELLS));
+    put(frame, areas.heading, [span(heading, DIM).into()]);
     let open = app.reader.findings().filter(|_| app.item().is_some_and(|item| app.reader.shows(&item.id)));
     let open = open.map(|open| &open.analysis).filter(|open| Arc::ptr_eq(&open.model, model));
     let line = |(at, branch): (usize, &Branch)| {
@@ -39,8 +42,11 @@ pub fn draw(frame: &mut Frame, app: &App) {
                 ));
                 if let Some(given) = &sketch.points {
                     let class = fit(&class_name(&model.classes()[sketch.supports]), class_cells);
-                    let row =
-                        format!(" {} {class} {}", points(given[sketch.supports]), fit(&picture(sketch), PICTURE_CELLS));
+                    let row = format!(
+                        " {:>6} {class} {}",
+                        points(given[sketch.supports]),
+                        fit(&picture(sketch), PICTURE_CELLS)
+                    );
                     line.push(span(row, tint(sketch.supports).patch(selection)));
                 }
                 let room = cells.saturating_sub(line.iter().map(Span::width).sum::<usize>() + 2);

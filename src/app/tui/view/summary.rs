@@ -1,29 +1,65 @@
 //! The count of each verdict, beside a confusion matrix where texts have true labels.
 
 use crate::app::present::{fit, width};
-use crate::engine::phrases::{count, percent};
+use crate::engine::phrases::{count, percent, sentence};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::ink::{BOLD, DIM, PLAIN, cell, number, rule, span, tint};
+use super::ink::{BOLD, DIM, PLAIN, cell, number, prose, rule, span, tint};
 use crate::app::tui::app::App;
 use crate::app::tui::corpus::{Class, Summary, Tally};
 
 const COUNT_CELLS: usize = 7;
 const LONGEST_BAR: usize = 20;
 
-/// The rows that the panel would like.
-pub fn rows(summary: &Summary) -> usize {
+fn table_rows(app: &App) -> usize {
+    let summary = &app.summary;
     match summary.verdicts.len() + usize::from(summary.without_verdict > 0) {
-        0 => 0,
+        classes if classes == 0 || app.review.is_labelling => 0,
         classes => 1 + usize::from(!summary.truths.is_empty()) + classes,
     }
 }
 
+/// The rows that the panel would like. While labelling, the bar takes its place.
+pub fn rows(app: &App) -> usize {
+    usize::from(!notes(app).is_empty()) + table_rows(app)
+}
+
+/// What was passed over: files, and rows of the labels file.
+fn notes(app: &App) -> Vec<String> {
+    let (library, paths) = (&app.library, &app.review.notebook.paths);
+    let is_own = |note: &&String| {
+        [&paths.labels, &paths.ignore].iter().any(|own| note.contains(&format!("({})", own.display())))
+    };
+    let stray = library.labels().ids().count().saturating_sub(app.summary.labels_set);
+    let stray = (stray > 0 && library.is_listed())
+        .then(|| format!("found no text for {} of {}", count(stray, "id"), paths.labels.display()));
+    library.passed_over.iter().filter(|note| !is_own(note)).cloned().chain(stray).collect()
+}
+
 pub fn panel(app: &App, area: Rect) -> Vec<Line<'static>> {
-    let (summary, cells) = (&app.summary, usize::from(area.width));
-    let more = if rows(summary) > area.height.into() { " (i shows all)" } else { "" };
-    [vec![rule(&(title(summary) + more), cells)], table(summary, cells)].concat()
+    let (summary, cells, notes) = (&app.summary, usize::from(area.width), notes(app));
+    let brief =
+        notes.iter().map(|note| note.split([';', '(']).next().unwrap_or_default().trim_end()).collect::<Vec<_>>();
+    let brief = format!(" {} (i says which)", brief.join(", ").replace(", passed over", ","));
+    let mut lines = Vec::from_iter((!notes.is_empty()).then(|| cell(&brief, cells, DIM).into()));
+    if table_rows(app) > 0 {
+        let more = if rows(app) > area.height.into() { " (i shows all)" } else { "" };
+        lines.push(rule(&(title(summary) + more), cells));
+        lines.extend(table(summary, cells));
+    }
+    lines
+}
+
+/// The table, and every note in full.
+pub fn whole(app: &App, cells: usize) -> Vec<Line<'static>> {
+    let (summary, mut notes) = (&app.summary, notes(app));
+    notes.extend((summary.training > 0).then(|| {
+        format!("the verdicts of {} are those that they got when held out", count(summary.training, "training text"))
+    }));
+    let notes =
+        notes.into_iter().flat_map(|note| [vec![Line::default()], prose(&sentence(&note), PLAIN, cells)].concat());
+    table(summary, cells).into_iter().chain(notes).collect()
 }
 
 pub fn title(summary: &Summary) -> String {
@@ -33,15 +69,12 @@ pub fn title(summary: &Summary) -> String {
         format!("right on {share} of {}, wrong on {}", count(labelled, "labelled text"), number(summary.wrong))
     });
     let unwanted = (summary.unwanted > 0).then(|| format!("{} not as wanted (!)", number(summary.unwanted)));
-    let verdicts = match summary.training {
-        0 => "Verdicts".into(),
-        texts => format!("Held-out verdicts for {}", count(texts, "training text")),
-    };
+    let verdicts = if summary.training > 0 { "Held-out verdicts" } else { "Verdicts" }.into();
     [verdicts].into_iter().chain(accuracy).chain(unwanted).collect::<Vec<_>>().join(" · ")
 }
 
 /// A row for each verdict, and a column for each true label.
-pub fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
+fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
     let longest =
         |classes: &mut dyn Iterator<Item = &Class>| classes.map(|class| width(&class.name)).max().unwrap_or(0);
     let name = longest(&mut summary.verdicts.keys()).clamp(8, 16);
@@ -58,7 +91,13 @@ pub fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
     };
 
     let heading = (!summary.truths.is_empty()).then(|| {
-        let lead = span(right("true label:", name + COUNT_CELLS + bar_cells + 5), DIM);
+        let lead = format!(
+            " {} {}{}",
+            fit("verdict", name),
+            right("texts", COUNT_CELLS + 1),
+            right("labelled:", bar_cells.max(1) + 2)
+        );
+        let lead = span(lead, DIM);
         let names = summary.truths.iter().map(|truth| span(right(&truth.name, column), tint(truth.place)));
         [lead].into_iter().chain(names).collect()
     });
@@ -72,6 +111,6 @@ pub fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
         }));
         Line::from(line)
     };
-    let without = (summary.without_verdict > 0).then(|| start("no label", summary.without_verdict, DIM).into());
+    let without = (summary.without_verdict > 0).then(|| start("none", summary.without_verdict, DIM).into());
     heading.into_iter().chain(summary.verdicts.iter().map(row)).chain(without).collect()
 }

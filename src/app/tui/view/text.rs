@@ -13,6 +13,7 @@ use super::chart::row_bar;
 use super::ink::{BOLD, DIM, PLAIN, SELECTED, number, pointer, prose, put, span, spread, tail, tint};
 use super::plots;
 use crate::app::tui::app::{App, Screen};
+use crate::app::tui::corpus::{Label, Outcome};
 use crate::app::tui::search::occurrences;
 use crate::app::tui::text::{Findings, Mark, Page, Reader, Spot};
 
@@ -72,7 +73,7 @@ impl Gutter {
 /// Also draws the title of the Why screen.
 pub fn draw(frame: &mut Frame, app: &App) {
     let (reader, areas) = (&app.reader, &app.areas);
-    put(frame, areas.title, [title(reader, areas.title.width.into())]);
+    put(frame, areas.title, [title(app, areas.title.width.into())]);
     if app.screen != Screen::Text {
         return;
     }
@@ -93,26 +94,18 @@ pub fn draw(frame: &mut Frame, app: &App) {
     }
 }
 
-fn title(reader: &Reader, cells: usize) -> Line<'static> {
-    let mut verdict = Vec::new();
+fn title(app: &App, cells: usize) -> Line<'static> {
+    let (reader, mut verdict) = (&app.reader, Vec::new());
     if let Some(outcome) = reader.findings().map(|findings| &findings.outcome) {
         match &outcome.verdict {
             Ok((class, confidence)) => verdict.extend([
                 span(class_name(&class.name), tint(class.place).patch(BOLD)),
                 span(format!(" {} sure", percent(*confidence)), PLAIN),
             ]),
-            Err(_) => verdict.push(span("no label", PLAIN)),
+            Err(_) => verdict.push(span("no verdict", PLAIN)),
         }
-        let held_out = if outcome.is_training { " when held out" } else { "" };
-        verdict.extend(outcome.truth.iter().zip(&outcome.judged).map(
-            |(truth, judged)| match outcome.is_misclassified() {
-                true if outcome.is_training => {
-                    span(format!("  ✗ labelled {}, but {}{held_out}", truth.name, judged.name), tint(truth.place))
-                }
-                true => span(format!("  ✗ labelled {}", truth.name), tint(truth.place)),
-                false => span(format!("  ✓ as labelled{held_out}"), DIM),
-            },
-        ));
+        let row = reader.item.as_ref().and_then(|item| app.library.find(&item.id));
+        verdict.extend(row.and_then(|row| label(&row.label, outcome, app.review.is_labelling)));
         verdict.extend(outcome.is_unwanted.then(|| span("  ! not as wanted", BOLD)));
     }
     let last = reader.page().and_then(|page| page.pieces.last());
@@ -120,6 +113,21 @@ fn title(reader: &Reader, cells: usize) -> Line<'static> {
     let room = cells.saturating_sub(verdict.iter().chain(&place).map(Span::width).sum::<usize>() + 3).max(12);
     let name = span(format!(" {}  ", tail(reader.item.as_ref().map_or("", |item| &item.id), room)), BOLD);
     spread([vec![name], verdict].concat(), place.into_iter().collect(), cells)
+}
+
+/// The text's label, beside what the model made of it.
+fn label(label: &Label, outcome: &Outcome, is_labelling: bool) -> Option<Span<'static>> {
+    let held_out = if outcome.is_training { " when held out" } else { "" };
+    Some(match (label.class.as_ref().zip(outcome.judged.as_ref()), &label.name) {
+        (Some((class, judged)), _) if class.name == judged.name => span(format!("  ✓ as labelled{held_out}"), DIM),
+        (Some((class, judged)), _) if outcome.class() != Some(judged) => {
+            span(format!("  ✗ labelled {}, but {}{held_out}", class.name, judged.name), tint(class.place))
+        }
+        (Some((class, _)), _) => span(format!("  ✗ labelled {}", class.name), tint(class.place)),
+        (None, _) if !is_labelling && !label.is_set => return None,
+        (None, Some(name)) => span(format!("  labelled {name}"), BOLD),
+        (None, None) => span("  unlabelled", BOLD),
+    })
 }
 
 fn row(reader: &Reader, page: &Page, gutter: &Gutter, spot: Spot, words: Range<usize>) -> Line<'static> {

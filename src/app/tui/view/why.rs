@@ -58,7 +58,7 @@ impl Why<'_> {
         let (analysis, cells) = (&self.findings.analysis, self.cells);
         let mut lines = match &self.findings.outcome.verdict {
             Ok((class, _)) => vec![rule(&format!("Why {}", class_name(&class.name)), cells)],
-            Err(reason) => [vec![rule("No label", cells)], prose(&sentence(reason), PLAIN, cells)].concat(),
+            Err(reason) => [vec![rule("No verdict", cells)], prose(&sentence(reason), PLAIN, cells)].concat(),
         };
         for warning in &self.findings.setup.warnings {
             lines.extend(paragraph(span(" !   ", BOLD), &sentence(warning), PLAIN, cells));

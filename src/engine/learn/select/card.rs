@@ -41,6 +41,8 @@ pub struct Card<'a> {
     pub residuals: Vec<Vec<f32>>,
     /// Each text's winner under weights that were fitted without its fold.
     pub verdicts: Vec<usize>,
+    /// Its log-odds of each class under those weights.
+    pub log_odds: Vec<Vec<f32>>,
 }
 
 /// What a scorecard is chosen from.
@@ -218,11 +220,13 @@ impl<'a> Search<'a, '_> {
             (row, weights)
         });
         let mut verdicts = vec![0; self.sample.labels.len()];
+        let mut log_odds = vec![Vec::new(); verdicts.len()];
         for fold in self.sample.data.plan.other_folds(self.held_out) {
             let without = Regression { mask: self.sample.mask(self.held_out | fold), ..regression.clone() };
             let odds = without.log_odds(&without.refit(fit));
             for row in (0..verdicts.len()).filter(|&row| self.sample.fold(row) == fold) {
                 verdicts[row] = argmax(odds.iter().map(|odds| odds[row]));
+                log_odds[row] = odds.iter().map(|odds| odds[row]).collect();
             }
         }
         Card {
@@ -232,6 +236,7 @@ impl<'a> Search<'a, '_> {
             word_share: scores.share(regression, fit),
             residuals: Errors::new(regression, fit).residuals,
             verdicts,
+            log_odds,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Tests what was learned on texts that were held out.
 
 mod calibrate;
+pub mod chances;
 pub mod folded;
 pub(super) mod held_out;
