@@ -118,6 +118,8 @@ fn a_folder_with_no_labels_leads_to_a_model_and_then_to_the_least_sure_texts() {
     let mut terminal = view(&scratch, "");
     terminal.sees("24 texts").press("t").sees("needs two classes").press("vj").press(ENTER).sees("at random");
     assert_snapshot!("no_labels", steady(&terminal));
+    assert_snapshot!("no_labels_text", steady(terminal.press(ENTER).sees("line 1/1")));
+    terminal.press(ESC).sees("at random");
     for labelled in 1..=12 {
         let class = if terminal.selected().contains("-farm") { "farm" } else { "sea" };
         match [1, 2].into_iter().find(|key| terminal.text().contains(&format!("{key}  {class} ("))) {
@@ -129,7 +131,12 @@ fn a_folder_with_no_labels_leads_to_a_model_and_then_to_the_least_sure_texts() {
             terminal.press("t").sees("needs two classes");
         }
     }
-    terminal.press("t").sees("What training changed").press(ESC).sees("12 of 24 texts unlabelled, least sure first");
+    terminal
+        .press("t")
+        .sees("What training changed")
+        .press(ESC)
+        .sees("? help")
+        .sees("12 of 24 texts unlabelled, least sure first");
     let confidence = |row: &str| row.split_once('%')?.0.rsplit(' ').next()?.parse::<u8>().ok();
     let confidences: Vec<_> = terminal.text().lines().filter_map(confidence).collect();
     assert!(confidences.len() == 12 && confidences.is_sorted(), "{}", terminal.text());
@@ -173,4 +180,14 @@ fn files_that_were_passed_over_are_counted() {
         scratch.write(&format!("texts/{name}"), "");
     }
     view(&scratch, "texts").sees("passed over 2 documents, 1 other file").press("i").sees("texts/a.pdf");
+}
+
+#[test]
+fn the_text_being_read_stays_when_training_ends() {
+    let scratch = messy();
+    let mut terminal = view(&scratch, "texts.jsonl");
+    terminal.sees("60 texts").press("v").press(ENTER).sees("trained: ").press("G").sees("row 60");
+    let last = terminal.selected().split_whitespace().next().unwrap().to_owned();
+    terminal.press(ENTER).sees("line 1/").press("t").sees("What training changed").press(ESC).press(ESC).sees("row 1");
+    assert!(terminal.selected().starts_with(&format!("{last} ")), "{}", terminal.text());
 }

@@ -28,7 +28,7 @@ fn a_scorecard() {
         steady(terminal.press(ESC).press(ENTER).press("]").sees("top regions").press("g]").sees("Region "))
     );
     assert_snapshot!("why", steady(terminal.press(ENTER).sees("this text")));
-    assert_snapshot!("rules", steady(terminal.press("4").sees("Pattern 1")));
+    assert_snapshot!("rules", steady(terminal.press("4").sees("Pattern 1: ")));
 }
 
 #[test]

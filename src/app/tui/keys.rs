@@ -115,7 +115,7 @@ const BINDINGS: &[Binding] = {
         ALL, "g G" "Start and end" [(letter('g'), Move(Motion::Start)), (Plain(Home), Move(Motion::Start)),
             (letter('G'), Move(Motion::End)), (Plain(End), Move(Motion::End))];
         [Text, Why, Rules], "Esc" "Go back" ("Esc" "back") [(Plain(Esc), Back)];
-        [Corpus], "Esc" "Clear the search, the filters or the queue" [(Plain(Esc), Back)];
+        [Corpus], "Esc" "Clear the search or the filters, or stop labelling" [(Plain(Esc), Back)];
         [Corpus, Text], "L" "Start or stop labelling: the digits then give labels" ("L" "label") [(letter('L'), ToggleLabelling)];
         [Why], "L" "Start or stop labelling: the digits then give labels" [(letter('L'), ToggleLabelling)];
         [Corpus, Text, Why], "+" "Label the text with a class that you name" [(letter('+'), NameLabel)];

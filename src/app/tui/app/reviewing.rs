@@ -1,5 +1,6 @@
 //! The actions that label texts, ignore words and go through queues.
 
+use crate::app::present::fit;
 use crate::files::labels::NO_LABEL;
 
 use super::{App, Overlay, Purpose, Screen};
@@ -111,7 +112,10 @@ impl App {
         let offered = match (&self.library.query, step.filter(|_| self.screen.shows_text())) {
             (_, Some(((page, findings), step))) => {
                 let step = findings.analysis.steps[step];
-                &page.document.text[step.start..step.end]
+                // The marks around a signature vary, and go with it anyway.
+                page.document.text[step.start..step.end]
+                    .trim_start_matches(['-', '–', '—'])
+                    .trim_end_matches(['.', '!'])
             }
             (Some(Query::Phrase(phrase)), None) => phrase,
             _ => "",
@@ -122,7 +126,7 @@ impl App {
     pub fn ignore(&mut self, phrase: &str, is_ignored: bool) {
         let notebook = &mut self.review.notebook;
         let result = notebook.ignore(phrase, is_ignored);
-        let (shown, path) = (crate::app::present::fit(phrase, 24), notebook.paths.ignore.display());
+        let (shown, path) = (fit(phrase, 24), notebook.paths.ignore.display());
         self.notice = match result {
             Err(error) => Some(format!("not changed: {error}")),
             Ok(()) if self.overlay.is_some() => None,

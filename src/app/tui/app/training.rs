@@ -67,6 +67,7 @@ impl App {
                 self.review.trainer.retrained = Some(new);
                 self.is_changing_over = true;
                 self.draw_up_queue_again();
+                // Starts the work: no event would.
                 self.library.catch_up();
             }
         }

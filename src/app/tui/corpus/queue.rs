@@ -21,8 +21,11 @@ impl Queue {
     }
 
     pub fn note(self) -> &'static str {
-        ["The label least likely when held out first", "The least sure first", "Those that the last training changed"]
-            [self as usize]
+        match self {
+            Self::Suspects => "Those that the other texts most speak against first",
+            Self::Unsure => "The least sure first",
+            Self::Moved => "Those that the last training changed",
+        }
     }
 
     /// `is_blind` says that no model knows the classes yet.
@@ -38,6 +41,9 @@ impl Queue {
     /// Lower comes first. Nothing for a row that is not in the queue.
     pub fn rank(self, row: &Row, is_blind: bool) -> Option<f32> {
         const LATER: f32 = 1.0;
+        const TIE: f32 = 1e-4;
+        // Neighbours by name are often alike, and the first labels should stand for the whole corpus.
+        let lot = || fastrand::Rng::with_seed(FxBuildHasher.hash_one(&row.item.id)).f32();
         let queued = &row.history.queued;
         match self {
             Self::Suspects => {
@@ -45,9 +51,8 @@ impl Queue {
                 Some(row.history.held_out.as_ref()?.of(queued)? + if is_reviewed { LATER } else { 0.0 })
             }
             Self::Unsure if queued.name.is_some() || queued.is_set => None,
-            // Neighbours by name are often alike, and the first labels should stand for the whole corpus.
-            Self::Unsure if is_blind => Some(fastrand::Rng::with_seed(FxBuildHasher.hash_one(&row.item.id)).f32()),
-            Self::Unsure => Some(row.verdict().map_or(LATER, |&(_, confidence)| confidence)),
+            Self::Unsure if is_blind => Some(lot()),
+            Self::Unsure => Some(row.verdict().map_or(LATER, |&(_, confidence)| confidence) + TIE * lot()),
             Self::Moved => row.has_moved().then_some(0.0),
         }
     }

@@ -43,7 +43,8 @@ fn only_in(model: &Model, other: Option<&Model>) -> Vec<Difference> {
     let (sketches, other_sketches) = (rules::sketches(model), other.map(rules::sketches).unwrap_or_default());
     for (place, name) in model.classes().iter().enumerate() {
         let other_place = other.and_then(|other| other.class_named(name).ok());
-        let own: Vec<_> = sketches.iter().filter(|sketch| sketch.supports == place).collect();
+        let is_named = |sketch: &&Sketch| !model.patterns()[sketch.shapelet - 1].matcher.is_leftover();
+        let own: Vec<_> = sketches.iter().filter(|sketch| sketch.supports == place).filter(is_named).collect();
         let theirs: Vec<_> = other_sketches.iter().filter(|sketch| Some(sketch.supports) == other_place).collect();
         let known = other.map(|other| theme_words(other, &theirs, KNOWN_WORDS)).unwrap_or_default();
         let mut words = theme_words(model, &own, LEADING_WORDS);
@@ -57,8 +58,6 @@ fn only_in(model: &Model, other: Option<&Model>) -> Vec<Difference> {
 }
 
 fn theme_words(model: &Model, sketches: &[&Sketch], each: usize) -> Vec<String> {
-    let is_named =
-        |sketch: &Sketch| each == KNOWN_WORDS || !model.patterns()[sketch.shapelet - 1].matcher.is_leftover();
-    let themes = sketches.iter().filter(|sketch| sketch.form == Form::Theme && is_named(sketch));
+    let themes = sketches.iter().filter(|sketch| sketch.form == Form::Theme);
     themes.flat_map(|theme| first_words(model, theme.shapelet, each)).collect()
 }

@@ -8,6 +8,8 @@ pub use comparison::Comparison;
 pub use notebook::{Notebook, Paths};
 pub use trainer::{Retrained, Trainer};
 
+use std::collections::BTreeMap;
+
 use crate::engine::corpus::label_key;
 
 use super::corpus::Row;
@@ -42,7 +44,7 @@ impl Review {
     /// Offers every label, and the classes of a model that the user chose. One that has neither goes if it is last, as
     /// after a misspelled name was undone.
     pub fn count_classes(&mut self, rows: &[Row]) {
-        let mut found = std::collections::BTreeMap::<String, (&str, usize)>::new();
+        let mut found = BTreeMap::<String, (&str, usize)>::new();
         for (name, key) in rows.iter().filter_map(|row| Some((row.label.name.as_deref()?, &row.label.key))) {
             found.entry(key.clone()).or_insert((name, 0)).1 += 1;
         }

@@ -9,6 +9,8 @@ use crate::app::tui::text::Pane;
 
 /// From this width on, the explanation stands beside the text and not below it.
 const WIDE: u16 = 116;
+/// Below this height, a text that is being labelled gets the room of its channels.
+const TALL: u16 = 32;
 const NOTE_ROWS: u16 = 4;
 /// Longer lines of prose are hard to read.
 const WIDEST_PROSE: u16 = 120;
@@ -69,18 +71,20 @@ impl Areas {
     }
 
     fn of_text(self, app: &App, mut rest: Rect) -> Self {
-        let rows = at_most(plots::rows(&app.reader), rest.height / 3);
-        let (plots, has_side_panel) = (take_top(&mut rest, rows), rest.width >= WIDE);
+        let is_explained = !app.is_blind();
+        let has_channels = is_explained && (!app.review.is_labelling || self.whole.height >= TALL);
+        let rows = if has_channels { at_most(plots::rows(&app.reader), rest.height / 3) } else { 0 };
+        let (plots, has_side_panel) = (take_top(&mut rest, rows), is_explained && rest.width >= WIDE);
         let details = if has_side_panel {
             let width = (rest.width / 5 * 2).min(70) - 2;
             rest.width -= width + 1;
             Rect { x: rest.right() + 1, width, ..rest }
         } else {
-            let rows = NOTE_ROWS.min(rest.height / 3);
+            let rows = if is_explained { NOTE_ROWS.min(rest.height / 3) } else { 0 };
             take_bottom(&mut rest, rows)
         };
-        let heading = take_top(&mut rest, 1);
-        let gutter = text::Gutter::of(&app.reader, self.whole.width).cells();
+        let heading = take_top(&mut rest, has_channels.into());
+        let gutter = text::Gutter::of(&app.reader, heading, self.whole).cells();
         let width = usize::from(rest.width).saturating_sub(gutter + 1).clamp(2, WIDEST_PROSE.into());
         let pane = Pane { width, height: rest.height.into() };
         Self { plots, heading, list: rest, details, has_side_panel, pane, ..self }

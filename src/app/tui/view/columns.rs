@@ -67,7 +67,11 @@ impl Columns {
         let verdict = [(Verdict, class), (Sure, CONFIDENCE_CELLS)];
         match app.list.filter.queue {
             Some(Queue::Suspects) => {
-                columns.extend([(LabelChance, CHANCE_CELLS + 1), (Likeliest, class), (LikeliestChance, CHANCE_CELLS)]);
+                columns.extend([
+                    (LabelChance, CHANCE_CELLS + 1),
+                    (Likeliest, class.max(CHANCE_CELLS + 1)),
+                    (LikeliestChance, CHANCE_CELLS),
+                ]);
             }
             _ if app.is_blind() => {}
             Some(Queue::Moved) => columns.extend([(Was, class)].into_iter().chain(verdict)),
@@ -135,9 +139,13 @@ impl Columns {
                 Column::Verdict => line.push(class(row.verdict().map(|(class, _)| class), cells)),
                 Column::Sure => line.push(share(row.verdict().map(|&(_, confidence)| confidence), cells)),
                 Column::Course => line.extend(outcome.into_iter().flat_map(|outcome| course(outcome, cells))),
-                Column::Opening => line.push(cell(&format!(" {}", outcome.map_or("", |it| &it.opening)), cells, DIM)),
-                Column::Match => {
-                    line.push(cell(&format!(" {}", row.hit.as_ref().map_or("", |hit| &hit.excerpt)), cells, PLAIN));
+                Column::Opening | Column::Match => {
+                    let (words, style) = match &row.hit {
+                        Some(hit) => (hit.excerpt.as_str(), PLAIN),
+                        None => (outcome.map_or("", |outcome| &outcome.opening), DIM),
+                    };
+                    let note = outcome.and_then(held_out_note).filter(|_| !is_of_chances).map(|note| note + " · ");
+                    line.push(cell(&format!(" {}{words}", note.unwrap_or_default()), cells, style));
                 }
             }
         }
@@ -153,12 +161,15 @@ fn remark(row: &Row, column: Column) -> Option<String> {
         (Column::Opening, Some(Outcome { verdict: Err(reason), opening, .. })) if opening.is_empty() => {
             Some(format!(" {reason}"))
         }
-        (Column::Course, Some(outcome)) if row.hit.is_none() => {
-            let judged = outcome.judged.as_ref().filter(|&judged| Some(judged) != outcome.class())?;
-            Some(format!("held out: {}", judged.name))
-        }
+        (Column::Course, Some(outcome)) if row.hit.is_none() => held_out_note(outcome),
         _ => None,
     }
+}
+
+/// Where that differs from its verdict, which would make the mark on its label a puzzle.
+fn held_out_note(outcome: &Outcome) -> Option<String> {
+    let judged = outcome.judged.as_ref().filter(|&judged| Some(judged) != outcome.class())?;
+    Some(format!("held out: {}", judged.name))
 }
 
 fn class(class: Option<&Class>, cells: usize) -> Span<'static> {

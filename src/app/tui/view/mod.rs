@@ -120,7 +120,8 @@ fn hints(app: &App) -> Line<'static> {
     }
     let always: Vec<Span> = [("?", "help"), ("q", "quit")].into_iter().flat_map(hint).collect();
     let mut room = usize::from(app.areas.footer.width).checked_sub(always.iter().map(Span::width).sum());
-    let hints = keys::bindings(app.screen, false).filter_map(|binding| binding.hint).map(hint);
+    let hints = keys::bindings(app.screen, false).filter_map(|binding| binding.hint);
+    let hints = hints.filter(|&(keys, _)| keys != "L" || !app.digits_label()).map(hint);
     let fitting = hints.take_while(|[keys, word]| {
         room = room.and_then(|room| room.checked_sub(keys.width() + word.width()));
         room.is_some()

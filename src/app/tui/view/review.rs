@@ -1,6 +1,6 @@
 //! The bar of keys that give labels, and the sheet of what training changed.
 
-use crate::app::present::width;
+use crate::app::present::{fit, width};
 use crate::engine::model::Report;
 use crate::engine::phrases::{count, percent, sentence};
 use ratatui::text::{Line, Span};
@@ -30,7 +30,7 @@ pub fn bar(app: &App, cells: usize) -> Vec<Line<'static>> {
         vec![span(" ", PLAIN), span(format!(" {key} "), SELECTED), span(format!(" {word}"), PLAIN)]
     };
     let keyed = (1..).zip(classes).take(KEYED_CLASSES).map(|(digit, class)| {
-        let name = crate::app::present::fit(&class.name, LONGEST_CLASS);
+        let name = fit(&class.name, LONGEST_CLASS);
         [key(&digit.to_string(), name.trim_end()), vec![span(format!(" ({})", number(class.texts)), DIM)]].concat()
     });
     let others = match classes.len() {
@@ -67,8 +67,10 @@ pub fn changes(app: &App, cells: usize) -> Vec<Line<'static>> {
     let new = if comparison.before.is_some() { "New in the patterns" } else { "Patterns" };
     for (title, differences) in [("Gone from the patterns", &comparison.lost), (new, &comparison.gained)] {
         lines.extend((!differences.is_empty()).then(|| rule(title, cells)));
-        for difference in differences {
-            let lead = cell(&difference.class.name, class_cells, tint(difference.class.place));
+        for (at, difference) in differences.iter().enumerate() {
+            let is_first = at == 0 || differences[at - 1].class != difference.class;
+            let lead =
+                cell(if is_first { &difference.class.name } else { "" }, class_cells, tint(difference.class.place));
             lines.extend(paragraph(lead, &difference.text, PLAIN, cells));
         }
     }

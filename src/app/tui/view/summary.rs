@@ -44,9 +44,12 @@ pub fn panel(app: &App, area: Rect) -> Vec<Line<'static>> {
     let brief = format!(" {} (i says which)", brief.join(", ").replace(", passed over", ","));
     let mut lines = Vec::from_iter((!notes.is_empty()).then(|| cell(&brief, cells, DIM).into()));
     if table_rows(app) > 0 {
-        let more = if rows(app) > area.height.into() { " (i shows all)" } else { "" };
-        lines.push(rule(&(title(summary) + more), cells));
+        lines.push(rule(&title(summary), cells));
         lines.extend(table(summary, cells));
+    }
+    if lines.len() > area.height.into() {
+        lines.truncate(usize::from(area.height).saturating_sub(1));
+        lines.push(span(" … i shows all", DIM).into());
     }
     lines
 }
@@ -91,13 +94,7 @@ fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
     };
 
     let heading = (!summary.truths.is_empty()).then(|| {
-        let lead = format!(
-            " {} {}{}",
-            fit("verdict", name),
-            right("texts", COUNT_CELLS + 1),
-            right("labelled:", bar_cells.max(1) + 2)
-        );
-        let lead = span(lead, DIM);
+        let lead = span(format!(" {}{}", fit("verdict", name), right("labelled:", COUNT_CELLS + bar_cells + 4)), DIM);
         let names = summary.truths.iter().map(|truth| span(right(&truth.name, column), tint(truth.place)));
         [lead].into_iter().chain(names).collect()
     });

@@ -15,7 +15,7 @@ use super::plots;
 use crate::app::tui::app::{App, Screen};
 use crate::app::tui::corpus::{Label, Outcome};
 use crate::app::tui::search::occurrences;
-use crate::app::tui::text::{Findings, Mark, Page, Reader, Spot};
+use crate::app::tui::text::{Findings, Mark, Marking, Page, Reader, Spot};
 
 const TAG_CELLS: usize = 2;
 
@@ -27,9 +27,11 @@ pub struct Gutter {
 }
 
 impl Gutter {
-    pub fn of(reader: &Reader, screen_width: u16) -> Self {
+    /// It has no channels where there is no room for their `heading`.
+    pub fn of(reader: &Reader, heading: Rect, screen: Rect) -> Self {
         let last_line = reader.page().and_then(|page| page.pieces.last()).map_or(0, |piece| piece.line);
-        let (channels, room) = (reader.channels.len(), usize::from(screen_width) * 3 / 10);
+        let (channels, room) =
+            (reader.channels.len(), if heading.is_empty() { 0 } else { usize::from(screen.width) * 3 / 10 });
         let label_cells = |findings: &Findings| {
             reader.channels.iter().map(|&channel| width(&findings.analysis.model.channel(channel).label) + 1).max()
         };
@@ -84,10 +86,11 @@ pub fn draw(frame: &mut Frame, app: &App) {
     if let Some(findings) = &page.findings {
         plots::draw(frame, app, findings);
     }
-    let gutter = Gutter::of(reader, areas.whole.width);
+    let gutter = Gutter::of(reader, areas.heading, areas.whole);
     put(frame, areas.heading, [gutter.heading(reader)]);
     let rows = page.wrapped(areas.pane.width).rows(reader.top);
-    put(frame, areas.list, rows.map(|(spot, span)| row(reader, page, &gutter, spot, span)));
+    let has_marks = !app.is_blind() || reader.marking != Marking::default();
+    put(frame, areas.list, rows.map(|(spot, span)| row(reader, page, &gutter, has_marks, spot, span)));
     if areas.has_side_panel {
         let edge = Rect { x: areas.list.right(), width: 1, ..areas.details };
         put(frame, edge, std::iter::repeat(span("│", DIM).into()));
@@ -98,6 +101,7 @@ fn title(app: &App, cells: usize) -> Line<'static> {
     let (reader, mut verdict) = (&app.reader, Vec::new());
     if let Some(outcome) = reader.findings().map(|findings| &findings.outcome) {
         match &outcome.verdict {
+            _ if app.screen == Screen::Text && app.is_blind() => {}
             Ok((class, confidence)) => verdict.extend([
                 span(class_name(&class.name), tint(class.place).patch(BOLD)),
                 span(format!(" {} sure", percent(*confidence)), PLAIN),
@@ -130,13 +134,20 @@ fn label(label: &Label, outcome: &Outcome, is_labelling: bool) -> Option<Span<'s
     })
 }
 
-fn row(reader: &Reader, page: &Page, gutter: &Gutter, spot: Spot, words: Range<usize>) -> Line<'static> {
+fn row(
+    reader: &Reader,
+    page: &Page,
+    gutter: &Gutter,
+    has_marks: bool,
+    spot: Spot,
+    words: Range<usize>,
+) -> Line<'static> {
     let (piece, before) = (&page.pieces[spot.piece], spot.piece.checked_sub(1).map(|before| &page.pieces[before]));
     let (is_current, is_first_row) = (spot.piece == reader.cursor.piece, spot.row == 0);
     let starting_step = piece.step.filter(|_| is_first_row && before.is_none_or(|before| before.step != piece.step));
     let is_numbered = is_first_row && (is_current || before.is_none_or(|before| before.line != piece.line));
     let line_number = if is_numbered { piece.line.to_string() } else { String::new() };
-    let mark = reader.mark_at(piece.step);
+    let mark = reader.mark_at(piece.step).filter(|_| has_marks);
     let unmarked = if piece.step.is_some() || page.findings.is_none() { PLAIN } else { DIM };
     let style = mark.map_or(unmarked, |mark| tint(mark.colour));
     let tag = mark.filter(|mark| starting_step == Some(mark.steps.start)).map_or("", |mark| &mark.tag);
