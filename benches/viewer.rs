@@ -92,6 +92,8 @@ fn folder(scratch: &Scratch) {
     time_keys(&mut terminal, "folder: j, page, G, g", &["j", " ", "G", "g"]);
     terminal.press("sjjj").press(ENTER).sees("by confidence");
     time_keys(&mut terminal, "folder: reversing a sort", &["S"]);
+    terminal.press("g+a").press(ENTER).sees("1 in folder.labels.csv");
+    time_keys(&mut terminal, "folder: a label, written to disk", &["1"]);
 }
 
 fn long_text(scratch: &Scratch) {

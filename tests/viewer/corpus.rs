@@ -121,3 +121,17 @@ fn training_texts_are_judged_by_their_held_out_verdicts() {
     let mut terminal = crate::Terminal::start(crate::command(&scratch, "texts.jsonl -m topics.tots"), 120, 30);
     terminal.sees("Held-out verdicts").sees("wrong on 4").press("x").sees("4 of 60");
 }
+
+#[test]
+fn a_theme_leads_to_the_texts_that_have_more_of_it_than_usual() {
+    let scratch = topics();
+    let mut terminal = view(&scratch, "training.jsonl -m topics.tots");
+    let class = if terminal.sees("60 labelled").press("4").sees("Pattern 1").selected().contains("farm") {
+        "farm"
+    } else {
+        "sea"
+    };
+    let title = terminal.press(ENTER).sees("matching pattern 1").text().lines().nth(1).unwrap().to_owned();
+    let texts: usize = title.split_whitespace().next().unwrap().parse().unwrap();
+    assert!((15..=30).contains(&texts) && terminal.selected().contains(&format!("✓ {class}")), "{}", terminal.text());
+}

@@ -66,7 +66,11 @@ fn edits_from_elsewhere_are_shown_and_kept_and_other_columns_are_never_lost() {
         .sees("→ =SUM");
     let rows = "id,label\nlost.txt,sea\nsea/stray.txt,farm\ntexts/farm/0.txt,\"'=SUM(1,2)\"\n";
     assert_eq!(read(&scratch, "mine.csv"), rows);
-    for (theirs, reason) in [("id,label,why\na,b,c\n", "holds more than ids"), ("my,notes\n", "needs the columns")] {
+    for (theirs, reason) in [
+        ("id,label,why\na,b,c\n", "holds more than ids"),
+        ("my,notes\n", "needs the columns"),
+        ("Title\nid,label\na,b\n", "holds more than ids"),
+    ] {
         scratch.write("mine.csv", theirs);
         terminal.press("1").until(|text| text.replace("\n ", " ").contains(reason));
         assert_eq!(read(&scratch, "mine.csv"), theirs);

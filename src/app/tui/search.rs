@@ -28,6 +28,11 @@ pub fn occurrences<'a>(
     found.map(move |at| start + at..start + at + phrase.len())
 }
 
+/// Whether an occurrence is whole words.
+pub fn is_whole(text: &str, found: &Range<usize>) -> bool {
+    !text[..found.start].ends_with(char::is_alphanumeric) && !text[found.end..].starts_with(char::is_alphanumeric)
+}
+
 /// The next occurrence after `from`, or the last one before it, going round at the ends.
 pub fn find(folded: &str, phrase: &str, from: Range<usize>, forwards: bool) -> Option<usize> {
     let (text, phrase) = (folded.as_bytes(), phrase.as_bytes());

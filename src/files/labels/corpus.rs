@@ -24,7 +24,11 @@ impl Labels {
         let (mut documents, mut inputs, mut notes) = (Vec::new(), Vec::new(), self.notes.clone());
         let of_classes = classes.iter().map(|(name, path)| (Some(name), path.as_path()));
         for (class, path) in corpus.map(|path| (None, path)).into_iter().chain(of_classes) {
-            documents.extend(texts(path, options, &mut notes)?.into_iter().map(|text| of_class(class, text)));
+            let texts = texts(path, options, &mut notes)?;
+            if let Some(name) = class.filter(|_| texts.is_empty()) {
+                return Err(Error::input(path.display(), format!("no texts for the class {name:?}")));
+            }
+            documents.extend(texts.into_iter().map(|text| of_class(class, text)));
             inputs.push(path.to_owned());
         }
         notes.extend(self.apply(&mut documents, &inputs)?);

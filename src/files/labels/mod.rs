@@ -59,7 +59,7 @@ impl Labels {
             }
         }
         labels.notes = remarks.notes();
-        labels.holds_more |= !labels.notes.is_empty();
+        labels.holds_more |= labels.notes.iter().any(|note| note.contains("above the header"));
         if let Some(first) = repeated.first() {
             let (ids, path) = (count(repeated.len(), "id"), path.display());
             labels.notes.push(format!("found {ids} with two labels in {path}, such as {first}; the later one counts"));
@@ -155,7 +155,8 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             let mut labels = Labels::empty(&folder.path().join("labels.csv"));
             rows.iter().for_each(|(id, label)| labels.set(id, Some(label)).unwrap());
-            prop_assert_eq!(&Labels::read(&labels.path, encoding_rs::WINDOWS_1252).unwrap(), &labels);
+            let read = Labels::read(&labels.path, encoding_rs::WINDOWS_1252).unwrap();
+            prop_assert_eq!((&read.rows, read.holds_more), (&labels.rows, false));
             for row in csv::Reader::from_path(&labels.path).unwrap().records() {
                 let runs = |cell: &str| cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
                 prop_assert!(!row.unwrap().iter().any(runs));

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::files::formats::FileKind;
 
 use super::{App, Overlay, Purpose, Request, Screen};
-use crate::app::tui::corpus::{Order, Query};
+use crate::app::tui::corpus::{Order, Query, Subject};
 use crate::app::tui::keys::Action;
 use crate::app::tui::picker::{Choice, Picker};
 use crate::app::tui::scroll::Motion;
@@ -114,8 +114,13 @@ impl App {
                 let Some(book) = self.rules.book() else { return };
                 let (model, subject) = (book.setup.model.clone(), book.branches[self.rules.cursor.at].subject);
                 (self.list.order, self.list.is_reversed) = (Order::Input, false);
+                let words = if let Subject::Pattern(shapelet) = subject {
+                    book.words[shapelet - 1].clone()
+                } else {
+                    Vec::new()
+                };
                 self.list.filter.queue = None;
-                self.ask(Some(Query::Rule { model, subject }));
+                self.ask(Some(Query::Rule { model, subject, words }));
                 self.show(Screen::Corpus);
             }
         }

@@ -14,7 +14,7 @@ use super::ink::{BOLD, DIM, PLAIN, SELECTED, number, pointer, prose, put, span, 
 use super::plots;
 use crate::app::tui::app::{App, Screen};
 use crate::app::tui::corpus::{Label, Outcome};
-use crate::app::tui::search::occurrences;
+use crate::app::tui::search::{is_whole, occurrences};
 use crate::app::tui::text::{Findings, Mark, Marking, Page, Reader, Spot};
 
 const TAG_CELLS: usize = 2;
@@ -173,12 +173,9 @@ pub fn highlighted(
     phrase: &str,
 ) -> Vec<Span<'static>> {
     let (text, folded) = (&page.document.text, &*page.folded);
-    let is_whole = |found: &Range<usize>| {
-        !folded[..found.start].ends_with(char::is_alphanumeric)
-            && !folded[found.end..].starts_with(char::is_alphanumeric)
-    };
     let counted = mark.and_then(Mark::region).into_iter().flat_map(|region| region.attribution.words());
-    let counted = counted.flat_map(|word| occurrences(folded, words.clone(), word)).filter(is_whole);
+    let counted =
+        counted.flat_map(|word| occurrences(folded, words.clone(), word)).filter(|found| is_whole(folded, found));
     let accents: Vec<_> = counted
         .map(|found| (found, BOLD.underlined()))
         .chain(occurrences(folded, words.clone(), phrase).map(|found| (found, SELECTED)))
