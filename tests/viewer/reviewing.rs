@@ -28,7 +28,7 @@ fn messy() -> Scratch {
 fn a_label_is_one_key_survives_a_kill_and_leaves_the_corpus_alone() {
     let scratch = topics();
     let mut terminal = view(&scratch, "texts -m topics.tots");
-    terminal.sees("wrong on 1").press("x").selects("stray.txt").press("L").sees("1  farm (3)");
+    terminal.sees("wrong on 1").press("x").selects("stray.txt").press("L").sees("1 farm (3)");
     terminal.press("1").sees("stray.txt → farm");
     terminal.child.kill().unwrap();
     assert_eq!(read(&scratch, "texts.labels.csv"), "id,label\ntexts/sea/stray.txt,farm\n");
@@ -126,7 +126,7 @@ fn a_folder_with_no_labels_leads_to_a_model_and_then_to_the_least_sure_texts() {
     terminal.press(ESC).sees("at random");
     for labelled in 1..=12 {
         let class = if terminal.selected().contains("-farm") { "farm" } else { "sea" };
-        match [1, 2].into_iter().find(|key| terminal.text().contains(&format!("{key}  {class} ("))) {
+        match [1, 2].into_iter().find(|key| terminal.text().contains(&format!("{key} {class} ("))) {
             Some(key) => terminal.press(&key.to_string()),
             None => terminal.press("+").press(class).press(ENTER),
         };

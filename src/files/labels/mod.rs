@@ -4,6 +4,8 @@ mod corpus;
 mod names;
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(crate) use names::{Namer, Names};
@@ -37,7 +39,7 @@ impl Labels {
             return Err(Error::io(path, std::io::ErrorKind::IsADirectory.into()));
         }
         let options = ReadOptions {
-            encoding,
+            encoding: marked_encoding(path).unwrap_or(encoding),
             format: (FileKind::of(path) != FileKind::Workbook).then_some(InputFormat::Csv),
             text_column: Some("id".into()),
             label_column: Some("label".into()),
@@ -107,6 +109,14 @@ impl Labels {
         self.rows = rows;
         Ok(())
     }
+}
+
+/// That of a byte-order mark. The file that the viewer writes is UTF-8, whatever its corpus is.
+fn marked_encoding(path: &Path) -> Option<&'static Encoding> {
+    let mut start = [0; 3];
+    // A pipe would lose what is read here.
+    path.is_file().then(|| File::open(path))?.and_then(|mut file| file.read_exact(&mut start)).ok()?;
+    Some(Encoding::for_bom(&start)?.0)
 }
 
 /// The table reader advises flags that name a corpus's columns, and not this file's.

@@ -84,7 +84,7 @@ impl Areas {
             take_bottom(&mut rest, rows)
         };
         let heading = take_top(&mut rest, has_channels.into());
-        let gutter = text::Gutter::of(&app.reader, heading, self.whole).cells();
+        let gutter = text::Gutter::of(&app.reader, heading).cells();
         let width = usize::from(rest.width).saturating_sub(gutter + 1).clamp(2, WIDEST_PROSE.into());
         let pane = Pane { width, height: rest.height.into() };
         Self { plots, heading, list: rest, details, has_side_panel, pane, ..self }

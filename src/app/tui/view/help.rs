@@ -23,6 +23,8 @@ fn legend(screen: Screen) -> &'static [(&'static str, &'static str)] {
         ],
         Screen::Text => &[
             ("▁▄█", "A channel's value, low to high against the training texts"),
+            ("lean", "High leans to the verdict, low to its rival"),
+            ("▲", "The cursor's place in the plots. Its values are at their right"),
             ("1┃  1━━", "A region, by rank: a passage that speaks for a class"),
         ],
         Screen::Why => &[("▁▄█  ⠒⠒", "The passage's values, and the pattern that they are held against")],

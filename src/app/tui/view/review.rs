@@ -27,7 +27,7 @@ pub fn bar(app: &App, cells: usize) -> Vec<Line<'static>> {
         vec![rule(&(title + if is_outdated { " · changed since training" } else { "" }), cells), Line::default()];
 
     let key = |key: &str, word: &str| {
-        vec![span(" ", PLAIN), span(format!(" {key} "), SELECTED), span(format!(" {word}"), PLAIN)]
+        vec![span("  ", PLAIN), span(key, SELECTED.patch(BOLD)), span(format!(" {word}"), PLAIN)]
     };
     let keyed = (1..).zip(classes).take(KEYED_CLASSES).map(|(digit, class)| {
         let name = fit(&class.name, LONGEST_CLASS);

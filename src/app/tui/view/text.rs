@@ -28,10 +28,10 @@ pub struct Gutter {
 
 impl Gutter {
     /// It has no channels where there is no room for their `heading`.
-    pub fn of(reader: &Reader, heading: Rect, screen: Rect) -> Self {
+    pub fn of(reader: &Reader, heading: Rect) -> Self {
         let last_line = reader.page().and_then(|page| page.pieces.last()).map_or(0, |piece| piece.line);
         let (channels, room) =
-            (reader.channels.len(), if heading.is_empty() { 0 } else { usize::from(screen.width) * 3 / 10 });
+            (reader.channels.len(), if heading.is_empty() { 0 } else { usize::from(heading.width) * 3 / 10 });
         let label_cells = |findings: &Findings| {
             reader.channels.iter().map(|&channel| width(&findings.analysis.model.channel(channel).label) + 1).max()
         };
@@ -86,7 +86,7 @@ pub fn draw(frame: &mut Frame, app: &App) {
     if let Some(findings) = &page.findings {
         plots::draw(frame, app, findings);
     }
-    let gutter = Gutter::of(reader, areas.heading, areas.whole);
+    let gutter = Gutter::of(reader, areas.heading);
     put(frame, areas.heading, [gutter.heading(reader)]);
     let rows = page.wrapped(areas.pane.width).rows(reader.top);
     let has_marks = !app.is_blind() || reader.marking != Marking::default();
