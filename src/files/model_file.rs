@@ -1,9 +1,10 @@
 //! Opens and saves model files.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::replace::{folder_of, replace, target_of};
 use crate::engine::limits::{self, megabytes};
 use crate::engine::model::format::MAGIC;
 use crate::engine::model::{Model, bundled};
@@ -65,21 +66,7 @@ impl Model {
     /// Writes the model whole, or leaves what was at `path` untouched.
     pub fn save(&self, path: &Path) -> Result<()> {
         Self::check_destination(path)?;
-        let bytes = self.to_bytes()?;
-        let target = target_of(path);
-        let write = || -> io::Result<()> {
-            // `create_new` gives the permissions of any new file, where a temporary file's are private.
-            let mut file =
-                tempfile::Builder::new().prefix(".tots-").make_in(folder_of(&target), |path| File::create_new(path))?;
-            if let Ok(old) = target.metadata() {
-                file.as_file().set_permissions(old.permissions())?;
-            }
-            file.write_all(&bytes)?;
-            file.as_file().sync_all()?;
-            file.persist(&target)?;
-            Ok(())
-        };
-        write().map_err(|cause| Error::io(path, cause))
+        replace(path, &self.to_bytes()?)
     }
 }
 
@@ -97,13 +84,4 @@ fn start_of(path: &Path) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start)?;
     Ok(start)
-}
-
-/// Saving through a link replaces the file, and not the link.
-fn target_of(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

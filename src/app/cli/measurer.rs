@@ -34,6 +34,7 @@ impl SharedMeasurer {
         let mut features = measuring
             .features(model.as_ref().map_or_else(Features::standard, |model| (**model.features()).clone()), shared)?;
         features.markov = model.as_ref().and_then(|model| model.features().markov.clone());
+        features.ignored = model.as_ref().map(|model| model.features().ignored.clone()).unwrap_or_default();
         if features.has(Builtin::Surprisal) && features.markov.is_none() {
             bail!("surprisal is measured against a corpus; train a model with it, and name that model with -m");
         }

@@ -1,10 +1,13 @@
 //! A labelled corpus, tidied for learning.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Document, bands, folded};
+use crate::engine::features::Ignored;
 use crate::engine::limits;
 use crate::engine::phrases::{count, list};
 use crate::{Error, Result};
@@ -51,7 +54,7 @@ impl Corpus {
 
     /// Finds a class by its name, however that is spelled.
     pub fn class_named(&self, name: &str) -> Result<usize> {
-        self.classes.iter().position(|class| key(class) == key(name)).ok_or_else(|| {
+        self.classes.iter().position(|class| label_key(class) == label_key(name)).ok_or_else(|| {
             Error::Corpus(format!("the corpus has no class {name:?}, only {}", list(&self.classes, "and")))
         })
     }
@@ -61,10 +64,29 @@ impl Corpus {
         for name in classes {
             self.class_named(name)?;
         }
-        let is_named =
-            |document: &Document| classes.iter().any(|name| Some(key(name)) == document.label.as_deref().map(key));
+        let is_named = |document: &Document| {
+            classes.iter().any(|name| Some(label_key(name)) == document.label.as_deref().map(label_key))
+        };
         let documents: Vec<_> = self.documents.into_iter().filter(is_named).collect();
         Ok(Self { classes: check_classes(&documents)?, documents, notes: self.notes })
+    }
+
+    /// With these phrases cut out of its texts. Each text keeps its place, even if nothing is left of it.
+    pub fn without(&self, ignored: &Ignored) -> Cow<'_, Self> {
+        if ignored.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut corpus = self.clone();
+        corpus
+            .documents
+            .par_iter_mut()
+            .for_each(|document| document.text = ignored.cut_from(&document.text).text.into());
+        let changed = corpus.documents.iter().zip(&self.documents).filter(|(new, old)| new.text != old.text).count();
+        corpus.notes.push(match changed {
+            0 => "found none of the ignored words and phrases in any text".into(),
+            _ => format!("left the ignored words and phrases out of {}", count(changed, "text")),
+        });
+        Cow::Owned(corpus)
     }
 
     pub fn documents(&self) -> &[Document] {
@@ -96,7 +118,7 @@ fn leave_out(documents: &mut Vec<Document>, notes: &mut Vec<String>, why: &str, 
 }
 
 /// What labels that mean the same have in common. Spreadsheets turn the label 1 into 1.0.
-fn key(label: &str) -> String {
+pub(crate) fn label_key(label: &str) -> String {
     let label = folded(&label.split_whitespace().collect::<Vec<_>>().join(" "));
     let is_whole = |(whole, fraction): &(&str, &str)| whole.parse::<i64>().is_ok() && matches!(*fraction, "0" | "00");
     label.split_once(['.', ',']).filter(is_whole).map_or(&*label, |(whole, _)| whole).to_owned()
@@ -106,7 +128,7 @@ fn key(label: &str) -> String {
 fn unify_labels(documents: &mut [Document], notes: &mut Vec<String>) {
     let mut spellings = BTreeMap::<String, BTreeMap<String, usize>>::new();
     for label in documents.iter().filter_map(|document| document.label.as_ref()) {
-        *spellings.entry(key(label)).or_default().entry(label.clone()).or_default() += 1;
+        *spellings.entry(label_key(label)).or_default().entry(label.clone()).or_default() += 1;
     }
     let mut renamed = BTreeMap::new();
     for uses in spellings.values().filter(|uses| uses.len() > 1) {

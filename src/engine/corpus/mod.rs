@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub use labelled::Corpus;
 pub use language::suit_to_language;
+pub(crate) use labelled::label_key;
 
 use crate::engine::text::{Markup, Unit};
 

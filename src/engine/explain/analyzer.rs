@@ -92,7 +92,8 @@ impl Analyzer {
     /// Fails only past a limit, or where a downloaded model is needed and missing.
     pub fn analyse(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
         let (model, numbering) = (&*self.model, self.measurer.numbering());
-        let prose = Prose::new(text, markup);
+        let rest = model.features.ignored.cut_from(text);
+        let prose = Prose::new(&rest.text, markup);
         let mut measured = self.measurer.measure_prose(&prose, model.unit)?;
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
@@ -111,9 +112,11 @@ impl Analyzer {
         let decision =
             model.domain.check(&measured.stats, &model.features).map(|()| model.decide(&measured, &terms, counter));
         let has_wish = !self.wanted.is_empty() || self.range.is_set();
+        let mut steps = measured.steps.clone();
+        rest.restore(&mut steps);
         let mut analysis = Analysis {
             model: self.model.clone(),
-            steps: measured.steps.clone(),
+            steps,
             percentiles,
             // Findings are confirmed by reading the text again.
             series: if has_wish { measured.series.clone() } else { std::mem::take(&mut measured.series) },
@@ -145,7 +148,7 @@ impl Analyzer {
             };
             let tokens = Tokens { measured: &measured, terms: &terms, interner };
             if self.detail != Detail::Verdict {
-                tokens.mark(&mut analysis, &prose);
+                tokens.mark(&mut analysis, &prose, &rest);
             }
             if self.detail == Detail::Full {
                 tokens.attribute(&mut analysis);

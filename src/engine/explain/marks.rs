@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::attribution::Tokens;
 use super::names::rhyme_scheme;
 use super::{Analysis, Region};
-use crate::engine::features::Builtin;
+use crate::engine::features::{Builtin, Remainder};
 use crate::engine::features::vocabulary::UNKNOWN;
 use crate::engine::features::word_parts::Occurrence;
 use crate::engine::model::{Matcher, Summary, Weighing, stretched};
@@ -78,8 +78,10 @@ impl Causes {
 }
 
 impl Tokens<'_> {
-    pub fn mark(&self, analysis: &mut Analysis, prose: &Prose) {
-        let marks: Vec<_> = analysis.regions.iter().map(|region| self.marks(analysis, region, prose)).collect();
+    /// `prose` is that of `rest`, which leads back to the source.
+    pub fn mark(&self, analysis: &mut Analysis, prose: &Prose, rest: &Remainder) {
+        let mut marks: Vec<_> = analysis.regions.iter().map(|region| self.marks(analysis, region, prose)).collect();
+        marks.iter_mut().flatten().for_each(|mark| mark.span = rest.source_span(mark.span.clone()));
         analysis.regions.iter_mut().zip(marks).for_each(|(region, marks)| region.words = marks);
     }
 

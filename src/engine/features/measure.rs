@@ -208,10 +208,15 @@ impl Measurer {
         self.restarts
     }
 
+    /// The steps' spans are in `text`, and may have ignored phrases inside them that are none of their tokens.
     pub fn measure(&mut self, text: &str, markup: Markup, unit: Unit) -> Result<Measured> {
-        self.measure_prose(&Prose::new(text, markup), unit)
+        let rest = self.features.ignored.cut_from(text);
+        let mut measured = self.measure_prose(&Prose::new(&rest.text, markup), unit)?;
+        rest.restore(&mut measured.steps);
+        Ok(measured)
     }
 
+    /// For a text from which the ignored phrases have been cut already.
     pub(crate) fn measure_prose(&mut self, prose: &Prose, unit: Unit) -> Result<Measured> {
         let steps: Vec<Step> = prose.steps(unit).take(limits::STEPS + 1).collect();
         if steps.len() > limits::STEPS {

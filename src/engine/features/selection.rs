@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Builtin, Channel, Group, Language, Lexicon, Markov};
+use super::{Builtin, Channel, Group, Ignored, Language, Lexicon, Markov};
 use crate::engine::embedding::DIMENSIONS;
 use crate::{Error, Result};
 
@@ -19,6 +19,9 @@ pub struct Features {
     /// Nothing for English.
     #[serde(default)]
     pub language: Option<Language>,
+    /// What is cut out of a text before it is measured.
+    #[serde(default, skip_serializing_if = "Ignored::is_empty")]
+    pub ignored: Ignored,
     /// Whether the costly channels came with the defaults and were not asked for, so that training may leave them unread.
     #[serde(skip)]
     pub thrifty: bool,

@@ -44,6 +44,8 @@ pub struct Draft {
     pub word_share: f32,
     /// For each text of the sample, its class under channels and weights that were fitted without its fold.
     pub verdicts: Vec<usize>,
+    /// Likewise its log-odds of each class, where a scorecard was tried.
+    pub log_odds: Vec<Vec<f32>>,
 }
 
 impl<'a> Learner<'a> {
@@ -177,7 +179,7 @@ impl<'a> Learner<'a> {
             let questions = Questions::new(sample, narrow);
             let choice = tree::choose(&questions, held_out, most_leaves);
             if choice.is_as_good(&questions, held_out, &card.verdicts) {
-                return self.of_tree(&questions, choice, held_out);
+                return Draft { log_odds: card.log_odds, ..self.of_tree(&questions, choice, held_out) };
             }
         }
         self.of_card(&card, None, held_out)
@@ -193,7 +195,13 @@ impl<'a> Learner<'a> {
 
     fn of_tree(&self, questions: &Questions, choice: tree::Choice, held_out: FoldSet) -> Draft {
         let (tree, patterns) = choice.tree.finish(questions, held_out);
-        Draft { model: self.model(patterns, tree, held_out), word_rows: 0, word_share: 0.0, verdicts: choice.verdicts }
+        Draft {
+            model: self.model(patterns, tree, held_out),
+            word_rows: 0,
+            word_share: 0.0,
+            verdicts: choice.verdicts,
+            log_odds: Vec::new(),
+        }
     }
 
     fn of_card(&self, card: &Card, grades: Option<Grades>, held_out: FoldSet) -> Draft {
@@ -221,6 +229,6 @@ impl<'a> Learner<'a> {
         let with_card = |without| Model { scorecard: scorecard.clone(), grades: grades.clone(), ..version(without) };
         let bars = if held_out == 0 { bars::learn(self.sample, with_card) } else { Vec::new() };
         let model = Model { bars, ..with_card(held_out) };
-        Draft { model, word_rows: card.word_rows, word_share: card.word_share, verdicts: card.verdicts.clone() }
+        Draft { model, word_rows: card.word_rows, word_share: card.word_share, verdicts: card.verdicts.clone(), log_odds: card.log_odds.clone() }
     }
 }

@@ -13,8 +13,9 @@ use super::chart::row_bar;
 use super::ink::{BOLD, DIM, PLAIN, SELECTED, number, pointer, prose, put, span, spread, tail, tint};
 use super::plots;
 use crate::app::tui::app::{App, Screen};
-use crate::app::tui::search::occurrences;
-use crate::app::tui::text::{Findings, Mark, Page, Reader, Spot};
+use crate::app::tui::corpus::{Label, Outcome};
+use crate::app::tui::search::{is_whole, occurrences};
+use crate::app::tui::text::{Findings, Mark, Marking, Page, Reader, Spot};
 
 const TAG_CELLS: usize = 2;
 
@@ -26,9 +27,11 @@ pub struct Gutter {
 }
 
 impl Gutter {
-    pub fn of(reader: &Reader, screen_width: u16) -> Self {
+    /// It has no channels where there is no room for their `heading`.
+    pub fn of(reader: &Reader, heading: Rect) -> Self {
         let last_line = reader.page().and_then(|page| page.pieces.last()).map_or(0, |piece| piece.line);
-        let (channels, room) = (reader.channels.len(), usize::from(screen_width) * 3 / 10);
+        let (channels, room) =
+            (reader.channels.len(), if heading.is_empty() { 0 } else { usize::from(heading.width) * 3 / 10 });
         let label_cells = |findings: &Findings| {
             reader.channels.iter().map(|&channel| width(&findings.analysis.model.channel(channel).label) + 1).max()
         };
@@ -72,7 +75,7 @@ impl Gutter {
 /// Also draws the title of the Why screen.
 pub fn draw(frame: &mut Frame, app: &App) {
     let (reader, areas) = (&app.reader, &app.areas);
-    put(frame, areas.title, [title(reader, areas.title.width.into())]);
+    put(frame, areas.title, [title(app, areas.title.width.into())]);
     if app.screen != Screen::Text {
         return;
     }
@@ -83,36 +86,30 @@ pub fn draw(frame: &mut Frame, app: &App) {
     if let Some(findings) = &page.findings {
         plots::draw(frame, app, findings);
     }
-    let gutter = Gutter::of(reader, areas.whole.width);
+    let gutter = Gutter::of(reader, areas.heading);
     put(frame, areas.heading, [gutter.heading(reader)]);
     let rows = page.wrapped(areas.pane.width).rows(reader.top);
-    put(frame, areas.list, rows.map(|(spot, span)| row(reader, page, &gutter, spot, span)));
+    let has_marks = !app.is_blind() || reader.marking != Marking::default();
+    put(frame, areas.list, rows.map(|(spot, span)| row(reader, page, &gutter, has_marks, spot, span)));
     if areas.has_side_panel {
         let edge = Rect { x: areas.list.right(), width: 1, ..areas.details };
         put(frame, edge, std::iter::repeat(span("│", DIM).into()));
     }
 }
 
-fn title(reader: &Reader, cells: usize) -> Line<'static> {
-    let mut verdict = Vec::new();
+fn title(app: &App, cells: usize) -> Line<'static> {
+    let (reader, mut verdict) = (&app.reader, Vec::new());
     if let Some(outcome) = reader.findings().map(|findings| &findings.outcome) {
         match &outcome.verdict {
+            _ if app.screen == Screen::Text && app.is_blind() => {}
             Ok((class, confidence)) => verdict.extend([
                 span(class_name(&class.name), tint(class.place).patch(BOLD)),
                 span(format!(" {} sure", percent(*confidence)), PLAIN),
             ]),
-            Err(_) => verdict.push(span("no label", PLAIN)),
+            Err(_) => verdict.push(span("no verdict", PLAIN)),
         }
-        let held_out = if outcome.is_training { " when held out" } else { "" };
-        verdict.extend(outcome.truth.iter().zip(&outcome.judged).map(
-            |(truth, judged)| match outcome.is_misclassified() {
-                true if outcome.is_training => {
-                    span(format!("  ✗ labelled {}, but {}{held_out}", truth.name, judged.name), tint(truth.place))
-                }
-                true => span(format!("  ✗ labelled {}", truth.name), tint(truth.place)),
-                false => span(format!("  ✓ as labelled{held_out}"), DIM),
-            },
-        ));
+        let row = reader.item.as_ref().and_then(|item| app.library.find(&item.id));
+        verdict.extend(row.and_then(|row| label(&row.label, outcome, app.review.is_labelling)));
         verdict.extend(outcome.is_unwanted.then(|| span("  ! not as wanted", BOLD)));
     }
     let last = reader.page().and_then(|page| page.pieces.last());
@@ -122,13 +119,35 @@ fn title(reader: &Reader, cells: usize) -> Line<'static> {
     spread([vec![name], verdict].concat(), place.into_iter().collect(), cells)
 }
 
-fn row(reader: &Reader, page: &Page, gutter: &Gutter, spot: Spot, words: Range<usize>) -> Line<'static> {
+/// The text's label, beside what the model made of it.
+fn label(label: &Label, outcome: &Outcome, is_labelling: bool) -> Option<Span<'static>> {
+    let held_out = if outcome.is_training { " when held out" } else { "" };
+    Some(match (label.class.as_ref().zip(outcome.judged.as_ref()), &label.name) {
+        (Some((class, judged)), _) if class.name == judged.name => span(format!("  ✓ as labelled{held_out}"), DIM),
+        (Some((class, judged)), _) if outcome.class() != Some(judged) => {
+            span(format!("  ✗ labelled {}, but {}{held_out}", class.name, judged.name), tint(class.place))
+        }
+        (Some((class, _)), _) => span(format!("  ✗ labelled {}", class.name), tint(class.place)),
+        (None, _) if !is_labelling && !label.is_set => return None,
+        (None, Some(name)) => span(format!("  labelled {name}"), BOLD),
+        (None, None) => span("  unlabelled", BOLD),
+    })
+}
+
+fn row(
+    reader: &Reader,
+    page: &Page,
+    gutter: &Gutter,
+    has_marks: bool,
+    spot: Spot,
+    words: Range<usize>,
+) -> Line<'static> {
     let (piece, before) = (&page.pieces[spot.piece], spot.piece.checked_sub(1).map(|before| &page.pieces[before]));
     let (is_current, is_first_row) = (spot.piece == reader.cursor.piece, spot.row == 0);
     let starting_step = piece.step.filter(|_| is_first_row && before.is_none_or(|before| before.step != piece.step));
     let is_numbered = is_first_row && (is_current || before.is_none_or(|before| before.line != piece.line));
     let line_number = if is_numbered { piece.line.to_string() } else { String::new() };
-    let mark = reader.mark_at(piece.step);
+    let mark = reader.mark_at(piece.step).filter(|_| has_marks);
     let unmarked = if piece.step.is_some() || page.findings.is_none() { PLAIN } else { DIM };
     let style = mark.map_or(unmarked, |mark| tint(mark.colour));
     let tag = mark.filter(|mark| starting_step == Some(mark.steps.start)).map_or("", |mark| &mark.tag);
@@ -154,12 +173,9 @@ pub fn highlighted(
     phrase: &str,
 ) -> Vec<Span<'static>> {
     let (text, folded) = (&page.document.text, &*page.folded);
-    let is_whole = |found: &Range<usize>| {
-        !folded[..found.start].ends_with(char::is_alphanumeric)
-            && !folded[found.end..].starts_with(char::is_alphanumeric)
-    };
     let counted = mark.and_then(Mark::region).into_iter().flat_map(|region| region.attribution.words());
-    let counted = counted.flat_map(|word| occurrences(folded, words.clone(), word)).filter(is_whole);
+    let counted =
+        counted.flat_map(|word| occurrences(folded, words.clone(), word)).filter(|found| is_whole(folded, found));
     let accents: Vec<_> = counted
         .map(|found| (found, BOLD.underlined()))
         .chain(occurrences(folded, words.clone(), phrase).map(|found| (found, SELECTED)))

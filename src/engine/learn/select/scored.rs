@@ -141,11 +141,11 @@ impl<'a> Search<'a, '_> {
         let texts: Vec<_> = texts.iter().map(|&row| (fitted[row], numbers[row], sample.labels[row])).collect();
         let (grades, line) = bands::fit(grading, &texts, [middle, spread]);
 
-        let mut verdicts = vec![0; targets.len()];
+        let mut log_odds = vec![Vec::new(); targets.len()];
         for fold in sample.data.plan.other_folds(self.held_out) {
             let fitted = fit(&Learning::new(&sample.mask(self.held_out | fold), &targets)).2;
-            for row in (0..verdicts.len()).filter(|&row| sample.fold(row) == fold) {
-                verdicts[row] = grades.class_at(line.at(fitted[row]));
+            for row in (0..log_odds.len()).filter(|&row| sample.fold(row) == fold) {
+                log_odds[row] = grades.points_at(line.at(fitted[row]));
             }
         }
         let points = |weight: f32, spread: f32| grades.points_for(line.slope * weight / spread);
@@ -162,7 +162,8 @@ impl<'a> Search<'a, '_> {
             start: grades.points_at(line.at(start)),
             word_share: size_of_words / (size_of_words + size_of_rows).max(1e-6),
             residuals: Vec::new(),
-            verdicts,
+            verdicts: log_odds.iter().map(|odds| argmax(odds.iter().copied())).collect(),
+            log_odds,
         };
         (card, grades)
     }

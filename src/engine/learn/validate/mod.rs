@@ -2,5 +2,6 @@
 
 pub(super) mod bars;
 mod calibrate;
+pub mod chances;
 pub mod folded;
 pub(super) mod held_out;
