@@ -18,6 +18,45 @@ const TYPED: &str = "Nobody had expected the harbour to freeze, and yet it did. 
 /// The cursor moves to another line after this many keystrokes.
 const BURST: usize = TYPED.len();
 
+/// An editor's name for a markup, and how that writes a paragraph, a heading with some code, and three kinds of word.
+/// `@` stands for the text.
+struct Markup(&'static str, &'static str, &'static str, [&'static str; 3]);
+
+const PLAIN: Markup = Markup("text", "@", "", ["@"; 3]);
+const MARKDOWN: Markup =
+    Markup("markdown", "@", "## Part\n\n```sh\nls -l\n```", ["*@*", "`@`", "[@](https://example.org)"]);
+const OTHER_MARKUPS: [Markup; 6] = [
+    Markup("mdx", "@", "## Part\n\n<Chart rows={rows} />", ["<Term>@</Term>", "`@`", "[@](https://example.org)"]),
+    Markup("rst", "@", "Part\n----\n\n.. code:: sh\n\n   ls -l", ["*@*", ":func:`@`", "`@ <https://example.org>`_"]),
+    Markup("asciidoc", "@", "== Part\n\n----\nls -l\n----", ["_@_", "`@`", "https://example.org[@]"]),
+    Markup("org", "@", "* Part\n#+begin_src sh\nls -l\n#+end_src", ["/@/", "~@~", "[[https://example.org][@]]"]),
+    Markup("latex", "@", "\\section{Part}\n\\[ x = 1 \\]", ["\\emph{@}", "$@$", "\\href{https://example.org}{@}"]),
+    Markup(
+        "html",
+        "<p class=\"body\">\n@</p>",
+        "<h2>Part</h2>\n<pre>ls -l</pre>",
+        ["<em>@</em>", "<code>@</code>", "<a href=\"https://example.org\">@</a>"],
+    ),
+];
+
+impl Markup {
+    /// With one word in twenty marked, and a heading after every tenth paragraph.
+    fn write(&self, prose: &str) -> String {
+        let (Self(_, paragraph, heading, marks), mut words) = (self, 0);
+        let mut mark = |word: &str| {
+            words += 1;
+            let is_marked = words % 20 == 0 && word.chars().all(char::is_alphabetic);
+            if is_marked { marks[words / 20 % 3].replace('@', word) } else { word.into() }
+        };
+        let mut blocks = Vec::new();
+        for (at, text) in prose.split("\n\n").enumerate() {
+            blocks.push(paragraph.replace('@', &text.split(' ').map(&mut mark).collect::<Vec<_>>().join(" ")));
+            blocks.extend((at % 10 == 9 && !heading.is_empty()).then(|| heading.to_string()));
+        }
+        blocks.join("\n\n")
+    }
+}
+
 /// Paragraphs, a line each, of words drawn as often as they are printed in books.
 fn made_up_prose(words: usize) -> String {
     let mut total = 0.0;
@@ -56,13 +95,14 @@ fn start() -> Client {
     client
 }
 
-/// Types a sentence at the start of one line after another, and deletes it again. Returns each keystroke's time.
+/// Types a sentence at the start of one line of prose after another, and deletes it again. Returns each keystroke's time.
 fn type_in(client: &mut Client, uri: &str, text: &str, keystrokes: usize) -> Vec<Duration> {
-    let (mut random, lines, mut line) = (fastrand::Rng::with_seed(2), text.lines().count(), 0);
+    let (mut random, mut line) = (fastrand::Rng::with_seed(2), 0);
+    let lines: Vec<usize> = (0..).zip(text.lines()).filter(|(_, line)| line.len() > 40).map(|(at, _)| at).collect();
     let keystroke = |count: usize| {
         let (at, began) = (count % (BURST + 1), Instant::now());
         if at == 0 {
-            line = random.usize(..lines);
+            line = lines[random.usize(..lines.len())];
         }
         if at == BURST {
             client.edit(uri, position(line, 0), position(line, BURST), "");
@@ -87,22 +127,23 @@ fn resident_memory(client: &Client) -> String {
 
 fn latency(prose: &str) {
     println!(
-        "{:>8} {:7} {:>6} {:>9} {:>9} {:>9} {:>9}  memory",
+        "{:>8} {:8} {:>6} {:>9} {:>9} {:>9} {:>9}  memory",
         "words", "markup", "edits", "open", "p50", "p99", "most"
     );
     for (words, keystrokes) in [(5_000, 2000), (40_000, 1000), (500_000, 300)] {
-        for extension in ["txt", "md"] {
-            let (text, uri) = (excerpt(prose, 0, words), format!("untitled:draft.{extension}"));
+        for markup in [PLAIN, MARKDOWN].iter().chain(OTHER_MARKUPS.iter().filter(|_| words == 40_000)) {
+            let (language, text, uri) = (markup.0, markup.write(&excerpt(prose, 0, words)), "untitled:draft");
             let (mut client, began) = (start(), Instant::now());
-            client.open(&uri, &text);
-            client.hints(&uri, 0..LINES_IN_VIEW);
+            let item = json!({"uri": uri, "languageId": language, "version": 0, "text": text});
+            client.notify("textDocument/didOpen", json!({"textDocument": item}));
+            client.hints(uri, 0..LINES_IN_VIEW);
             let opening = began.elapsed();
-            let mut times = type_in(&mut client, &uri, &text, keystrokes);
+            let mut times = type_in(&mut client, uri, &text, keystrokes);
             times.sort();
             let [p50, p99, most] = [50, 99, 100].map(|percent| times[(keystrokes * percent).div_ceil(100) - 1]);
             let memory = resident_memory(&client);
             println!(
-                "{words:>8} {extension:7} {keystrokes:>6} {opening:>9.1?} {p50:>9.1?} {p99:>9.1?} {most:>9.1?}  {memory}"
+                "{words:>8} {language:8} {keystrokes:>6} {opening:>9.1?} {p50:>9.1?} {p99:>9.1?} {most:>9.1?}  {memory}"
             );
         }
     }

@@ -1,5 +1,7 @@
 //! Input past a limit, damaged models, and runs that are cut short.
 
+#[path = "inputs/archives.rs"]
+mod archives;
 mod common;
 
 use std::fs::{self, File};
@@ -53,6 +55,59 @@ fn too_many_steps_or_classes_are_refused() {
     let rows: String = (0..=limits::CLASSES).map(|class| format!("Hi,{class}\n")).collect();
     scratch.write("t.csv", format!("text,label\n{rows}"));
     scratch.fails("train t.csv -o m.tots", &["101 classes", "right column"]);
+}
+
+/// Runs under a cap on memory and on processor time, which work that grows faster than its input would pass.
+#[cfg(target_os = "linux")]
+fn capped(scratch: &Scratch, line: &str) -> std::process::Output {
+    let script = format!("ulimit -c 0; ulimit -d 1500000; ulimit -t 60; exec \"$0\" {line}");
+    Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_tots")]).current_dir(scratch.root()).output().unwrap()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_archive_that_stands_for_too_much_is_refused() {
+    use archives::{docx, ods, xlsx};
+
+    let scratch = Scratch::new();
+    let cell = |repeats: &str| format!("<table-cell {repeats}><p>Hi</p></table-cell>");
+    let row = |repeats: &str, cell: &str| ods(&[("", &format!("<table-row {repeats}>{cell}</table-row>"))]);
+    let shared = |cell: &str| xlsx(&[("", &format!("<row>{cell}</row>").repeat(5000))], &["a".repeat(100_000)]);
+    for (name, bytes, problem) in [
+        ("rows.ods", row(r#"number-rows-repeated="4000000000""#, &cell("")), "limit of 250 MB"),
+        ("columns.ods", row("", &cell(r#"number-columns-repeated="99999999999999999999999""#)), "limit of 100000"),
+        ("spaces.ods", row("", r#"<table-cell><p><s c="9000000000"/></p></table-cell>"#), "limit of 250 MB"),
+        ("strings.xlsx", shared(r#"<c t="s"><v>0</v></c>"#), "limit of 250 MB"),
+        ("sparse.xlsx", shared(r#"<c r="XFD1"><v>1</v></c>"#), "limit of 250 MB"),
+        ("wide.xlsx", shared(r#"<c r="ZZZZZZZZZZZZZZZZZZ1"><v>1</v></c>"#), "limit of 100000"),
+        ("deep.docx", docx(&["<a>".repeat(100_000), "</a>".repeat(100_000)].concat()), "save it again"),
+    ] {
+        scratch.write(name, bytes);
+        let output = capped(&scratch, &format!("classify {name}"));
+        assert_eq!(output.status.code(), Some(2), "{name}: {output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(problem), "{name}: {output:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_heap_of_unclosed_or_nested_markup_gets_a_result() {
+    let scratch = Scratch::new();
+    for (extension, openings) in [
+        ("md", &["{", "[a ", "<b x=\"", "<!--", "{%", "<pre>\n", "> ", "- ", "`` ` ", "$$\n", "!!! a\n ", "==a "][..]),
+        ("rst", &["*a ", "`a ", ":a", "[", "- ", ".. note::\n ", "== =\n"]),
+        ("adoc", &["*a ", "[", "a:b", "<<", "((", "a::\n\n"]),
+        ("org", &["/a ", "[[", "[fn:", ":A:\n", "\\begin{a}\n"]),
+        ("tex", &["\\a{", "\\a[", "\\cite{", "\\begin{table}\n\n", "\\iffalse", "\\["]),
+        ("html", &["<div>", "<code>", "<script>", "<a b='", "<?php", "</a>", "<b hidden>"]),
+        ("txt", &["a\u{c}", "1. a\n", "a-\n"]),
+    ] {
+        for (at, opening) in openings.iter().enumerate() {
+            scratch.write(&format!("d/{at}.{extension}"), opening.repeat(300_000 / opening.len()));
+        }
+    }
+    let output = capped(&scratch, "series d --features length --unit paragraph --format csv");
+    assert!(output.status.success(), "{:?}: {}", output.status, String::from_utf8_lossy(&output.stderr));
 }
 
 #[test]

@@ -6,7 +6,7 @@ const MEGABYTE: usize = 1_000_000;
 pub const TEXT_BYTES: usize = 100 * MEGABYTE;
 /// The most steps in one text.
 pub const STEPS: usize = 2_000_000;
-/// The most bytes that a part of a Word file may unpack to. Its markup is many times the size of its text.
+/// The most bytes that a Word file or a workbook may unpack to. Its markup is many times the size of its text.
 pub const UNPACKED_BYTES: usize = 250 * MEGABYTE;
 /// The most cells in a row of a table.
 pub const COLUMNS: usize = 100_000;

@@ -10,9 +10,34 @@ use crate::engine::text::Markup;
 pub enum InputFormat {
     Text,
     Markdown,
+    Mdx,
+    Rst,
+    Asciidoc,
+    Org,
+    Latex,
+    Html,
     Csv,
     Tsv,
     Jsonl,
+    Xlsx,
+    Ods,
+}
+
+impl InputFormat {
+    /// Nothing for a table.
+    pub fn markup(self) -> Option<Markup> {
+        match self {
+            Self::Text => Some(Markup::Plain),
+            Self::Markdown => Some(Markup::Markdown),
+            Self::Mdx => Some(Markup::Mdx),
+            Self::Rst => Some(Markup::Rst),
+            Self::Asciidoc => Some(Markup::AsciiDoc),
+            Self::Org => Some(Markup::Org),
+            Self::Latex => Some(Markup::Latex),
+            Self::Html => Some(Markup::Html),
+            Self::Csv | Self::Tsv | Self::Jsonl | Self::Xlsx | Self::Ods => None,
+        }
+    }
 }
 
 /// What a file's name says that it holds.
@@ -24,43 +49,52 @@ pub enum FileKind {
     /// Prose that has to be converted first.
     Unconverted,
     /// A table that has to be converted first.
-    Workbook,
+    UnconvertedTable,
     /// Read as plain text when it is named, and passed over in a folder.
     Other,
 }
 
+type Names = &'static [&'static str];
+
 struct Format {
     kind: FileKind,
-    extensions: &'static [&'static str],
+    extensions: Names,
     /// The language identifiers in which each plugin annotates.
-    vscode: &'static [&'static str],
-    neovim: &'static [&'static str],
+    vscode: Names,
+    neovim: Names,
 }
 
-const fn files(kind: FileKind, extensions: &'static [&'static str]) -> Format {
+const fn texts(markup: Markup, extensions: Names, vscode: Names, neovim: Names) -> Format {
+    Format { kind: FileKind::Text(markup), extensions, vscode, neovim }
+}
+
+const fn files(kind: FileKind, extensions: Names) -> Format {
     Format { kind, extensions, vscode: &[], neovim: &[] }
 }
 
 /// The plugins choose their buffers before any server runs, so each holds a copy of its column, which a test compares.
-const FORMATS: [Format; 8] = [
-    Format {
-        kind: FileKind::Text(Markup::Plain),
-        extensions: &["", "txt", "text", "rst", "adoc", "org"],
-        vscode: &["plaintext"],
-        neovim: &["text"],
-    },
-    Format {
-        kind: FileKind::Text(Markup::Markdown),
-        extensions: &["md", "markdown", "mdown", "mkd", "mdx", "qmd", "rmd"],
-        vscode: &["markdown", "mdx", "quarto", "rmd"],
-        neovim: &["markdown", "mdx", "quarto", "rmd"],
-    },
+const FORMATS: [Format; 16] = [
+    texts(Markup::Plain, &["", "txt", "text"], &["plaintext"], &["text"]),
+    texts(
+        Markup::Markdown,
+        &["md", "markdown", "mdown", "mkd", "qmd", "rmd"],
+        &["markdown", "quarto", "rmd"],
+        &["markdown", "quarto", "rmd"],
+    ),
+    texts(Markup::Mdx, &["mdx"], &["mdx"], &["mdx"]),
+    texts(Markup::Rst, &["rst", "rest"], &["restructuredtext"], &["rst"]),
+    texts(Markup::AsciiDoc, &["adoc", "asciidoc"], &["asciidoc"], &["asciidoc"]),
+    texts(Markup::Org, &["org"], &["org"], &["org"]),
+    texts(Markup::Latex, &["tex", "latex", "ltx"], &["latex", "tex"], &["tex", "plaintex"]),
+    texts(Markup::Html, &["html", "htm", "xhtml"], &["html"], &["html"]),
     files(FileKind::Word, &["docx"]),
     files(FileKind::Table(InputFormat::Csv), &["csv"]),
     files(FileKind::Table(InputFormat::Tsv), &["tsv", "tab"]),
     files(FileKind::Table(InputFormat::Jsonl), &["jsonl", "ndjson", "json"]),
+    files(FileKind::Table(InputFormat::Xlsx), &["xlsx", "xlsm"]),
+    files(FileKind::Table(InputFormat::Ods), &["ods"]),
     files(FileKind::Unconverted, &["pdf", "rtf", "doc", "odt", "epub", "pages"]),
-    files(FileKind::Workbook, &["xlsx", "xls", "ods", "numbers"]),
+    files(FileKind::UnconvertedTable, &["xls", "numbers"]),
 ];
 
 impl FileKind {
@@ -86,8 +120,10 @@ impl FileKind {
 /// How an editor's buffer is marked up. An editor calls any language that it lacks plain text, so then the file decides.
 pub fn markup_in_editor(language: &str, file: Option<&Path>) -> Markup {
     let format = FORMATS.iter().find(|format| format.vscode.contains(&language) || format.neovim.contains(&language));
+    let of_file = file.map_or(Markup::Plain, |file| FileKind::of(file).markup());
     match format.map(|format| format.kind.markup()) {
-        None | Some(Markup::Plain) => file.map_or(Markup::Plain, |file| FileKind::of(file).markup()),
+        None | Some(Markup::Plain) => of_file,
+        Some(Markup::Markdown) if of_file == Markup::Mdx => of_file,
         Some(markup) => markup,
     }
 }
@@ -138,6 +174,10 @@ mod tests {
             ("quarto", None, Markup::Markdown),
             ("markdown", Some("a.txt"), Markup::Markdown),
             ("text", Some("a.txt"), Markup::Plain),
+            ("markdown", Some("a.mdx"), Markup::Mdx),
+            ("plaintext", Some("a.adoc"), Markup::AsciiDoc),
+            ("restructuredtext", Some("a.txt"), Markup::Rst),
+            ("plaintex", None, Markup::Latex),
             ("gitcommit", None, Markup::Plain),
         ] {
             assert_eq!(markup_in_editor(language, file.map(Path::new)), markup, "{language} {file:?}");

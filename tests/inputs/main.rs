@@ -1,13 +1,16 @@
-//! Texts, tables, folders and Word files as users keep them.
+//! Texts, tables, folders, Word files and workbooks as users keep them.
 
+mod archives;
 #[path = "../common/mod.rs"]
 mod common;
 mod corpora;
 mod encodings;
 mod folders;
 mod lexicons;
+mod markups;
 mod tables;
 mod word;
+mod workbooks;
 
 use std::process::Output;
 

@@ -4,7 +4,7 @@ use crate::common::Scratch;
 use crate::{assert_says, utf16};
 
 /// Each row as `text=label` or as its error, and the notes.
-fn read(name: &str, table: impl AsRef<[u8]>) -> (Vec<String>, String) {
+pub fn read(name: &str, table: impl AsRef<[u8]>) -> (Vec<String>, String) {
     let (scratch, options, remarks) = (Scratch::new(), ReadOptions::default(), Remarks::default());
     let rows = entries_with_remarks(&[scratch.write(name, table)], &options, &remarks).map(|entry| {
         let document = entry?.load(&options)?;
@@ -93,7 +93,7 @@ fn a_table_without_its_column_says_what_it_has() {
     assert_says(&read("t.csv", "text,Text\nHi,you\n").0[0], &["two columns"]);
     assert_says(&read("t.csv", "\n\n").0[0], &["empty"]);
     assert_says(&read("t.csv", utf16("text\nHi\n", u16::to_le_bytes)).0[0], &["utf-16le"]);
-    assert_says(&read("t.xlsx", "PK").0[0], &["as CSV"]);
+    assert_says(&read("t.xls", "PK").0[0], &["as .xlsx"]);
 }
 
 #[test]

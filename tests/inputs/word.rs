@@ -1,24 +1,11 @@
-use std::io::{Cursor, Write};
 use std::path::Path;
 
 use docx_rs::{Docx, Paragraph, Run};
 use tots::Document;
-use zip::write::SimpleFileOptions;
 
+use crate::archives::docx as package;
 use crate::assert_says;
 use crate::common::{EASY, Scratch};
-
-fn package(document: &str) -> Vec<u8> {
-    let styles = r#"<w:styles><w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>
-        <w:style w:styleId="Kapitel"><w:name w:val="Kapitel"/><w:basedOn w:val="berschrift1"/></w:style></w:styles>"#;
-    let links = r#"<Relationships><Relationship Type="x/officeDocument" Target="/word/main.xml"/></Relationships>"#;
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, xml) in [("word/main.xml", document), ("_rels/.rels", links), ("word/styles.xml", styles)] {
-        archive.start_file(name, SimpleFileOptions::default()).unwrap();
-        archive.write_all(xml.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
 
 fn read(bytes: &[u8]) -> Result<String, String> {
     let document = Document::from_bytes(Path::new("a.docx"), bytes, encoding_rs::UTF_8);
@@ -62,6 +49,47 @@ fn only_the_prose_as_it_now_stands_is_read() {
         <w:sdt><w:p><w:r><w:t>joined.</w:t></w:r></w:p></w:sdt>
     </w:body></w:document>"#;
     assert_eq!(read(&package(document)).unwrap(), "Salt & pepper\nwell-known\n\nTwo joined.\n");
+}
+
+/// Each paragraph is its properties, then its runs, each of which is its properties and its text.
+fn paragraphs(paragraphs: &[(&str, &[(&str, &str)])]) -> String {
+    let run = |(format, text): &(&str, &str)| format!("<w:r><w:rPr>{format}</w:rPr><w:t>{text}</w:t></w:r>");
+    let paragraph = |(format, runs): &(&str, &[_])| {
+        format!("<w:p><w:pPr>{format}</w:pPr>{}</w:p>", runs.iter().map(run).collect::<String>())
+    };
+    read(&package(&paragraphs.iter().map(paragraph).collect::<String>())).unwrap()
+}
+
+#[test]
+fn hidden_text_and_prompts_are_not_read() {
+    let (by_style, shown) = (r#"<w:rStyle w:val="Answer"/>"#, r#"<w:vanish w:val="false"/>"#);
+    let text = paragraphs(&[
+        ("<w:rPr><w:vanish/></w:rPr>", &[("", "Owls "), ("<w:vanish/>", "never "), (by_style, "ever ")]),
+        (r#"<w:pStyle w:val="Answer"/>"#, &[("", "no "), (shown, "hunt.")]),
+        ("", &[(r#"<w:rStyle w:val="PlaceholderText"/>"#, "Type here.")]),
+        (r#"<w:outlineLvl w:val="0"/>"#, &[("", "A heading")]),
+    ]);
+    assert_eq!(text, "Owls hunt.\n");
+    let control = |state, text| {
+        format!("<w:sdt><w:sdtPr>{state}</w:sdtPr><w:sdtContent><w:t>{text}</w:t></w:sdtContent></w:sdt>")
+    };
+    let [begin, separate, end] =
+        ["begin", "separate", "end"].map(|mark| format!(r#"<w:fldChar w:fldCharType="{mark}"/>"#));
+    let field = format!("{begin}{begin}{separate}<w:t>inner</w:t>{end}{separate}<w:t> Ann</w:t>{end}");
+    let controls = [control("<w:showingPlcHdr/>", "Click here."), control("", "Dear"), field].concat();
+    assert_eq!(read(&package(&format!("<w:p>{controls}</w:p>"))).unwrap(), "Dear Ann\n");
+}
+
+#[test]
+fn a_drop_cap_joins_its_word_and_a_reference_mark_is_left_out() {
+    let (raised, by_style) = (r#"<w:vertAlign w:val="superscript"/>"#, r#"<w:rStyle w:val="Mark"/>"#);
+    let text = paragraphs(&[
+        (r#"<w:framePr w:dropCap="margin"/>"#, &[("", "O")]),
+        ("", &[("", "n the 4"), (raised, "th"), ("", " we left."), (raised, "[2,"), (by_style, "3] "), ("", "Ann")]),
+        ("", &[("", "She stayed."), (raised, "a"), (raised, "")]),
+        ("", &[(raised, "All of this is raised.")]),
+    ]);
+    assert_eq!(text, "On the 4th we left. Ann\n\nShe stayed.\n\nAll of this is raised.\n");
 }
 
 #[test]

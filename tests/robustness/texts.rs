@@ -7,13 +7,13 @@ use crate::common::{EASY, HARD};
 use crate::exercise::{MODELS, word_analysis};
 use crate::fuzz;
 
-const MARKDOWN: &str = "---\ntitle: A day\n---\n# The sea\n\nWe saw *the gull* and `a.b()` near [the deck](http://x.y) \
+pub const MARKDOWN: &str = "---\ntitle: A day\n---\n# The sea\n\nWe saw *the gull* and `a.b()` near [the deck](http://x.y) \
     &amp; left.[^1]\n\n- one old sail\n- [ ] two\n  > the tide was good\n\n| a | b |\n|---|---|\n| c | d |\n\n\
     ```\ncode\n```\n\n<!-- tots: off -->\nHidden.\n<!-- tots: on -->\n\n[^1]: It was a good day.\n\n[x]: y 'z'\n";
 const VERSE: &str = "The kettle hums,\nThe window weeps,\nThe morning comes,\nThe baby sleeps.\n\n\
     “Don't go!” said Dr. Lee; he paid 3.50,\nAnd wasn't very GLAD, but kind of thrifty.\n";
 #[rustfmt::skip]
-const PIECES: &[&str] = &[
+pub const PIECES: &[&str] = &[
     "\n", "\n\n", "\r", "\r\n", "\t", " ", "    ", "\0", "\u{1}", "\u{b}", "\u{c}", "\u{1b}[2J", "\u{85}", "\u{a0}",
     "\u{ad}", "\u{200b}", "\u{200d}", "\u{2028}", "\u{202e}", "\u{feff}", "\u{301}", "\u{345}", "\u{10ffff}", "é", "ß",
     "İ", "ǅ", "ﬁ", "ʼ", "Σ", "½", "٣", "日本語", "😀", "👩‍👩‍👧", "’", "“", "”", "…", "—", "'", "\"", "n't", "'s", "in'", "'d",
@@ -24,10 +24,11 @@ const PIECES: &[&str] = &[
     "+++\n", "===\n",
 ];
 
-fn mutate(text: &mut String, random: &mut Rng) {
+/// `pieces` are what is put in, besides random letters.
+pub fn mutate(text: &mut String, pieces: &[&str], random: &mut Rng) {
     let start = text.floor_char_boundary(random.usize(..=text.len()));
     let end = text.floor_char_boundary(start + random.usize(..40));
-    let piece = |random: &mut Rng| *random.choice(PIECES).unwrap();
+    let piece = |random: &mut Rng| *random.choice(pieces).unwrap();
     let (span, new) = match random.u8(..20) {
         0 => (start..text.len(), String::new()),
         1 => (start..start, piece(random).repeat(random.usize(..300))),
@@ -70,7 +71,7 @@ fn fuzz_texts() {
         let mut text: String = parts.collect();
         let mut editor = Analyzer::new(model.clone()).for_editing();
         editor.analyse(&text, markup).unwrap();
-        (0..random.usize(1..25)).for_each(|_| mutate(&mut text, random));
+        (0..random.usize(1..25)).for_each(|_| mutate(&mut text, PIECES, random));
         let fresh = Analyzer::new(model.clone()).analyse(&text, markup).unwrap();
         let edited = editor.analyse(&text, markup).unwrap();
         assert!(check(&fresh, &text) == check(&edited, &text), "an edit and a fresh start differ on {text:?}");

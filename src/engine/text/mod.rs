@@ -2,10 +2,13 @@
 
 mod layout;
 mod lines;
-mod markdown;
+mod markup;
+mod plain;
+mod rows;
 mod sentences;
 mod steps;
 pub(crate) mod tokens;
+mod uncut;
 
 use std::fmt;
 
@@ -13,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use lines::LineIndex;
 pub(crate) use lines::line_ends;
+pub use markup::Markup;
 pub use steps::{Prose, Step};
 
 /// What one step of a series is.
@@ -43,12 +47,4 @@ impl fmt::Display for Unit {
             Self::Word => "word",
         })
     }
-}
-
-/// How a text is marked up.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Markup {
-    #[default]
-    Plain,
-    Markdown,
 }

@@ -4,8 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::layout::{Break, Layout};
+use super::plain::{self, hyphens, pages};
+use super::rows::{self, Row};
 use super::tokens::{self, CODE, SKIPPED, is_gap, starts_word};
-use super::{LineIndex, Markup, Unit, markdown, sentences};
+use super::uncut::Uncut;
+use super::{LineIndex, Markup, Unit, sentences};
 
 /// One line, sentence, paragraph or word, with its span in the source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,36 +32,27 @@ pub struct Prose<'a> {
     layout: Layout,
 }
 
-/// A line that holds prose.
-struct Row {
-    span: Range<usize>,
-    block: usize,
-    /// Whether its end is that of a sentence and a paragraph, though its block may go on.
-    ends_step: bool,
-}
-
-impl Row {
-    fn new(span: Range<usize>, block: usize) -> Self {
-        Self { span, block, ends_step: false }
-    }
-}
-
 impl<'a> Prose<'a> {
     pub fn new(source: &'a str, markup: Markup) -> Self {
-        let lines = LineIndex::new(source);
-        let (text, rows) = match markup {
-            Markup::Plain => (Cow::Borrowed(source), plain_rows(source, &lines)),
-            Markup::Markdown => {
-                let (text, blocks) = markdown::mask(source);
-                (Cow::Owned(text), marked_rows(&blocks, &lines))
+        let (lines, layout) = (LineIndex::new(source), Layout::Unknown);
+        match markup.mask(source) {
+            Some(masked) if markup != Markup::Tagged => {
+                let rows = rows::of_blocks(&masked, markup == Markup::Html);
+                let mut prose = Self { text: Cow::Owned(masked.text), lines, rows, layout };
+                prose.read_line_ends(markup);
+                prose
             }
-        };
-        let mut prose = Self { text, lines, rows, layout: Layout::Unknown };
-        if markup == Markup::Plain {
-            prose.close_up_double_spacing();
+            masked => {
+                let mut text = masked.map_or(Cow::Borrowed(source), |masked| Cow::Owned(masked.text));
+                pages::mask(&mut text);
+                let mut prose = Self { rows: plain::rows(&text), text, lines, layout };
+                prose.close_up_double_spacing();
+                prose.read_line_ends(markup);
+                let is_verse = prose.is_verse();
+                hyphens::join(&mut prose.text, &mut prose.rows, is_verse);
+                prose
+            }
         }
-        prose.read_line_ends(markup);
-        prose
     }
 
     pub(crate) fn is_verse(&self) -> bool {
@@ -115,9 +109,16 @@ impl<'a> Prose<'a> {
     fn read_line_ends(&mut self, markup: Markup) {
         let rows = self.rows_before(0);
         let breaks = self.breaks_after(&rows);
-        self.layout = Layout::of(&breaks);
-        // Markdown has its own way to end a paragraph, and its markup makes lines uneven.
-        if markup == Markup::Plain || matches!(self.layout, Layout::Unwrapped { .. }) {
+        // A page's lines end only where it says so, and a few such breaks do not make it verse.
+        let has_few_breaks = markup == Markup::Html && !rows.is_empty() && rows.len() * 4 < self.rows.len();
+        self.layout = if has_few_breaks { Layout::Unwrapped { could_be_verse: false } } else { Layout::of(&breaks) };
+        // Markup has its own way to end a paragraph, and makes lines uneven.
+        let line_ends_count = match markup {
+            Markup::Plain | Markup::Tagged => true,
+            Markup::Markdown | Markup::Mdx | Markup::Html => matches!(self.layout, Layout::Unwrapped { .. }),
+            Markup::Rst | Markup::AsciiDoc | Markup::Org | Markup::Latex => false,
+        };
+        if line_ends_count {
             for (row, at) in rows.into_iter().zip(&breaks) {
                 self.rows[row].ends_step = self.layout.ends_step(at);
             }
@@ -127,7 +128,8 @@ impl<'a> Prose<'a> {
     /// The steps, in order. A stretch with no word in it is no step.
     pub fn steps(&self, unit: Unit) -> impl Iterator<Item = Step> {
         let joins = move |row: &Row, next: &Row| match unit {
-            Unit::Line | Unit::Word => false,
+            Unit::Line => false,
+            Unit::Word => row.block == next.block,
             Unit::Paragraph if self.is_verse() => row.block == next.block,
             Unit::Sentence | Unit::Paragraph => row.block == next.block && !row.ends_step,
         };
@@ -163,49 +165,17 @@ impl<'a> Prose<'a> {
 fn cut(text: &str, unit: Unit) -> Box<dyn Iterator<Item = Range<usize>> + '_> {
     match unit {
         Unit::Line | Unit::Paragraph => Box::new(std::iter::once(0..text.len())),
+        Unit::Word if text.contains(SKIPPED) => {
+            // Markup may lie inside a word.
+            let uncut = Uncut::of(text);
+            Box::new(tokens::spans(uncut.text()).map(|span| uncut.span_in_whole(span)).collect::<Vec<_>>().into_iter())
+        }
         Unit::Word => Box::new(tokens::spans(text)),
         Unit::Sentence => {
             let ends = sentences::boundaries(text).chain([text.len()]);
             Box::new(ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end)))
         }
     }
-}
-
-/// Blank lines end blocks, and so do the items of a list. A byte-order mark is no part of the first line.
-fn plain_rows(text: &str, lines: &LineIndex) -> Vec<Row> {
-    let first = text.len() - text.trim_start_matches('\u{feff}').len();
-    let span = |line| {
-        let span = lines.span(text, line);
-        span.start.max(first)..span.end
-    };
-    let content = |line| text[span(line)].trim();
-    let is_item = |line| ["- ", "* ", "• "].iter().any(|bullet| content(line).starts_with(bullet));
-    let mut rows: Vec<Row> = Vec::new();
-    let (mut block, mut in_list) = (0, false);
-    for line in 1..=lines.count() {
-        if content(line).is_empty() {
-            (block, in_list) = (block + 1, false);
-            continue;
-        }
-        // One dash alone may be wrapped prose.
-        if is_item(line) && (in_list || is_item(line + 1) || rows.last().is_none_or(|last| last.block != block)) {
-            // Further than a blank line, so that a list is never taken for double spacing.
-            (block, in_list) = (block + 2, true);
-        }
-        rows.push(Row::new(span(line), block));
-    }
-    rows
-}
-
-fn marked_rows(blocks: &[Range<usize>], lines: &LineIndex) -> Vec<Row> {
-    let mut rows = Vec::new();
-    for (block, span) in blocks.iter().enumerate().filter(|(_, span)| !span.is_empty()) {
-        let clipped = |line| lines.start_of(line).max(span.start)..lines.start_of(line + 1).min(span.end);
-        rows.extend(
-            (lines.line_of(span.start)..=lines.line_of(span.end - 1)).map(|line| Row::new(clipped(line), block)),
-        );
-    }
-    rows
 }
 
 #[cfg(test)]
@@ -261,7 +231,7 @@ mod tests {
     #[test]
     fn markdown_keeps_only_prose() {
         let text = "---\ntitle: x\n---\n# Head\n\nRun `a.b()` **now**. See [this](http://x.y) ![pic](p).\n\n\
-            ```\ncode here\n```\n\n| a |\n|---|\n| b |\n\n- one\n- two\n  - three\n\n<div>html</div>\n\n\
+            ```\ncode here\n```\n\n| a |\n|---|\n| b |\n\n- one\n- two\n  - three\n\n<pre>html</pre>\n\n\
             <!-- tots: off -->\nHidden.\n<!-- tots: on -->\n\n> Quoted\n> words.\n";
         let expected =
             ["Run `a.b()` **now**.", "See [this](http://x.y) ![pic](p).", "one", "two", "three", "Quoted\n> words."];

@@ -84,13 +84,16 @@ fn word_end(text: &str, start: usize) -> usize {
     }
 }
 
-/// The form in which a token is looked up: lower case, NFC, with straight quotes.
+/// The form in which a token is looked up: lower case, NFC, with straight quotes and no ligatures.
 pub fn fold(token: &str) -> String {
     if is_code(token) {
         return CODE.into();
     }
     if token.is_ascii() {
         return token.to_ascii_lowercase();
+    }
+    if token.contains(|c| matches!(c, 'ﬀ'..='ﬆ')) {
+        return fold(&token.nfkc().collect::<String>());
     }
     let straighten = |c| match c {
         '‘' | '’' | 'ʼ' => '\'',

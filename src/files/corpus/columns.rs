@@ -2,7 +2,7 @@
 
 use super::{Document, ReadOptions};
 use crate::engine::corpus::{Cell, folded};
-use crate::{Error, Result};
+use crate::{Error, Markup, Result};
 
 pub(super) fn is_named(header: &str, name: &str) -> bool {
     // Files that were joined keep their byte-order marks.
@@ -71,7 +71,8 @@ impl Columns {
             Cell::Null => String::new(),
             _ => return Err(Error::input(place, "the text must be a string")),
         };
-        Ok(Document { label, group, columns, ..Document::new(id.unwrap_or(place), text) })
+        let markup = Markup::of_cell(&text);
+        Ok(Document { markup, label, group, columns, ..Document::new(id.unwrap_or(place), text) })
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use ignore::{DirEntry, WalkBuilder};
 
 use super::remarks::Remark;
-use super::{Entry, FileKind, InputFormat, Remarks};
+use super::{Entry, FileKind, Remarks};
 use crate::files::decode::Encoding;
 use crate::files::formats::{extension, is_left_by_editor};
 use crate::{Error, Result};
@@ -61,7 +61,7 @@ fn why_passed_over(path: &Path, encoding: &'static Encoding) -> Option<Remark> {
     match FileKind::of(path) {
         FileKind::Text(_) | FileKind::Word if path.extension().is_some() || !is_binary(path, encoding) => None,
         FileKind::Unconverted => Some(Remark::Unconverted),
-        FileKind::Workbook | FileKind::Table(InputFormat::Csv | InputFormat::Tsv) => Some(Remark::Table),
+        FileKind::UnconvertedTable => Some(Remark::Table),
         FileKind::Table(_) if extension(path) != "json" => Some(Remark::Table),
         _ => Some(Remark::OtherFile),
     }

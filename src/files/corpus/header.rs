@@ -40,6 +40,11 @@ impl Header {
     }
 }
 
+/// The place of the header among rows whose cells are already parted.
+pub(super) fn header_among(rows: &[Record], options: &ReadOptions) -> Option<usize> {
+    (0..rows.len().min(HEAD_ROWS)).max_by_key(|&row| (likeness(&rows[row], options), Reverse(row)))
+}
+
 /// How many known columns a row names, and whether it is more than a title.
 fn likeness(record: &Record, options: &ReadOptions) -> (usize, bool) {
     let cells: Vec<_> = record.cells.iter().map(|cell| String::from_utf8_lossy(cell)).collect();

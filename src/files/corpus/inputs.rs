@@ -5,10 +5,9 @@ use std::io::{self, Read};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
-use super::{Document, FileKind, InputFormat, ReadOptions, Remarks, folder, json_lines, table};
+use super::{Document, FileKind, InputFormat, ReadOptions, Remarks, folder, json_lines, table, workbook};
 use crate::engine::limits;
-use crate::engine::text::Markup;
-use crate::files::decode::{decode, read_limited};
+use crate::files::decode::{decode, read_bytes, read_limited};
 use crate::{Error, Result};
 
 type Entries = Box<dyn Iterator<Item = Result<Entry>> + Send>;
@@ -49,16 +48,12 @@ impl Entry {
             Self::Read(document) => Ok(document),
             Self::File { path, folders, named } => {
                 let document = Document::read(&path, options.encoding)?;
-                let markup = options.format.filter(|_| named).map_or(document.markup, markup_of);
+                let markup = options.format.filter(|_| named).and_then(InputFormat::markup).unwrap_or(document.markup);
                 let group = folders.get(..2).map(|folders| folders.join("/"));
                 Ok(Document { markup, label: folders.into_iter().next(), group, ..document })
             }
         }
     }
-}
-
-fn markup_of(format: InputFormat) -> Markup {
-    if format == InputFormat::Markdown { Markup::Markdown } else { Markup::Plain }
 }
 
 /// The texts of all `inputs`, lazily and in order. `-` is standard input. An error spoils only its own item.
@@ -87,6 +82,10 @@ fn open(input: &Path, options: &ReadOptions, remarks: &Remarks) -> Result<Entrie
             remarks,
         );
     }
+    if let Some((file, sheet)) = workbook::split_sheet(input) {
+        let bytes = read_bytes(file, limits::TEXT_BYTES)?;
+        return read_workbook(&bytes, &file.display().to_string(), Some(sheet), options, remarks);
+    }
     if input.metadata().map_err(|cause| Error::io(input, cause))?.is_dir() {
         return Ok(Box::new(folder::texts(input, options.encoding, remarks.clone())));
     }
@@ -100,9 +99,10 @@ fn open(input: &Path, options: &ReadOptions, remarks: &Remarks) -> Result<Entrie
 impl ReadOptions {
     /// Nothing unless a file that is named is read as a table.
     pub(crate) fn table_format(&self, file: &Path) -> Option<InputFormat> {
-        match (self.format, FileKind::of(file)) {
-            (Some(format @ (InputFormat::Csv | InputFormat::Tsv | InputFormat::Jsonl)), _)
-            | (None, FileKind::Table(format)) => Some(format),
+        match (self.format, FileKind::of(workbook::split_sheet(file).map_or(file, |(file, _)| file))) {
+            (Some(format), _) | (None, FileKind::Table(format)) => {
+                Some(format).filter(|format| format.markup().is_none())
+            }
             _ => None,
         }
     }
@@ -115,12 +115,12 @@ fn read_stream(
     options: &ReadOptions,
     remarks: &Remarks,
 ) -> Result<Entries> {
-    if let InputFormat::Text | InputFormat::Markdown = format {
+    if let Some(markup) = format.markup() {
         let text = decode(&read_limited(source, limits::TEXT_BYTES, place)?, options.encoding, place)?;
-        return Ok(Box::new(once(Ok(Entry::Read(Document {
-            markup: markup_of(format),
-            ..Document::new(place, text)
-        })))));
+        return Ok(Box::new(once(Ok(Entry::Read(Document { markup, ..Document::new(place, text) })))));
+    }
+    if let InputFormat::Xlsx | InputFormat::Ods = format {
+        return read_workbook(&read_limited(source, limits::TEXT_BYTES, place)?, place, None, options, remarks);
     }
     // UTF-8 passes through unchecked, so that each row can say where it is not valid.
     let utf8 = encoding_rs_io::DecodeReaderBytesBuilder::new()
@@ -134,4 +134,14 @@ fn read_stream(
         InputFormat::Jsonl => Box::new(json_lines::rows(utf8, place.into(), options.clone())?.map(entry)),
         _ => Box::new(table::rows(utf8, place.into(), format, options.clone(), remarks.clone())?.map(entry)),
     })
+}
+
+fn read_workbook(
+    bytes: &[u8],
+    place: &str,
+    sheet: Option<&str>,
+    options: &ReadOptions,
+    remarks: &Remarks,
+) -> Result<Entries> {
+    Ok(Box::new(workbook::rows(bytes, place, sheet, options, remarks)?.map(|row| row.map(Entry::Read))))
 }

@@ -8,9 +8,11 @@ mod header;
 mod inputs;
 mod json_lines;
 mod lenient;
+mod package;
 mod records;
 mod remarks;
 mod table;
+mod workbook;
 
 use std::path::Path;
 
@@ -30,7 +32,7 @@ impl Document {
     /// Reads a file that holds one text.
     pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Self> {
         match FileKind::of(path) {
-            FileKind::Workbook => Err(Error::input(path.display(), "save the sheet as CSV first")),
+            FileKind::UnconvertedTable => Err(Error::input(path.display(), "save it as .xlsx, .ods or CSV first")),
             FileKind::Unconverted => Err(Error::input(path.display(), format!("convert it first, {HOW_TO_CONVERT}"))),
             _ => Self::from_bytes(path, &read_bytes(path, limits::TEXT_BYTES)?, encoding),
         }

@@ -48,8 +48,11 @@ impl Remark {
         let some = |noun| format!("{} ({first}{})", count(*number, noun), if *number > 1 { ", …" } else { "" });
         match self {
             Self::Unconverted => format!("passed over {}; convert such files {HOW_TO_CONVERT}", some("document")),
-            Self::Table => format!("passed over {}; to read one, name it, as CSV or JSON Lines", some("table")),
-            Self::OtherFile => format!("passed over {}; texts end in .txt, .md or .docx", some("other file")),
+            Self::Table => format!("passed over {}; to read one, name it", some("table")),
+            Self::OtherFile => format!(
+                "passed over {}; texts end in .txt, .md, .rst, .adoc, .org, .tex, .html or .docx",
+                some("other file")
+            ),
             Self::Link => format!("passed over {} leading nowhere, or in a loop", some("link")),
             Self::Title => format!("skipped {} above the header", some("row")),
             Self::StrayQuote => format!("kept an opening quote as part of the text in {}", some("row")),

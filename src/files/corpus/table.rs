@@ -12,14 +12,45 @@ use crate::{Cell, Error, Result};
 
 /// The header is looked for in this many bytes.
 const HEAD_BYTES: u64 = 1 << 20;
+pub(super) const EMPTY: &str = "the table is empty; it needs a header, and a row for each text";
+
+/// A table's header, and the columns that it names.
+pub(super) struct Head {
+    names: Vec<String>,
+    columns: Columns,
+    options: ReadOptions,
+}
+
+impl Head {
+    pub fn new(header: Record, options: ReadOptions, place: &str) -> Result<Self> {
+        let names = cells(header, place, &options)?;
+        Ok(Self { columns: Columns::find(&names, &options, place)?, names, options })
+    }
+
+    pub fn cells(&self, record: Record, place: &str) -> Result<Vec<String>> {
+        cells(record, place, &self.options)
+    }
+
+    /// Says whether a row is the header again, as where tables were joined. If so, its order of columns now holds.
+    pub fn take_if_header(&mut self, cells: &[String], place: &str) -> Result<bool> {
+        let names = |name: &str| cells.iter().any(|cell| is_named(cell, name));
+        let is_header = names(self.options.text_name()) && self.names.iter().all(|name| name.is_empty() || names(name));
+        if is_header {
+            self.columns = Columns::find(cells, &self.options, place)?;
+        }
+        Ok(is_header)
+    }
+
+    pub fn document(&self, cells: Vec<String>, place: String) -> Result<Document> {
+        self.columns.document(cells.into_iter().map(Cell::Text).collect(), place)
+    }
+}
 
 struct Table<R> {
     records: Records<R>,
     separator: Option<u8>,
-    header: Vec<String>,
-    columns: Columns,
+    head: Head,
     file: String,
-    options: ReadOptions,
     remarks: Remarks,
     /// The rows that could be several. Nothing once a cell has shown that whatever wrote the table quotes properly.
     doubtful: Option<Vec<String>>,
@@ -35,16 +66,15 @@ pub(super) fn rows<R: Read>(
     let failed = |cause| Error::Io { place: file.clone(), cause };
     let mut source = BufReader::new(source);
     let head = read_head(&mut source).map_err(failed)?;
-    let empty = || Error::input(&file, "the table is empty; it needs a header, and a row for each text");
+    let empty = || Error::input(&file, EMPTY);
     let Header { separator, row } = Header::find(&head, format, &options).ok_or_else(empty)?;
     let declarations = declared_separator(&head).iter().count();
     let mut records = Records::new(Cursor::new(head).chain(source), separator);
     for title in records.by_ref().take(row).skip(declarations).flatten().filter(|title| !title.is_blank()) {
         remarks.add(Remark::Title, format!("{file}:{}", title.line));
     }
-    let header = cells(records.next().ok_or_else(empty)?.map_err(failed)?, &file, &options)?;
-    let columns = Columns::find(&header, &options, &file)?;
-    Ok(Table { records, separator, header, columns, file, options, remarks, doubtful: Some(Vec::new()) })
+    let head = Head::new(records.next().ok_or_else(empty)?.map_err(failed)?, options, &file)?;
+    Ok(Table { records, separator, head, file, remarks, doubtful: Some(Vec::new()) })
 }
 
 /// No more than it takes, since a pipe may be slow to give the rest.
@@ -85,10 +115,9 @@ impl<R: Read> Iterator for Table<R> {
 impl<R> Table<R> {
     /// Nothing for the header again, as where tables were joined.
     fn document(&mut self, record: Record, place: String) -> Result<Option<Document>> {
-        let (stray_quote, width) = (record.stray_quote, self.header.len());
-        let cells = cells(record, &place, &self.options)?;
-        if self.is_header(&cells) {
-            self.columns = Columns::find(&cells, &self.options, &place)?;
+        let (stray_quote, width) = (record.stray_quote, self.head.names.len());
+        let cells = self.head.cells(record, &place)?;
+        if self.head.take_if_header(&cells, &place)? {
             return Ok(None);
         }
         let too_many = cells.iter().skip(width).any(|cell| !cell.trim().is_empty());
@@ -110,12 +139,7 @@ impl<R> Table<R> {
                 doubtful.push(place.clone());
             }
         }
-        self.columns.document(cells.into_iter().map(Cell::Text).collect(), place).map(Some)
-    }
-
-    fn is_header(&self, cells: &[String]) -> bool {
-        let names = |name: &str| cells.iter().any(|cell| is_named(cell, name));
-        names(self.options.text_name()) && self.header.iter().all(|name| name.is_empty() || names(name))
+        self.head.document(cells, place).map(Some)
     }
 
     /// Whether a quoted cell of several lines could be rows, between two stray quotes that happen to pair up.
@@ -125,8 +149,8 @@ impl<R> Table<R> {
         let breaks = separators.len() - 1;
         // With the cells before it and after it, each line would be exactly as wide as the header.
         separators[0] += column;
-        separators[breaks] += self.header.len().saturating_sub(column + 1);
-        if breaks == 0 || separators.iter().any(|count| count + 1 != self.header.len()) {
+        separators[breaks] += self.head.names.len().saturating_sub(column + 1);
+        if breaks == 0 || separators.iter().any(|count| count + 1 != self.head.names.len()) {
             return false;
         }
         let parts_cells = |around: &&[u8]| match **around {

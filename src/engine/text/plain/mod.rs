@@ -1,0 +1,61 @@
+//! Plain text, whose layout is not content: lists, pages, and words that are broken at line ends.
+
+pub(super) mod hyphens;
+mod lists;
+pub(super) mod pages;
+mod word_list;
+
+use std::ops::Range;
+
+use super::rows::{self, Row};
+use super::tokens::{SKIPPED, is_gap};
+use lists::Numbering;
+
+/// Blank lines end blocks, and so do the items of a list. A byte-order mark is no part of the first line.
+pub(super) fn rows(text: &str) -> Vec<Row> {
+    let first = text.len() - text.trim_start_matches('\u{feff}').len();
+    let lines = || {
+        rows::lines(text, first..text.len()).map(|line| {
+            let from_start = text[line.clone()].trim_start_matches(SKIPPED);
+            let start = line.end - from_start.len();
+            start..start + from_start.trim_end_matches(['\n', '\r', SKIPPED]).len()
+        })
+    };
+    let content = |line: &Range<usize>| text[line.clone()].trim_start_matches(is_gap);
+    let mut numbering = None;
+    // The length of the mark that is left out, where a line looks like a list's item.
+    let mut item_mark = |line: &str| {
+        if ["- ", "* ", "• "].iter().any(|bullet| line.starts_with(bullet)) {
+            return Some(0);
+        }
+        let number = lists::number(line)?;
+        let numbering = numbering.get_or_insert_with(|| Numbering::of(lines().map(|line| content(&line))));
+        numbering.counts(&number).then_some(number.length)
+    };
+    let mut rows: Vec<Row> = Vec::new();
+    let (mut block, mut in_list, mut lines) = (0, false, lines().peekable());
+    while let Some(mut line) = lines.next() {
+        let own = content(&line);
+        if own.is_empty() {
+            (block, in_list) = (block + 1, false);
+            continue;
+        }
+        if let Some(mark) = item_mark(own) {
+            // One dash or number alone may be wrapped prose.
+            let above = rows.last().filter(|last| last.block == block).map(|last| text[last.span.clone()].trim_end());
+            let is_brought_in = above.is_none_or(|above| mark > 0 && above.ends_with([':', '.']));
+            if in_list || is_brought_in || lines.peek().is_some_and(|next| item_mark(content(next)).is_some()) {
+                // Further than a blank line, so that a list is never taken for double spacing.
+                (block, in_list) = (block + 2, true);
+                line.start = if mark > 0 { line.end - own.len() + mark } else { line.start };
+            }
+        }
+        rows.push(Row::new(line, block));
+    }
+    rows
+}
+
+/// Masks `span`, whose ends lie between characters.
+fn skip(text: &mut String, span: Range<usize>) {
+    text.replace_range(span.clone(), &SKIPPED.to_string().repeat(span.len()));
+}
