@@ -167,7 +167,7 @@ fn cut(text: &str, unit: Unit) -> Box<dyn Iterator<Item = Range<usize>> + '_> {
         Unit::Line | Unit::Paragraph => Box::new(std::iter::once(0..text.len())),
         Unit::Word if text.contains(SKIPPED) => {
             // Markup may lie inside a word.
-            let uncut = Uncut::of(text);
+            let uncut = Uncut::of(text, 0..text.len());
             Box::new(tokens::spans(uncut.text()).map(|span| uncut.span_in_whole(span)).collect::<Vec<_>>().into_iter())
         }
         Unit::Word => Box::new(tokens::spans(text)),

@@ -11,11 +11,11 @@ pub(super) struct Uncut {
 }
 
 impl Uncut {
-    pub fn of(masked: &str) -> Self {
-        let (mut text, mut starts, mut rest) = (String::with_capacity(masked.len()), Vec::new(), masked);
+    pub fn of(masked: &str, part: Range<usize>) -> Self {
+        let (mut text, mut starts, mut rest) = (String::with_capacity(part.len()), Vec::new(), &masked[part.clone()]);
         while !rest.is_empty() {
             rest = &rest[rest.bytes().take_while(|&byte| byte == SKIPPED as u8).count()..];
-            starts.push((text.len(), masked.len() - rest.len()));
+            starts.push((text.len(), part.end - rest.len()));
             let (piece, after) = rest.split_at(memchr::memchr(SKIPPED as u8, rest.as_bytes()).unwrap_or(rest.len()));
             text.push_str(piece);
             rest = after;

@@ -96,10 +96,15 @@ fn open(input: &Path, options: &ReadOptions, remarks: &Remarks) -> Result<Entrie
     read_stream(Box::new(file), &input.display().to_string(), format, options, remarks)
 }
 
+/// The path on disk of an input, which may also name a sheet, as in `essays.xlsx#Spring`.
+pub fn file_of(input: &Path) -> &Path {
+    workbook::split_sheet(input).map_or(input, |(file, _)| file)
+}
+
 impl ReadOptions {
     /// Nothing unless a file that is named is read as a table.
     pub(crate) fn table_format(&self, file: &Path) -> Option<InputFormat> {
-        match (self.format, FileKind::of(workbook::split_sheet(file).map_or(file, |(file, _)| file))) {
+        match (self.format, FileKind::of(file_of(file))) {
             (Some(format), _) | (None, FileKind::Table(format)) => {
                 Some(format).filter(|format| format.markup().is_none())
             }

@@ -17,7 +17,7 @@ mod workbook;
 use std::path::Path;
 
 pub(crate) use folder::{fault, is_binary, walker};
-pub use inputs::{Entry, entries, entries_with_remarks};
+pub use inputs::{Entry, entries, entries_with_remarks, file_of};
 pub use remarks::Remarks;
 
 use crate::engine::corpus::{Corpus, Document};

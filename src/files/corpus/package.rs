@@ -14,6 +14,8 @@ use crate::{Error, Result};
 
 /// No program nests elements deeper, and the reader holds the name of each that is open.
 const DEEPEST: usize = 1000;
+/// Any further relations of a part are passed over.
+const MOST_RELATIONS: usize = 100_000;
 
 /// Elements go by their names without a prefix.
 pub(super) enum Event<'a> {
@@ -75,8 +77,7 @@ impl<'a> Package<'a> {
                 let (kind, target) = (attribute(element, "Type"), attribute(element, "Target"));
                 let kind = kind.rsplit('/').next().unwrap_or_default().into();
                 let part = target.strip_prefix('/').map_or_else(|| format!("{folder}{target}"), String::from);
-                // A large archive could hold millions of them, and only those of its own parts matter.
-                if relations.len() < limits::COLUMNS {
+                if relations.len() < MOST_RELATIONS {
                     relations.push(Relation { id: attribute(element, "Id"), kind, part });
                 }
             }

@@ -78,7 +78,8 @@ impl Syntax {
         while let Some(plain) = source.text.as_bytes().get(at..span.end).and_then(|rest| rest.iter().position(is_mark))
         {
             at += plain;
-            let Some(inline) = (self.read)(&Spot { source, at, from, limit }) else {
+            let Some(inline) = (self.read)(&Spot { source, at, from, limit }).filter(|inline| inline.span.end <= limit)
+            else {
                 at += 1;
                 continue;
             };
@@ -86,7 +87,7 @@ impl Syntax {
             from = inline.span.end;
             match inline.reads {
                 Reads::Prose(part) if depth < DEEPEST => {
-                    from = from.max(self.scan(mask, part.clone(), part.end, depth + 1));
+                    self.scan(mask, part.clone(), part.end, depth + 1);
                 }
                 _ => inline.put_in(mask),
             }

@@ -10,6 +10,7 @@ mod org;
 mod rst;
 mod source;
 mod sphinx;
+mod templates;
 
 use mask::Mask;
 pub(super) use mask::Masked;
@@ -69,4 +70,4 @@ impl Markup {
 }
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;

@@ -4,7 +4,7 @@ use super::Markup::{self, *};
 use crate::engine::text::tokens::CODE;
 use crate::engine::text::{Prose, Unit};
 
-fn read(text: &str, markup: Markup, unit: Unit) -> Vec<String> {
+pub fn read(text: &str, markup: Markup, unit: Unit) -> Vec<String> {
     let prose = Prose::new(text, markup);
     let step = |step| {
         let mut letters: Vec<char> =
@@ -17,7 +17,7 @@ fn read(text: &str, markup: Markup, unit: Unit) -> Vec<String> {
 
 /// The sentences are parted by bars. They are the same with any line ends, and after a byte-order mark.
 #[track_caller]
-fn check(markup: Markup, cases: &[(&str, &str)]) {
+pub fn check(markup: Markup, cases: &[(&str, &str)]) {
     let mut wrong = Vec::new();
     for (source, sentences) in cases {
         let saved =
@@ -28,112 +28,6 @@ fn check(markup: Markup, cases: &[(&str, &str)]) {
         );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
-
-#[test]
-fn markdown_has_front_matter_only_where_it_looks_like_it() {
-    check(
-        Markdown,
-        &[
-            ("---\nTitle: Owls\n\nmore: x\n---\nOwls hunt.", "Owls hunt."),
-            ("+++\ntitle = 'x'\n+++\nOwls hunt.", "Owls hunt."),
-            ("{\n\"title\": \"x\",\n\n\"draft\": true\n}\n\nOwls hunt.", "Owls hunt."),
-            ("% Owls\n% Ann\n\nOwls hunt.\n\n---\nlayout: wide\n---\n\nMice hide.", "Owls hunt.|Mice hide."),
-            ("Owls hunt.\n\n---\n# Day\nMice hide.\n\n---\n\nCats nap.", "Owls hunt.|Mice hide.|Cats nap."),
-        ],
-    );
-}
-
-#[test]
-fn markdown_reads_the_prose_in_tags_and_components() {
-    check(
-        Markdown,
-        &[
-            ("<details><summary>More</summary>\nOwls *hunt*.\n</details>\nMice hide.", "Owls hunt.|Mice hide."),
-            ("<ul>\n    <li>Owls</li><li>Mice</li>\n</ul>\n\n    code here", "Owls|Mice"),
-            ("<table><tr><td>Cell\n\n</td></tr></table>\n\n<h2>Head</h2>\n<style>\np {}\n</style>\nOwls.", "Owls."),
-            ("Press <kbd>Ctrl</kbd> on the 4<sup>th</sup>.<sup>[2]</sup> Go<br>on.", "Press ¤ on the 4th.|Go on."),
-            ("<Steps>\n  <Step a={b > 1}>\n\n      Stir.\n\n      - Pour.\n  </Step>\n</Steps>", "Stir.|Pour."),
-            ("<Table>Owls hunt.</Table>\n\nIf a <b, or c> d, stop.", "Owls hunt.|If a <b, or c> d, stop."),
-            ("Type:\n\n    <p>Not read.</p>\n\n```\n<!-- tots: off -->\n```\nOwls hunt.", "Type:|Owls hunt."),
-            ("Type `<!--` or `{`. Owls hunt `}` `-->`.", "Type ¤ or ¤.|Owls hunt ¤ ¤."),
-            ("Owls <!-- a\n\nb --> hunt.", "Owls hunt."),
-            ("Owls hunt.\n\n<!-- Never closed.\n\nHidden.", "Owls hunt."),
-        ],
-    );
-    check(
-        Mdx,
-        &[
-            (
-                "import A from 'a'\nexport const b = {\n  c: 1,\n\n  d: 2,\n}\n\nimport duties rose.",
-                "import duties rose.",
-            ),
-            (
-                "{/* a\n\nb */}\n\n      Owls hunt {props.prey}.\n\n{list.map((a) => (\n  <b>{a}</b>\n))}",
-                "Owls hunt ¤.",
-            ),
-            ("<Map\n  at={{ x: '>' }}\n\n  {...rest}\n/>\nOwls hunt.", "Owls hunt."),
-        ],
-    );
-}
-
-#[test]
-fn markdown_reads_the_prose_in_admonitions_and_directives() {
-    check(
-        Markdown,
-        &[
-            (
-                "!!! tip \"Night\"\n    Owls hunt.\n\n    ??? note\n\n        Mice hide.\n\n            code\n\nEnd.",
-                "Owls hunt.|Mice hide.|End.",
-            ),
-            (
-                "=== \"Tab\"\n\n    ```\n    code\n\n    ```\n    Owls hunt.\n\n1. Go.\n\n    !!! note\n        Mice hide.",
-                "Owls hunt.|Go.|Mice hide.",
-            ),
-            (
-                "> [!faq]- Why\n> Owls hunt.\n\n::: {.aside}\nMice hide.\n:::\n/// note | Title\nCats nap.\n///",
-                "Owls hunt.|Mice hide.|Cats nap.",
-            ),
-            (
-                "````{admonition} Title\n:class: tip\nOwls hunt.\n```{python}\nx = 1\n```\n````\n```{note} Mice hide.\n```",
-                "Owls hunt.|Mice hide.",
-            ),
-            (
-                "(top)=\n% A comment\n:::{figure} a.png\n:width: 9\n:::\nSee {doc}`a`, {term}`owls` and {ref}`mice <m>`.",
-                "See ¤, owls and mice.",
-            ),
-            ("Owl\n:   A bird.\n\n    It hunts.\n\n[TOC]\n\n*[UK]: United Kingdom", "Owl|A bird.|It hunts."),
-        ],
-    );
-}
-
-#[test]
-fn markdown_skips_templates_maths_and_citations() {
-    check(
-        Markdown,
-        &[
-            (
-                "{{< highlight go >}}\nx := 1\n\ny := 2\n{{< /highlight >}}\n{{% tip %}}Owls hunt.{{% /tip %}}",
-                "Owls hunt.",
-            ),
-            ("{% if a %}Ask {{ site.owner }} [now]({{ url }}).{% endif %}{# b #}\n{: .wide}", "Ask ¤ now."),
-            ("{% comment %}\nNo.\n{% endcomment %}\n{{ body }}\n\nOwls {or so} hunt.", "Owls {or so} hunt."),
-            (
-                "Let $a_1 * b_1$ be \\(x^2\\) \\[sic\\].\n\n$$\na\n\n- b\n$$ {#eq}\n\\begin{align}\nx\n\\end{align}",
-                "Let ¤ be ¤ [sic].",
-            ),
-            ("It is $5 or US$ 6, or $5-$7.", "It is $5 or US$ 6, or $5-$7."),
-            (
-                "@lee2020 says so [see @kim, p. 3].^[A note.] Write to a@b.org [now]{.mark}.",
-                "¤ says so.|Write to a@b.org now.",
-            ),
-            (
-                "See [[a/Owls#Diet]] and [[b|==the mice==]].%%no%% It ==is== so. ^a1b2\n\n![[c.png]]",
-                "See Diet and ==the mice==.|It is so.",
-            ),
-            ("Owls {~~eat~>hunt~~}{--!--}{++ mice++}.{>>Sure?<<} See [it][pkg.it].", "Owls hunt mice.|See it."),
-        ],
-    );
 }
 
 #[test]
@@ -265,6 +159,7 @@ fn html() {
     check(
         Html,
         &[
+            ("---\ntitle: A\n---\n{% if a > b %}<p>Ask {{ site.owner }}.{# No. #}</p>{% endif %}", "Ask ¤."),
             (
                 "<!DOCTYPE html><title>A <b></title><script>a<b</script><h1>B</h2><P>Owls\n\n<i>hunt</i><p>It&#146;s caf&eacute;s &c.",
                 "Owls hunt|It’s cafés &c.",
@@ -352,43 +247,4 @@ fn a_step_covers_its_entities_and_a_word_its_markup() {
     let spans = |unit| Vec::from_iter(Prose::new(text, Html).steps(unit).map(|step| &text[step.start..step.end]));
     assert_eq!(spans(Unit::Sentence), ["&ldquo;Un<b>tie</b> it&hellip;&rdquo;"]);
     assert_eq!(spans(Unit::Word), ["Un<b>tie", "it"]);
-}
-
-#[test]
-fn a_list_loses_its_numbers_and_a_lone_number_stays() {
-    check(
-        Plain,
-        &[
-            (
-                "Pack these:\n1) a tent\n2) a stove, with\n   (a) gas\n   (b) matches",
-                "Pack these:|a tent|a stove, with|gas|matches",
-            ),
-            ("9. Dig.\n\n10. Sow.\n\ni. Wait.\n\nii. Reap.", "Dig.|Sow.|Wait.|Reap."),
-            ("3. Mai ist ein guter Tag.", "3. Mai ist ein guter Tag."),
-        ],
-    );
-}
-
-#[test]
-fn a_word_that_is_broken_at_a_line_end_is_one_word() {
-    let text = "They left the house by the river and all set out in the early after-\n\
-        noon to look in every shed and garden for their very dear and well-\n\
-        loved cat, which in the spring of the year before had been a first-\n\
-        and second-prize winner, to the surprise of everyone, at the Anglo-\n\
-        French show, where a judge from Bonn had called it a fine Miezekät-\n\
-        zchen too.";
-    let joined =
-        text.replace("after-\n", "after").replace("kät-\n", "kät").replace("-\nand", "- and").replace('\n', "");
-    check(Plain, &[(text, &joined), (&text.replace('\n', "\n\n"), &joined)]);
-    assert!(read(text, Plain, Unit::Word).contains(&"afternoon".into()));
-}
-
-#[test]
-fn a_sentence_runs_over_a_page_break_and_its_heads_and_numbers() {
-    let text = "The Owl Book\n\nOwls hunt by night, and the mice that they\nlook for keep to the long grass by the\n\n- 1 -\n\n\
-        \u{c}2  The Owl Book\n\nriver. Few are caught, since they can under-\n\nPage 2 of 4\n\u{c}The Owl Book  3\nstand the \
-        danger.\n\niii\n\n\u{c}A Heading\n\nThe end.\n\u{c}";
-    let sentences = "Owls hunt by night, and the mice that they look for keep to the long grass by the river.|\
-        Few are caught, since they can understand the danger.|A Heading|The end.";
-    check(Plain, &[(text, sentences)]);
 }

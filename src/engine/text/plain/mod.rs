@@ -59,3 +59,6 @@ pub(super) fn rows(text: &str) -> Vec<Row> {
 fn skip(text: &mut String, span: Range<usize>) {
     text.replace_range(span.clone(), &SKIPPED.to_string().repeat(span.len()));
 }
+
+#[cfg(test)]
+mod tests;

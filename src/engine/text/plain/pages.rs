@@ -34,7 +34,7 @@ fn outer_lines(text: &str, page: Range<usize>) -> VecDeque<Range<usize>> {
 fn wording(line: &str) -> String {
     let is_roman = |word: &str| word.bytes().all(|byte| b"ivx".contains(&byte));
     let words = line.split(|c: char| !c.is_alphabetic()).filter(|word| !is_roman(word));
-    words.flat_map(str::chars).flat_map(char::to_lowercase).collect()
+    words.collect::<String>().to_lowercase()
 }
 
 /// Masks each page's head and foot, and the gap in a sentence that runs on to the next page.
@@ -68,18 +68,50 @@ pub fn mask(text: &mut Cow<str>) {
             let margins = [page.pop_front_if(is_in_margin), page.pop_back_if(is_in_margin)];
             margins.into_iter().flatten().for_each(|line| super::skip(text, line));
         }
+        if let (Some(last), Some(first), Some(second)) = (&last, page.front(), page.get(1))
+            && interrupts(&source[last.clone()], &source[first.clone()], &source[second.clone()])
+        {
+            super::skip(text, page.pop_front().unwrap_or_default());
+        }
         if let (Some(last), Some(first)) = (&last, page.front()) {
             close_gap(text, last.clone(), first.clone());
         }
         last = page.pop_back().or(last);
     }
+    close_gaps_between_columns(text);
+}
+
+/// Whether a page's `first` line is a head that no other page shares, in the middle of a sentence.
+fn interrupts(last: &str, first: &str, second: &str) -> bool {
+    let (first, second) = (first.trim(), second.trim());
+    breaks_off(last)
+        && first.starts_with(char::is_uppercase)
+        && first.len() * 3 < second.len() * 2
+        && !ends_sentence(first)
+}
+
+/// Whether a line is full, and stops inside a sentence.
+fn breaks_off(line: &str) -> bool {
+    line.trim_matches(is_gap).len() >= FULL_LINE && (!ends_sentence(line) || leads_on(line.trim_end()))
+}
+
+/// A blank line parts one column from the next, wherever the sentence has got to.
+fn close_gaps_between_columns(text: &mut String) {
+    let (mut gaps, mut last) = (Vec::new(), 0..0);
+    for line in lines(text, 0..text.len()).filter(|line| !text[line.clone()].trim_matches(is_gap).is_empty()) {
+        let goes_on = text[line.clone()].trim_start_matches(is_gap).starts_with(char::is_lowercase);
+        if line.start > last.end && goes_on && breaks_off(&text[last.clone()]) {
+            gaps.push(last.end..line.start);
+        }
+        last = line;
+    }
+    gaps.into_iter().for_each(|gap| super::skip(text, gap));
 }
 
 /// Leaves one line end between the last line of a page and the first of the next, or two if a paragraph ends there.
 fn close_gap(text: &mut String, last: Range<usize>, first: Range<usize>) {
     let (before, after) = (text[last.clone()].trim_end(), text[first.clone()].trim_start());
-    let stops = ends_sentence(before) && !leads_on(before);
-    let runs_on = !stops && (after.starts_with(char::is_lowercase) || before.len() >= FULL_LINE);
+    let runs_on = breaks_off(before) || !ends_sentence(before) && after.starts_with(char::is_lowercase);
     let gap = last.start + before.len()..first.start;
     let line_ends = if runs_on || gap.len() < 2 { "\n" } else { "\n\n" };
     super::skip(text, gap.clone());

@@ -14,6 +14,8 @@ const NOT_PROSE: &[&str] = &[
 ];
 /// A style is based on no more others than this.
 const LONGEST_CHAIN: usize = 16;
+/// Word allows about 4,000.
+const MOST_STYLES: usize = 100_000;
 
 /// Each is none where it is left to a style.
 #[derive(Clone, Copy, Default)]
@@ -73,7 +75,9 @@ impl Styles {
                     Event::Start("name", element) => style.0 = style.0.or(Format::of_name(&attribute(element, "val"))),
                     Event::Start("basedOn", element) => style.1 = attribute(element, "val"),
                     Event::Start(name, element) => style.0.set(name, element),
-                    Event::End("style") => drop(styles.0.insert(std::mem::take(&mut id), std::mem::take(&mut style))),
+                    Event::End("style") if styles.0.len() < MOST_STYLES => {
+                        styles.0.insert(std::mem::take(&mut id), std::mem::take(&mut style));
+                    }
                     _ => {}
                 }
                 Ok(())

@@ -1,6 +1,6 @@
 //! A workbook's cells as they are read. A few bytes can stand for a great many, so each is counted before it is made.
 
-use crate::engine::limits;
+use crate::engine::limits::{self, megabytes};
 use crate::files::corpus::package::too_large;
 use crate::files::corpus::records::Record;
 use crate::{Error, Result};
@@ -45,6 +45,13 @@ impl<'a> Sheets<'a> {
     pub fn put(&mut self, column: usize, text: &str, times: usize) -> Result<()> {
         if text.trim().is_empty() {
             return Ok(());
+        }
+        if text.len() > limits::TEXT_BYTES {
+            let limit = megabytes(limits::TEXT_BYTES);
+            return Err(Error::input(
+                self.place,
+                format!("a cell is larger than the limit of {limit}; split its text up"),
+            ));
         }
         let end = column.saturating_add(times);
         if end > limits::COLUMNS {

@@ -3,6 +3,7 @@
 use super::tag::{Kind, Tag};
 use crate::engine::text::markup::inline::{Inline, Reads, Spot};
 use crate::engine::text::markup::mask::Mask;
+use crate::engine::text::markup::templates;
 use crate::engine::text::sentences::ends_sentence;
 use crate::engine::text::tokens::SKIPPED;
 
@@ -57,8 +58,11 @@ pub(in super::super) fn mask(mask: &mut Mask) {
         has_paragraph: false,
         after_line_break: false,
     };
-    let (mut from, mut at) = (source.start(), source.start());
-    while let Some(plain) = memchr::memchr3(b'<', b'&', b'\\', &source.text.as_bytes()[at..]) {
+    let mut from = templates::after_front_matter(source);
+    let mut at = from;
+    while let Some(plain) =
+        source.text.as_bytes()[at..].iter().position(|byte| matches!(byte, b'<' | b'&' | b'\\' | b'{'))
+    {
         let spot = Spot::new(source, at + plain);
         page.text(from, spot.at);
         (from, at) = page.markup(&spot).map_or((spot.at, spot.at + 1), |end| (end, end));
@@ -101,6 +105,7 @@ impl<'a> Page<'_, 'a> {
         let inline = match spot.mark() {
             b'&' => super::entity(spot)?,
             b'\\' => spot.bracket_maths()?,
+            b'{' => templates::tag(spot).or_else(|| spot.between("{{", "}}", |_| Reads::Word))?,
             _ if rest.starts_with("<!--") => super::comment(spot).or(spot.up_to(source.end(), Reads::Nothing))?,
             _ if rest.starts_with("<?php") => return source.find(spot.at..source.end(), "?>").map(|end| end + 2),
             _ if rest.starts_with("<!") || rest.starts_with("<?") => {

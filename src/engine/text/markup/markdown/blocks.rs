@@ -7,6 +7,7 @@ use crate::engine::text::markup::inline::Spot;
 use crate::engine::text::markup::mask::Mask;
 use crate::engine::text::markup::source::{Line, next_column};
 use crate::engine::text::markup::sphinx::{self, Directive};
+use crate::engine::text::markup::templates;
 
 /// A line that is indented by this much more than its container's text is code.
 const CODE_INDENT: usize = 4;
@@ -63,7 +64,8 @@ struct Reader<'m, 'a> {
     in_paragraph: bool,
 }
 
-pub(super) fn keep_common_mark(mask: &mut Mask, markup: Markup) {
+/// Returns the offsets at which a block starts that is inside no other.
+pub(super) fn keep_common_mark(mask: &mut Mask, markup: Markup) -> Vec<usize> {
     let source = mask.source;
     let mut reader = Reader {
         mask,
@@ -74,10 +76,15 @@ pub(super) fn keep_common_mark(mask: &mut Mask, markup: Markup) {
         directives: Vec::new(),
         in_paragraph: false,
     };
-    let mut at = left_out::after_front_matter(source);
+    let (mut at, mut starts) = (templates::after_front_matter(source), Vec::new());
     while at < source.end() {
-        at = reader.line(at, source.line(at));
+        let line = source.line(at);
+        if !reader.in_paragraph && reader.code.is_none() && line.indent == 0 && !line.is_blank() {
+            starts.push(at);
+        }
+        at = reader.line(at, line);
     }
+    starts
 }
 
 fn without_quote_marks(mut line: Line) -> Line {

@@ -4,15 +4,13 @@ use std::ops::Range;
 
 use crate::engine::text::markup::html::{self, Kind, Tag};
 use crate::engine::text::markup::inline::{Inline, Reads, Spot, Syntax};
-use crate::engine::text::markup::sphinx;
+use crate::engine::text::markup::{sphinx, templates};
 
 /// CommonMark's own markup is left as it is.
 pub(super) const DIALECTS: Syntax = Syntax::new(MARKS, read);
 /// The same on a line that starts with a block's tag, where the tags of further blocks end paragraphs.
 pub(super) const AMONG_BLOCKS: Syntax = Syntax::new(MARKS, read_among_blocks);
 const MARKS: &[u8] = b"`\\<{[]$%^@=!";
-/// Shortcodes and template tags whose content is not prose.
-const TEMPLATES_WITHOUT_PROSE: &[&str] = &["code", "codeblock", "comment", "highlight", "katex", "math", "mermaid"];
 
 fn read(spot: &Spot) -> Option<Inline> {
     let rest = spot.rest();
@@ -25,7 +23,7 @@ fn read(spot: &Spot) -> Option<Inline> {
             None => as_it_is(spot, spot.escape()?.span.end),
         },
         b'<' => html::comment(spot).or_else(|| element(spot, &tag_at(spot)?)),
-        b'{' => template(spot).or_else(|| change(spot)).or_else(|| braces(spot)),
+        b'{' => templates::tag(spot).or_else(|| change(spot)).or_else(|| braces(spot)),
         b'[' if rest.starts_with("[[") => wiki_link(spot),
         b'[' => brackets(spot),
         // A template in a link's target would keep the parser from seeing a link.
@@ -112,27 +110,6 @@ pub(super) fn element(spot: &Spot, tag: &Tag) -> Option<Inline> {
     let parts_words = tag.kind.is_block() || tag.kind == Kind::LineBreak && !source.ends_line(tag.span.end);
     let tag_alone = || spot.up_to(tag.span.end, if parts_words { Reads::As(" ") } else { Reads::Nothing });
     html::whole_element(spot, tag).or_else(tag_alone)
-}
-
-/// Hugo's shortcodes, the tags of Jinja and Liquid, and the comments of those and of MDX.
-fn template(spot: &Spot) -> Option<Inline> {
-    let (source, rest) = (spot.source, spot.rest());
-    for (open, close) in [("{/*", "*/}"), ("{# ", "#}"), ("{#-", "#}"), ("{{/*", "*/}}")] {
-        if rest.starts_with(open) {
-            let end = source.find(spot.at + open.len()..source.end(), close)?;
-            return spot.up_to(end + close.len(), Reads::Comment(spot.at + open.len()..end));
-        }
-    }
-    let delimiters = [("{{<", ">}}", "/"), ("{{%", "%}}", "/"), ("{%", "%}", "end")];
-    let (open, close, ending) = delimiters.into_iter().find(|(open, ..)| rest.starts_with(open))?;
-    let mut end = source.find(spot.ahead(spot.at + open.len()), close)?;
-    let name = spot.text(&(spot.at + open.len()..end)).split([' ', '-']).find(|word| !word.is_empty());
-    if let Some(name) = name.filter(|name| TEMPLATES_WITHOUT_PROSE.contains(name)) {
-        let last = source.find(end..source.end(), &format!("{ending}{name}"));
-        let last = last.filter(|&last| source.text[..last].trim_end_matches([' ', '-']).ends_with(open));
-        end = last.and_then(|last| source.find(spot.ahead(last), close)).unwrap_or(end);
-    }
-    spot.up_to(end + close.len(), Reads::Nothing)
 }
 
 /// CriticMarkup, read with its changes made.

@@ -7,15 +7,6 @@ use crate::engine::text::markup::source::{Line, Source};
 /// A statement, a formula or metadata in the body is no longer than this, in bytes.
 const LONGEST_BLOCK: usize = 50_000;
 
-/// Where the body starts: after YAML or TOML at the very top.
-pub(super) fn after_front_matter(source: &Source) -> usize {
-    let first = source.line(source.after_lines(source.start(), Line::is_blank));
-    let is_end = |line: &Line| line.indent == 0 && (line.text == first.text || line.text == "...");
-    let is_fence = matches!(first.text, "---" | "+++") && !source.line(first.next).is_blank();
-    let end = is_fence.then(|| source.lines(first.next).find(is_end)).flatten();
-    end.map_or(source.start(), |end| end.next)
-}
-
 /// After YAML that starts on `line`, which has to look the part, since `---` is also a rule.
 pub(super) fn after_metadata(source: &Source, line: Line) -> Option<usize> {
     let is_key = |line: &Line| {
@@ -40,6 +31,9 @@ pub(super) fn is_admonition(line: &Line) -> bool {
 /// After the block that starts on `line`, if it is one with no prose.
 pub(super) fn after_block(mask: &mut Mask, line: Line, in_paragraph: bool, is_quoted: bool) -> Option<usize> {
     let (source, text) = (mask.source, line.text);
+    if let Some(end) = (!in_paragraph).then(|| after_table(source, line)).flatten() {
+        return Some(end);
+    }
     let after_mark = |from: usize, mark: &str| {
         let end = source.find(from..from + LONGEST_BLOCK, mark)? + mark.len();
         let rest = source.line(end);
@@ -76,6 +70,22 @@ pub(super) fn after_block(mask: &mut Mask, line: Line, in_paragraph: bool, is_qu
         _ => false,
     };
     is_left_out.then_some(line.next)
+}
+
+/// After one of Pandoc's tables, whose columns are marked by runs of dashes.
+fn after_table(source: &Source, first: Line) -> Option<usize> {
+    let marks_columns = |line: &Line| {
+        line.text.starts_with("---") && line.text.contains(" -") && line.text.bytes().all(|byte| b"- ".contains(&byte))
+    };
+    let starts_with_dash = |at: usize| source.byte(source.skip(at, |byte| byte == b' ')) == b'-';
+    let mut head = source.lines(first.next).take(4).take_while(|line| !line.is_blank());
+    if first.is_rule(4) && starts_with_dash(first.start) && head.any(|line| marks_columns(&line)) {
+        // Its rows may have blank lines between them.
+        let is_last = |line: &Line| line.text.starts_with("---") && source.line(line.next).is_blank();
+        return Some(source.after_line(first.next, is_last));
+    }
+    let is_table = marks_columns(&first) || starts_with_dash(first.next) && marks_columns(&source.line(first.next));
+    is_table.then(|| source.after_lines(first.next, |line| !line.is_blank()))
 }
 
 /// MDX's imports and exports.

@@ -17,16 +17,25 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS);
+/// In bytes. The parser's tree may take sixty times as much, so a longer text is parsed in parts.
+const PARSED_AT_ONCE: usize = 4_000_000;
 
 pub(super) fn mask(source: &Source, markup: Markup) -> Masked {
     let mut mask = Mask::new(source);
-    blocks::keep_common_mark(&mut mask, markup);
+    let block_starts = blocks::keep_common_mark(&mut mask, markup);
     let mut kept = mask.restart();
     // The parser finds no code fence among lines that end in CR alone.
     if memchr::memchr(b'\r', &kept).is_some() {
         line_ends(&kept).collect::<Vec<_>>().into_iter().for_each(|end| kept[end] = b'\n');
     }
-    keep_prose(&mut mask, &Uncut::of(&String::from_utf8_lossy(&kept)));
+    let (kept, mut start) = (str::from_utf8(&kept).expect("only whole characters are written"), 0);
+    while start < kept.len() {
+        let most = kept.floor_char_boundary(start + PARSED_AT_ONCE);
+        let last_block = block_starts[..block_starts.partition_point(|&block| block <= most)].last();
+        let end = last_block.copied().filter(|&block| block > start && most < kept.len()).unwrap_or(most);
+        keep_prose(&mut mask, &Uncut::of(kept, start..end));
+        start = end;
+    }
     mask.finish()
 }
 
@@ -79,3 +88,6 @@ fn is_inline(tag: TagEnd) -> bool {
     use TagEnd::*;
     matches!(tag, Emphasis | Strong | Strikethrough | Link | Image)
 }
+
+#[cfg(test)]
+mod tests;
