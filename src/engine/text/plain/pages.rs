@@ -78,7 +78,7 @@ pub fn mask(text: &mut Cow<str>) {
         }
         last = page.pop_back().or(last);
     }
-    close_gaps_between_columns(text);
+    close_gaps_in_sentences(text);
 }
 
 /// Whether a page's `first` line is a head that no other page shares, in the middle of a sentence.
@@ -95,15 +95,18 @@ fn breaks_off(line: &str) -> bool {
     line.trim_matches(is_gap).len() >= FULL_LINE && (!ends_sentence(line) || leads_on(line.trim_end()))
 }
 
-/// A blank line parts one column from the next, wherever the sentence has got to.
-fn close_gaps_between_columns(text: &mut String) {
-    let (mut gaps, mut last) = (Vec::new(), 0..0);
-    for line in lines(text, 0..text.len()).filter(|line| !text[line.clone()].trim_matches(is_gap).is_empty()) {
-        let goes_on = text[line.clone()].trim_start_matches(is_gap).starts_with(char::is_lowercase);
-        if line.start > last.end && goes_on && breaks_off(&text[last.clone()]) {
-            gaps.push(last.end..line.start);
+/// In prose, a blank line may part two columns, or the words of a loose line, wherever the sentence has got to.
+fn close_gaps_in_sentences(text: &mut String) {
+    let written = || lines(text, 0..text.len()).filter(|line| !text[line.clone()].trim_matches(is_gap).is_empty());
+    if written().map(|line| if line.len() >= FULL_LINE { 1 } else { -1 }).sum::<i64>() < 0 {
+        return;
+    }
+    let mut gaps = Vec::new();
+    for (line, next) in written().zip(written().skip(1)).filter(|(line, next)| line.end < next.start) {
+        let (before, after) = (text[line.clone()].trim_matches(is_gap), text[next.clone()].trim_matches(is_gap));
+        if leads_on(before) || !ends_sentence(before) && after.starts_with(char::is_lowercase) {
+            gaps.push(line.end..next.start);
         }
-        last = line;
     }
     gaps.into_iter().for_each(|gap| super::skip(text, gap));
 }

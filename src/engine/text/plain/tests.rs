@@ -39,8 +39,13 @@ fn a_sentence_runs_over_a_page_break_and_its_heads_and_numbers() {
     let sentences = "Owls hunt by night, and the mice that they look for keep to the long grass by the river.|\
         Few are caught, since they can understand the danger.|A Heading|The end.";
     check(Plain, &[(text, sentences)]);
-    let columns = "Owls hunt by night, and the mice that they\n\nlook for keep to the long grass that is by\n\u{c}A Head\nthe slow brown river.";
-    let sentence =
-        "Owls hunt by night, and the mice that they look for keep to the long grass that is by the slow brown river.";
+    let columns = "Owls hunt by night, and the mice that they\n\nlook\n\nfor keep to the long grass, all of which is by\n\u{c}A Head\nthe slow brown river at the foot of the hill.";
+    let sentence = "Owls hunt by night, and the mice that they look for keep to the long grass, all of which is by the slow brown river at the foot of the hill.";
     check(Plain, &[(columns, sentence)]);
+}
+
+#[test]
+fn a_poem_on_a_page_keeps_its_stanzas() {
+    let poem = "rain\non the long grey roof\n\nand no one\nhome\n\n7\n\u{c}";
+    assert_eq!(read(poem, Plain, Unit::Paragraph), ["rain on the long grey roof", "and no one home"]);
 }
