@@ -22,9 +22,10 @@ fn main() -> Result<()> {
     std::fs::write(&query, serde_json::from_str::<Value>(&first_row)?["text"].as_str().context("no text column")?)?;
     let query = query.to_string_lossy();
 
-    let runs: [(&str, &[&str], usize); 5] = [
+    let runs: [(&str, &[&str], usize); 6] = [
         ("similar", &["similar", &query], 5),
         ("motifs", &["motifs"], 3),
+        ("arcs", &["arcs"], 3),
         ("cluster", &["cluster"], 3),
         ("conversion", &["eval", "--conversion"], 3),
         ("eval", &["eval"], 1),

@@ -111,7 +111,7 @@ fn each_card_gives_its_models_own_accuracy() {
 
 /// These files are never regenerated: what a release wrote must open, with the same verdicts, in every later one.
 #[test]
-fn models_of_format_1_keep_their_verdicts() {
+fn models_of_earlier_formats_keep_their_verdicts() {
     let texts = [
         "The goat and the sheep saw the old barn near the hay. We found a plough in the wheat field.",
         "A gull saw the sail near the reef. The tide was good. They found the anchor after the wave, near the old harbour.",
@@ -124,6 +124,7 @@ fn models_of_format_1_keep_their_verdicts() {
     };
     assert_eq!(verdicts(include_bytes!("models/format-1-evidence.tots")), ["farm 98%", "sea 98%"]);
     assert_eq!(verdicts(include_bytes!("models/format-1-shapelets.tots")), ["farm 96%", "sea 96%"]);
+    assert_eq!(verdicts(include_bytes!("models/format-2.tots")), ["farm 98%", "sea 98%"]);
 }
 
 /// Beside the model are some texts, with the verdicts that its own release gave them.

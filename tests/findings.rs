@@ -101,7 +101,7 @@ fn a_finding_marks_its_words_in_the_source_and_says_what_would_help() {
     let (words, said) = advice(&mut plainly());
     assert_eq!(words, ["utiliz**ation", "necessitates", "heterogeneous"]);
     assert_eq!(said[0], "use plainer words for “utilization”, “necessitates”, “heterogeneous”");
-    assert!(said[1].starts_with("split this sentence (56 words; elementary is usually "), "{said:?}");
+    assert!(said[1].starts_with("split this sentence (59 words; elementary is usually "), "{said:?}");
     let accepted = ["utilization", "necessitate", "heterogeneous"].map(String::from);
     assert_eq!(advice(&mut plainly().with_easy_words(&accepted)), (Vec::new(), said[1..].to_vec()));
 }

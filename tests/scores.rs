@@ -42,7 +42,7 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn numbers_are_learned_in_their_own_units_and_named_by_three_bands() {
     let scratch = scratch();
     let report = scratch.rows("train train.jsonl --score-column Mark -o model.tots").remove(0);
-    assert_eq!((&report["order"], &report["cuts"]), (&json!(["low", "middle", "high"]), &json!([40.0, 60.0])));
+    assert_eq!((&report["order"], &report["cuts"]), (&json!(["low", "middle", "high"]), &json!([39.5, 59.5])));
     assert!(number(&report["score_error"]["correlation"]) > 0.9, "{report}");
 
     let verdicts = scratch.rows("classify new.jsonl -m model.tots");
@@ -53,7 +53,7 @@ fn numbers_are_learned_in_their_own_units_and_named_by_three_bands() {
     assert!(mean(errors) < 5.0);
     for verdict in &verdicts {
         let score = number(&verdict["score"]);
-        assert_eq!(verdict["label"], ["low", "middle", "high"][usize::from(score > 40.0) + usize::from(score > 60.0)]);
+        assert_eq!(verdict["label"], ["low", "middle", "high"][usize::from(score > 39.5) + usize::from(score > 59.5)]);
     }
     scratch.write("wild.txt", text(&mut fastrand::Rng::with_seed(3), 4.0));
     assert_eq!(scratch.rows("classify wild.txt -m model.tots")[0]["score"], 80.0);

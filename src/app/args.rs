@@ -114,7 +114,7 @@ impl Reading {
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Text files, folders, .csv, .tsv or .jsonl tables of texts, or - for standard input
+    /// Text files, folders, tables of texts (.csv, .tsv, .jsonl, .xlsx, .ods), or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

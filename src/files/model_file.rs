@@ -1,6 +1,6 @@
 //! Opens and saves model files.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 

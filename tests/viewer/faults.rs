@@ -34,7 +34,9 @@ fn wide_characters_keep_the_columns_and_escapes_are_not_obeyed() {
     let row_with = |phrase: &str| terminal.text().lines().position(|row| row.contains(phrase)).unwrap() as u16;
     let edge = column_of(&terminal, row_with("Clear"), "C");
     assert_eq!(column_of(&terminal, row_with("の文"), "日"), edge);
-    assert_eq!(column_of(&terminal, row_with("日本語日本語"), "日"), edge);
+    let wrapped =
+        ["日", "本", "語"].into_iter().filter_map(|character| column_of(&terminal, row_with("語."), character));
+    assert_eq!(wrapped.min(), edge);
     assert_eq!(
         terminal.text().split_once(".txt").unwrap().1.matches(['日', '本', '語']).count(),
         3 * 9,

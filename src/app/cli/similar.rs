@@ -9,8 +9,7 @@ use crate::engine::phrases::count;
 use crate::engine::series::Series;
 use crate::engine::series::dtw::Neighbour;
 use crate::engine::series::pca::Pca;
-use crate::files::corpus::ReadOptions;
-use crate::files::formats::InputFormat;
+use crate::files::corpus::{self, ReadOptions};
 use crate::{Corpus, Document, Unit};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -96,14 +95,14 @@ fn is_stdin(path: &Path) -> bool {
 /// Takes the text out of `documents` if it is among them, since it is no news that it resembles itself.
 fn take_query(args: &Args, shared: &Shared, documents: &mut Vec<Document>) -> Result<Document> {
     let path = &args.query;
-    if !is_stdin(path) && !path.exists() {
+    if !is_stdin(path) && !corpus::file_of(path).exists() {
         let Some(at) = documents.iter().position(|document| Path::new(&document.id) == path) else {
             bail!("{}: no such file, and no text among the inputs has this id", path.display());
         };
         return Ok(documents.remove(at));
     }
     // The flag for a table's layout is about the inputs.
-    let format = args.inputs.reading.options(shared).format.filter(|&format| format == InputFormat::Markdown);
+    let format = args.inputs.reading.options(shared).format.filter(|format| format.markup().is_some());
     let options = ReadOptions { format, ..args.inputs.reading.options(shared) };
     let found = Corpus::read_documents(std::slice::from_ref(path), &options)?;
     let [query] = <[Document; 1]>::try_from(found).map_err(|found| {

@@ -47,7 +47,7 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Text files, folders, .csv, .tsv or .jsonl tables of texts, or - for standard input
+    /// Text files, folders, tables of texts (.csv, .tsv, .jsonl, .xlsx, .ods), or - for standard input
     #[arg(value_name = "INPUT", default_value = ".")]
     paths: Vec<PathBuf>,
     /// Mark only what pulls away from these classes
@@ -130,7 +130,7 @@ fn check_input(path: &Path, program: &clap::Command) -> Result<()> {
         anyhow::ensure!(!io::stdin().is_terminal(), "- reads standard input; pipe a text into it, or name a file");
         return Ok(());
     }
-    let Err(cause) = path.metadata() else { return Ok(()) };
+    let Err(cause) = crate::files::corpus::file_of(path).metadata() else { return Ok(()) };
     let name = path.to_string_lossy();
     if cause.kind() != io::ErrorKind::NotFound || !name.chars().all(char::is_alphabetic) {
         return Err(crate::Error::io(path, cause).into());

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use unicode_normalization::UnicodeNormalization;
 
 pub use labelled::Corpus;
-pub use language::suit_to_language;
 pub(crate) use labelled::label_key;
+pub use language::suit_to_language;
 
 use crate::engine::text::{Markup, Unit};
 

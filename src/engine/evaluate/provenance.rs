@@ -46,6 +46,9 @@ fn digest(corpus: &Corpus) -> String {
         hasher.update(
             json!([document.label, document.group, document.markup == Markup::Markdown, document.text]).to_string(),
         );
+        if !matches!(document.markup, Markup::Plain | Markup::Markdown) {
+            hasher.update(spelled(&document.markup));
+        }
         hasher.update(document.score.map(|score| score.to_string()).unwrap_or_default());
     }
     hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::attribution::Tokens;
 use super::names::rhyme_scheme;
 use super::{Analysis, Region};
-use crate::engine::features::{Builtin, Remainder};
 use crate::engine::features::vocabulary::UNKNOWN;
 use crate::engine::features::word_parts::Occurrence;
+use crate::engine::features::{Builtin, Remainder};
 use crate::engine::model::{Matcher, Summary, Weighing, stretched};
 use crate::engine::text::Prose;
 

@@ -140,6 +140,13 @@ impl Analysis {
         self.verdict.ok().map(|verdict| self.class_name(verdict.class))
     }
 
+    /// The class to check its `text`'s label against. For a training text that is what it got when held out, since a
+    /// model repeats even the wrong labels that it has seen.
+    pub fn fair_class(&self, text: &str) -> Option<usize> {
+        let class = self.verdict.ok()?.class;
+        self.model.report().held_out_verdict(text).unwrap_or(Some(class))
+    }
+
     pub fn class_name(&self, class: usize) -> &str {
         &self.model.classes()[class]
     }

@@ -3,7 +3,6 @@
 mod abstractness;
 mod channel;
 mod cohesion;
-mod dictionary;
 mod emoticon;
 mod emotion;
 mod flow;
@@ -25,6 +24,7 @@ mod word;
 pub(crate) mod word_parts;
 pub(crate) mod word_scorer;
 
+use crate::engine::text::dictionary;
 pub use channel::{Builtin, Channel, Group, Measure};
 pub(crate) use dictionary::valence;
 pub(crate) use flow::LONGEST_STANZA;

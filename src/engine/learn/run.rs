@@ -229,6 +229,12 @@ impl<'a> Learner<'a> {
         let with_card = |without| Model { scorecard: scorecard.clone(), grades: grades.clone(), ..version(without) };
         let bars = if held_out == 0 { bars::learn(self.sample, with_card) } else { Vec::new() };
         let model = Model { bars, ..with_card(held_out) };
-        Draft { model, word_rows: card.word_rows, word_share: card.word_share, verdicts: card.verdicts.clone(), log_odds: card.log_odds.clone() }
+        Draft {
+            model,
+            word_rows: card.word_rows,
+            word_share: card.word_share,
+            verdicts: card.verdicts.clone(),
+            log_odds: card.log_odds.clone(),
+        }
     }
 }

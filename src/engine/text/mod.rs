@@ -1,13 +1,17 @@
 //! From a text to its steps, each with its true span in the source.
 
+pub(crate) mod dictionary;
 mod layout;
 mod lines;
-mod markdown;
+mod markup;
+mod plain;
 mod references;
+mod rows;
 pub(crate) mod scripts;
 mod sentences;
 mod steps;
 pub(crate) mod tokens;
+mod uncut;
 
 use std::fmt;
 
@@ -15,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use lines::LineIndex;
 pub(crate) use lines::line_ends;
+pub use markup::Markup;
 pub use steps::{Prose, Step};
 
 /// What one step of a series is.
@@ -45,12 +50,4 @@ impl fmt::Display for Unit {
             Self::Word => "word",
         })
     }
-}
-
-/// How a text is marked up.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Markup {
-    #[default]
-    Plain,
-    Markdown,
 }

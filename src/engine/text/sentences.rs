@@ -11,7 +11,7 @@ const LEADING: &[&str] = &[
 /// The same, in other languages. None is an English word.
 const LEADING_ABROAD: &[&str] = &[
     "bzw", "d.h", "dott", "dra", "evtl", "ggf", "inkl", "mio", "mlle", "mme", "mrd", "nr", "sig", "sog", "sra", "srta",
-    "u.a", "v.a", "vgl", "z.b", "z.t",
+    "u.a", "v.a", "vgl", "z.b", "z.t", "им", "проф", "св", "ул",
 ];
 /// After one of these words, a number with a dot is an ordinal: "am 3. Mai".
 const BEFORE_ORDINALS: &[&str] =

@@ -7,7 +7,7 @@ use std::path::Path;
 use ignore::{DirEntry, WalkBuilder};
 
 use super::remarks::Remark;
-use super::{Entry, FileKind, InputFormat, Remarks};
+use super::{Entry, FileKind, Remarks};
 use crate::files::decode::Encoding;
 use crate::files::formats::{extension, is_left_by_editor};
 use crate::{Error, Result};
@@ -37,7 +37,7 @@ pub(super) fn texts(
         };
         let path = shown(found.path());
         if let Some(remark) = why_passed_over(path, encoding) {
-            if !is_left_by_editor(path) && extension(path) != "tots" && !path.ends_with("tots.toml") {
+            if !is_left_by_editor(path) && !is_kept_by_tots(path) {
                 remarks.add(remark, path.display());
             }
             return None;
@@ -57,11 +57,17 @@ fn shown(path: &Path) -> &Path {
     path.strip_prefix(".").unwrap_or(path)
 }
 
+/// A model, settings, labels or ignored phrases.
+fn is_kept_by_tots(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name == "tots.toml" || [".tots", ".labels.csv", ".ignore"].iter().any(|ending| name.ends_with(ending))
+}
+
 fn why_passed_over(path: &Path, encoding: &'static Encoding) -> Option<Remark> {
     match FileKind::of(path) {
         FileKind::Text(_) | FileKind::Word if path.extension().is_some() || !is_binary(path, encoding) => None,
         FileKind::Unconverted => Some(Remark::Unconverted),
-        FileKind::Workbook | FileKind::Table(InputFormat::Csv | InputFormat::Tsv) => Some(Remark::Table),
+        FileKind::UnconvertedTable => Some(Remark::Table),
         FileKind::Table(_) if extension(path) != "json" => Some(Remark::Table),
         _ => Some(Remark::OtherFile),
     }

@@ -21,11 +21,23 @@ impl Corpus {
 
     /// The same, and the texts at each path of `classes` as the class named with it.
     pub fn gather(corpus: Option<&Path>, classes: &[(String, PathBuf)], options: &ReadOptions) -> Result<Self> {
+        Self::gather_with(corpus, classes, options, |_| Ok(Vec::new()))
+    }
+
+    /// `relabel` has the texts before any is left out for want of a label, and returns notes on what it did.
+    pub(crate) fn gather_with(
+        corpus: Option<&Path>,
+        classes: &[(String, PathBuf)],
+        options: &ReadOptions,
+        relabel: impl FnOnce(&mut [Document]) -> Result<Vec<String>>,
+    ) -> Result<Self> {
         let mut reading = Reading { options, remarks: Remarks::default(), left_out: Vec::new() };
-        let corpus = reading.all(corpus, classes).and_then(if options.score_column.is_some() {
-            Corpus::scored
-        } else {
-            labelled
+        let corpus = reading.all(corpus, classes).and_then(|mut documents| {
+            let notes = relabel(&mut documents)?;
+            let mut corpus =
+                if options.score_column.is_some() { Corpus::scored(documents) } else { labelled(documents) }?;
+            corpus.notes.splice(..0, notes);
+            Ok(corpus)
         });
         let notes = reading.notes();
         match corpus {

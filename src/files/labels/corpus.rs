@@ -3,15 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::{Labels, Namer};
 use crate::engine::phrases::count;
-use crate::files::corpus::{ReadOptions, Remarks, entries_with_remarks};
+use crate::files::corpus::ReadOptions;
 use crate::{Corpus, Document, Error, Result};
-
-/// Of a folder's files, one in this many may be unreadable.
-const FILES_PER_FAULT: usize = 10;
 
 impl Labels {
     /// Reads as [`Corpus::gather`] does, with these labels in place of the texts' own. A text needs none of its own.
@@ -21,20 +16,11 @@ impl Labels {
         classes: &[(String, PathBuf)],
         options: &ReadOptions,
     ) -> Result<Corpus> {
-        let (mut documents, mut inputs, mut notes) = (Vec::new(), Vec::new(), self.notes.clone());
-        let of_classes = classes.iter().map(|(name, path)| (Some(name), path.as_path()));
-        for (class, path) in corpus.map(|path| (None, path)).into_iter().chain(of_classes) {
-            let texts = texts(path, options, &mut notes)?;
-            if let Some(name) = class.filter(|_| texts.is_empty()) {
-                return Err(Error::input(path.display(), format!("no texts for the class {name:?}")));
-            }
-            documents.extend(texts.into_iter().map(|text| of_class(class, text)));
-            inputs.push(path.to_owned());
-        }
-        notes.extend(self.apply(&mut documents, &inputs)?);
-        let mut corpus = Corpus::new(documents)?;
-        corpus.notes.splice(..0, notes);
-        Ok(corpus)
+        let inputs: Vec<PathBuf> =
+            corpus.into_iter().chain(classes.iter().map(|(_, path)| path.as_path())).map(PathBuf::from).collect();
+        Corpus::gather_with(corpus, classes, options, |documents| {
+            Ok([self.notes.clone(), self.apply(documents, &inputs)?].concat())
+        })
     }
 
     /// Says what it changed, and which ids match no text. That none matches is an error.
@@ -60,25 +46,4 @@ impl Labels {
         }
         Ok(notes)
     }
-}
-
-/// A folder may have a few bad files, and a table no bad row.
-fn texts(path: &Path, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Vec<Document>> {
-    let remarks = Remarks::default();
-    let entries = Vec::from_iter(entries_with_remarks(&[path.into()], options, &remarks));
-    let mut loaded: Vec<_> = entries.into_par_iter().map(|entry| entry?.load(options)).collect();
-    let faults: Vec<_> = loaded.iter().filter_map(|text| text.as_ref().err()).collect();
-    if path.is_dir() && faults.len() <= (loaded.len() / FILES_PER_FAULT).max(1) {
-        notes.extend(faults.iter().map(|fault| format!("left out {fault}")));
-        loaded.retain(Result::is_ok);
-    }
-    notes.extend(remarks.notes());
-    loaded.into_iter().collect()
-}
-
-fn of_class(class: Option<&String>, document: Document) -> Document {
-    let Some(name) = class else { return document };
-    let subfolder = document.label.as_ref().filter(|_| document.path.is_some());
-    let group = subfolder.map(|folder| format!("{name}/{folder}")).or(document.group);
-    Document { group, label: Some(name.into()), ..document }
 }

@@ -161,7 +161,9 @@ fn text(explanation: &Explanation) -> String {
         }
         let values: Vec<_> =
             channels.iter().map(|(channel, values)| channel.quantity(&channel.number(values[at]), unit)).collect();
-        let piece = |(text, is_marked): (String, bool)| if is_marked { tag("b", &text) } else { escaped(&text) };
+        let piece = |(text, is_marked): (String, bool)| {
+            if is_marked { format!("<b>{}</b>", escaped(&text)) } else { escaped(&text) }
+        };
         let (title, words) =
             (escaped(&values.join(" · ")), explanation.marked_pieces(at).into_iter().map(piece).collect::<String>());
         out += &format!("<span title=\"line {}: {title}\">{words}</span>", step.line);

@@ -48,7 +48,6 @@ impl Listed {
         let Explanation { document, prose, setup, analysis, .. } = explanation;
         let (model, verdict) = (&analysis.model, analysis.verdict.ok());
         let class = |class: usize| (class, analysis.class_name(class).to_owned());
-        let held_out = model.report().held_out_verdict(&document.text);
         let opening = &analysis.steps[..analysis.steps.len().min(OPENING_STEPS)];
         let course = verdict.map(|verdict| {
             let mut marks = Drawing::of_height(COURSE_HEIGHT);
@@ -64,8 +63,8 @@ impl Listed {
             confidence: verdict.map(|verdict| verdict.confidence),
             score: analysis.score_text(),
             label: document.label.as_ref().and_then(|label| model.class_named(label).ok()).map(class),
-            is_training: held_out.is_some(),
-            judged: verdict.and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
+            is_training: model.report().held_out_verdict(&document.text).is_some(),
+            judged: analysis.fair_class(&document.text).map(class),
             wanted: analysis.wish_text(),
             is_wanted: verdict.filter(|_| analysis.has_wish()).map(|_| !analysis.is_unwanted()),
             course,

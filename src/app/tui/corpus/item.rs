@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use crate::app::present::resample;
 use crate::engine::explain::Detail;
 use crate::engine::model::bundled;
-use crate::files::corpus::{Entry, ReadOptions, Remarks, entries_with_remarks};
+use crate::files::corpus::{Entry, ReadOptions, Remarks, entries_with_remarks, file_of};
 use crate::files::labels::{Namer, Names};
 use crate::files::settings::{Setup, Workspace};
 use crate::{Analysis, Document, Model};
@@ -59,12 +59,26 @@ pub struct Outcome {
     /// The class that is compared with its label. For a training text that is the one that it got when held out, since
     /// a model repeats even the wrong labels that it has seen.
     pub judged: Option<Class>,
+    pub score: Option<Score>,
     pub is_unwanted: bool,
     pub steps: usize,
     pub course: Vec<f32>,
     /// The class that the course leans to at 0.
     pub rival: Option<usize>,
     pub opening: String,
+}
+
+pub struct Score {
+    pub given: f32,
+    /// The number that the text came with.
+    pub number: Option<f32>,
+    pub model: Arc<Model>,
+}
+
+impl Score {
+    pub fn text(&self) -> String {
+        self.model.grades().map(|grades| grades.text(self.given)).unwrap_or_default()
+    }
 }
 
 impl Outcome {
@@ -75,11 +89,11 @@ impl Outcome {
     pub fn of(document: &Document, analysis: &Analysis) -> Self {
         let class = |place| Class::of(&analysis.model, place);
         let verdict = analysis.verdict.map(|verdict| (class(verdict.class), verdict.confidence));
-        let held_out = analysis.model.report().held_out_verdict(&document.text);
         Self {
-            is_training: held_out.is_some(),
-            judged: analysis.verdict.ok().and_then(|verdict| held_out.unwrap_or(Some(verdict.class))).map(class),
+            is_training: analysis.model.report().held_out_verdict(&document.text).is_some(),
+            judged: analysis.fair_class(&document.text).map(class),
             verdict: verdict.map_err(|reason| reason.to_string()),
+            score: analysis.score().map(|given| Score { given, number: document.score, model: analysis.model.clone() }),
             is_unwanted: analysis.is_unwanted(),
             steps: analysis.steps.len(),
             course: resample(&analysis.course(), COURSE_CELLS).collect(),
@@ -94,6 +108,7 @@ impl Outcome {
             verdict: Err(reason),
             is_training: false,
             judged: None,
+            score: None,
             is_unwanted: false,
             steps: 0,
             course,
@@ -202,8 +217,8 @@ fn read<'a>(
     remarks: &Remarks,
 ) -> Box<dyn Iterator<Item = Found> + 'a> {
     let is_pipe = input == Path::new("-") || (input.exists() && !input.is_dir() && !input.is_file());
-    let input_stamp = stamp(input).filter(|_| !is_pipe);
-    if previous.first().is_some_and(|item| is_pipe || (input.is_file() && item.stamp == input_stamp)) {
+    let input_stamp = stamp(file_of(input)).filter(|_| !is_pipe);
+    if previous.first().is_some_and(|item| is_pipe || (file_of(input).is_file() && item.stamp == input_stamp)) {
         return Box::new(previous.iter().map(|item| (item.entry.clone(), item.stamp)));
     }
     let remarks = if input.is_dir() { remarks.clone() } else { Remarks::default() };

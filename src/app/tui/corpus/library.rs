@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::Labels;
 use crate::files::changes::{Changes, Method, Watcher};
-use crate::files::corpus::{ReadOptions, Remarks};
+use crate::files::corpus::{ReadOptions, Remarks, file_of};
 use crate::files::settings::Workspace;
 
 use super::{Hit, Item, Label, Outcome, Query, Row, item};
@@ -175,8 +175,14 @@ impl Library {
             } else {
                 outbox.send(Listed::All(items.collect()));
             }
-            let files = inputs.iter().filter(|input| *input != Path::new("-") && (input.is_file() || !input.exists()));
-            outbox.send(Listed::End(files.cloned().chain(workspace.dependencies(&inputs)).collect(), remarks.notes()));
+            let files = inputs
+                .iter()
+                .map(|input| file_of(input))
+                .filter(|input| *input != Path::new("-") && (input.is_file() || !input.exists()));
+            outbox.send(Listed::End(
+                files.map(PathBuf::from).chain(workspace.dependencies(&inputs)).collect(),
+                remarks.notes(),
+            ));
         })
     }
 

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Class, Row};
+use crate::engine::model::ScoreError;
+use crate::engine::phrases::count;
 
 #[derive(Default)]
 pub struct Summary {
@@ -19,6 +21,9 @@ pub struct Summary {
     pub moved: usize,
     /// The texts that the labels file has a row for.
     pub labels_set: usize,
+    pub has_scores: bool,
+    /// How far off the scores are, where the true ones are known.
+    pub score_error: Option<String>,
 }
 
 /// The texts of one verdict.
@@ -52,6 +57,30 @@ impl Summary {
                 *if truth == class { &mut summary.right } else { &mut summary.wrong } += texts;
             }
         }
+        summary.has_scores = rows.iter().any(|row| row.outcome.as_ref().is_some_and(|outcome| outcome.score.is_some()));
+        summary.score_error = score_error(rows);
         summary
+    }
+}
+
+/// A model scores its own training texts too well, so for those its held-out error stands.
+fn score_error(rows: &[Row]) -> Option<String> {
+    let (mut pairs, mut held_out, mut spread) = (Vec::new(), None, 1.0);
+    for (row, outcome) in rows.iter().filter_map(|row| Some((row, row.outcome.as_ref()?))) {
+        let Some((score, grades)) = outcome.score.as_ref().and_then(|score| Some((score, score.model.grades()?)))
+        else {
+            continue;
+        };
+        spread = grades.spread;
+        if outcome.is_training {
+            held_out = score.model.report().held_out.as_ref().and_then(|own| own.score_error);
+        } else {
+            let truth = grades.true_score(row.label.class.as_ref().map(|class| class.place), score.number);
+            pairs.extend(truth.map(|truth| (score.given, truth)));
+        }
+    }
+    match ScoreError::of(&pairs) {
+        Some(error) => Some(format!("the scores of {} are {}", count(pairs.len(), "text"), error.text(spread))),
+        None => held_out.map(|error| format!("held-out scores were {}", error.text(spread))),
     }
 }

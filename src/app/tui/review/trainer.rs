@@ -82,7 +82,8 @@ fn train(
         Some(Document { id: item.id.clone(), ..item.load().ok()?.labelled(label) })
     };
     let corpus = Corpus::new(texts.par_iter().filter_map(load).collect())?;
-    let options = learn::Options { features: Some(Features { ignored, ..Features::standard() }), ..Default::default() };
+    let (features, order) = (Some(Features { ignored, ..Features::standard() }), kept_order(before, &corpus));
+    let options = learn::Options { features, order, ..Default::default() };
     let Trained { model, mut notes, held_out } = learn::train(&corpus, &options, listener)?;
     let unused = texts.len() - corpus.documents().len();
     notes.extend((unused > 0).then(|| format!("could not read or use {}", count(unused, "labelled text"))));
@@ -104,4 +105,14 @@ fn train(
         version,
         _folder: folder,
     })
+}
+
+/// Grades stay grades, for as long as the classes are the same.
+fn kept_order(before: Option<&Model>, corpus: &Corpus) -> Vec<String> {
+    let order = before
+        .and_then(|model| Some(model.grades()?.order.iter().map(|&class| model.classes()[class].clone()).collect()));
+    let is_whole = |order: &Vec<String>| {
+        order.len() == corpus.classes().len() && order.iter().all(|name| corpus.class_named(name).is_ok())
+    };
+    order.filter(is_whole).unwrap_or_default()
 }

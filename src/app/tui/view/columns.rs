@@ -10,6 +10,7 @@ use crate::app::tui::app::App;
 use crate::app::tui::corpus::{Class, Order, Outcome, Queue, Row};
 
 const CONFIDENCE_CELLS: usize = 5;
+const SCORE_CELLS: usize = 7;
 const CHANCE_CELLS: usize = 10;
 const LONGEST_CLASS: usize = 18;
 /// Less of a text than this says nothing.
@@ -26,6 +27,7 @@ enum Column {
     Was,
     Verdict,
     Sure,
+    Score,
     Course,
     Opening,
     Match,
@@ -41,6 +43,7 @@ impl Column {
             Self::Was => ("was", None),
             Self::Verdict => ("verdict", Some(Order::Verdict)),
             Self::Sure => ("sure", Some(Order::Confidence)),
+            Self::Score => (" score", None),
             Self::Course => ("start to end", None),
             Self::Opening => (" opening", None),
             Self::Match => (" match", None),
@@ -64,7 +67,8 @@ impl Columns {
         let has_labels =
             app.review.is_labelling || (cells >= 60 && (summary.labels_set > 0 || !summary.truths.is_empty()));
         let mut columns = Vec::from_iter(has_labels.then_some(label));
-        let verdict = [(Verdict, class), (Sure, CONFIDENCE_CELLS)];
+        let score = (summary.has_scores && cells >= 60).then_some((Score, SCORE_CELLS));
+        let verdict = [(Verdict, class), (Sure, CONFIDENCE_CELLS)].into_iter().chain(score);
         match app.list.filter.queue {
             Some(Queue::Suspects) => {
                 columns.extend([
@@ -77,7 +81,7 @@ impl Columns {
             Some(Queue::Moved) => columns.extend([(Was, class)].into_iter().chain(verdict)),
             Some(Queue::Unsure) => columns.extend(verdict),
             None if has_query && cells < 100 => columns.extend(verdict),
-            None => columns.extend(verdict.into_iter().chain([(Course, (cells / 6).min(24))])),
+            None => columns.extend(verdict.chain([(Course, (cells / 6).min(24))])),
         }
         let room = cells.saturating_sub(columns.iter().map(|(_, cells)| cells + 1).sum::<usize>() + 2);
         let longest = app.library.rows.iter().map(|row| row.item.id.len()).max().unwrap_or_default();
@@ -138,6 +142,10 @@ impl Columns {
                 Column::Was => line.push(class(row.history.was.as_ref(), cells)),
                 Column::Verdict => line.push(class(row.verdict().map(|(class, _)| class), cells)),
                 Column::Sure => line.push(share(row.verdict().map(|&(_, confidence)| confidence), cells)),
+                Column::Score => {
+                    let score = outcome.and_then(|outcome| outcome.score.as_ref()).map(|score| score.text());
+                    line.push(cell(&format!("{:>6}", score.unwrap_or_default()), cells, PLAIN));
+                }
                 Column::Course => line.extend(outcome.into_iter().flat_map(|outcome| course(outcome, cells))),
                 Column::Opening | Column::Match => {
                     let (words, style) = match &row.hit {

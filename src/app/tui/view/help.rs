@@ -15,11 +15,12 @@ fn legend(screen: Screen) -> &'static [(&'static str, &'static str)] {
             ("label", "The text's class by its folder or table; * if you set it"),
             ("✓ ✗", "The model agrees with the label, or does not"),
             ("verdict, sure", "The model's class, and the chance that it is right"),
+            ("score", "Where the classes are grades, the text's place on their scale"),
             ("held out", "The verdict on a training text by a model that had not seen it. ✓ and ✗ go by that one"),
             ("its chance", "How likely the class to its left is, when held out"),
             ("was", "The verdict before the last training"),
             ("start to end", "▁▄█ High leans to the verdict, low to its rival"),
-            ("!", "The verdict is none of the wanted classes"),
+            ("!", "The verdict or the score is not as wanted"),
         ],
         Screen::Text => &[
             ("▁▄█", "A channel's value, low to high against the training texts"),

@@ -16,7 +16,7 @@ fn table_rows(app: &App) -> usize {
     let summary = &app.summary;
     match summary.verdicts.len() + usize::from(summary.without_verdict > 0) {
         classes if classes == 0 || app.review.is_labelling => 0,
-        classes => 1 + usize::from(!summary.truths.is_empty()) + classes,
+        classes => 1 + usize::from(!summary.truths.is_empty()) + classes + usize::from(summary.score_error.is_some()),
     }
 }
 
@@ -28,13 +28,10 @@ pub fn rows(app: &App) -> usize {
 /// What was passed over: files, and rows of the labels file.
 fn notes(app: &App) -> Vec<String> {
     let (library, paths) = (&app.library, &app.review.notebook.paths);
-    let is_own = |note: &&String| {
-        [&paths.labels, &paths.ignore].iter().any(|own| note.contains(&format!("({})", own.display())))
-    };
     let stray = library.labels().ids().count().saturating_sub(app.summary.labels_set);
     let stray = (stray > 0 && library.is_listed())
         .then(|| format!("found no text for {} of {}", count(stray, "id"), paths.labels.display()));
-    library.passed_over.iter().filter(|note| !is_own(note)).cloned().chain(stray).collect()
+    library.passed_over.iter().cloned().chain(stray).collect()
 }
 
 pub fn panel(app: &App, area: Rect) -> Vec<Line<'static>> {
@@ -109,5 +106,6 @@ fn table(summary: &Summary, cells: usize) -> Vec<Line<'static>> {
         Line::from(line)
     };
     let without = (summary.without_verdict > 0).then(|| start("none", summary.without_verdict, DIM).into());
-    heading.into_iter().chain(summary.verdicts.iter().map(row)).chain(without).collect()
+    let error = summary.score_error.as_ref().map(|error| cell(&format!(" {}", sentence(error)), cells, PLAIN).into());
+    heading.into_iter().chain(summary.verdicts.iter().map(row)).chain(without).chain(error).collect()
 }

@@ -108,6 +108,7 @@ fn title(app: &App, cells: usize) -> Line<'static> {
             ]),
             Err(_) => verdict.push(span("no verdict", PLAIN)),
         }
+        verdict.extend(outcome.score.as_ref().map(|score| span(format!(", score {}", score.text()), PLAIN)));
         let row = reader.item.as_ref().and_then(|item| app.library.find(&item.id));
         verdict.extend(row.and_then(|row| label(&row.label, outcome, app.review.is_labelling)));
         verdict.extend(outcome.is_unwanted.then(|| span("  ! not as wanted", BOLD)));
@@ -173,11 +174,9 @@ pub fn highlighted(
     phrase: &str,
 ) -> Vec<Span<'static>> {
     let (text, folded) = (&page.document.text, &*page.folded);
-    let counted = mark.and_then(Mark::region).into_iter().flat_map(|region| region.attribution.words());
-    let counted =
-        counted.flat_map(|word| occurrences(folded, words.clone(), word)).filter(|found| is_whole(folded, found));
+    let counted = mark.and_then(Mark::region).into_iter().flat_map(|region| &region.words);
     let accents: Vec<_> = counted
-        .map(|found| (found, BOLD.underlined()))
+        .map(|word| (word.span.clone(), BOLD.underlined()))
         .chain(occurrences(folded, words.clone(), phrase).map(|found| (found, SELECTED)))
         .collect();
     let edges = accents.iter().flat_map(|(found, _)| [found.start, found.end]).filter(|edge| words.contains(edge));

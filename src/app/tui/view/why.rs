@@ -112,7 +112,7 @@ impl Why<'_> {
         let analysis = &self.findings.analysis;
         match &mark.meaning {
             Meaning::Region(region) => {
-                let reasons = analysis.region_reasons(region);
+                let reasons = analysis.region_notes(region);
                 if reasons.is_empty() { vec![analysis.region_rule(region)] } else { reasons }
             }
             Meaning::Match(_, shapelet) => {
@@ -158,8 +158,8 @@ impl Why<'_> {
         let (title, none) = match reader.marking {
             Marking::Motifs => ("Motifs", "No passage recurs or stands out."),
             Marking::Matches(_) => ("Matches", "No passage matches the pattern."),
-            _ if self.findings.analysis.wanted.is_empty() => ("Regions", "No passage stands out."),
-            _ => ("Regions", "No passage pulls away from what is wanted."),
+            _ if !self.findings.analysis.has_wish() => ("Regions", "No passage stands out."),
+            _ => ("Findings", "There is nothing to mend."),
         };
         if reader.marks.is_empty() {
             return [vec![rule(title, cells)], prose(if reader.is_busy() { "Looking…" } else { none }, DIM, cells)]

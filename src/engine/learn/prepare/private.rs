@@ -89,7 +89,10 @@ fn private_runs(text: &str) -> Vec<Range<usize>> {
     // A long number may be written in groups, with spaces between them.
     let is_grouped = |at: usize| {
         let mut neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|other| runs.get(other));
-        is_number(runs[at].1) && neighbours.any(|(_, run)| is_number(run))
+        let is_beside = |other: &Range<usize>| {
+            text[other.end.min(runs[at].0.end)..other.start.max(runs[at].0.start)].chars().all(tokens::is_gap)
+        };
+        is_number(runs[at].1) && neighbours.any(|(span, run)| is_number(run) && is_beside(span))
     };
     (0..runs.len()).filter(|&at| is_private(runs[at].1) || is_grouped(at)).map(|at| runs[at].0.clone()).collect()
 }

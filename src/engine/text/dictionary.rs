@@ -8,7 +8,7 @@ const LANDMARK_GAP: usize = 512;
 
 /// What the table knows of a word. A fact that it lacks is empty or zero.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Entry {
+pub struct Entry {
     /// A `1` or a `0` for each syllable, by whether it is stressed.
     pub stresses: &'static str,
     /// The sounds from the last stressed vowel on: vowels in upper case, a dot between syllables.
@@ -36,7 +36,7 @@ fn prefix(row: &[u8]) -> u64 {
     letters.zip((0..8).rev()).fold(0, |number, (&byte, place)| number | u64::from(byte) << (8 * place))
 }
 
-pub(super) fn look_up(word: &str) -> Option<Entry> {
+pub fn look_up(word: &str) -> Option<Entry> {
     let key = prefix(word.as_bytes());
     let first = LANDMARKS.partition_point(|&(landmark, _)| landmark < key);
     let start = first.checked_sub(1).map_or(0, |before| LANDMARKS[before].1 + 1);
@@ -45,6 +45,11 @@ pub(super) fn look_up(word: &str) -> Option<Entry> {
     let mut row_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', rows.as_bytes()).map(|end| end + 1));
     let is_its_row = |&at: &usize| rows.as_bytes().get(at + word.len()) == Some(&b'\t') && rows[at..].starts_with(word);
     rows[row_starts.find(is_its_row)?..].lines().next().map(parse)
+}
+
+/// `word` is in lower case.
+pub fn is_word(word: &str) -> bool {
+    look_up(word).is_some()
 }
 
 /// Above 0 for a word of praise, and below for one of blame.
