@@ -74,7 +74,8 @@ impl Picker {
 
     pub fn words(words: &[String], ignored: &IgnoreList) -> Self {
         let entries =
-            words.iter().map(|word| Entry { chosen: ignored.has(word), ..entry(Choice::Word(word.clone()), word, "") });
+            // A stem stands for many words, and is none that a text has.
+            words.iter().filter(|word| !word.contains('…')).map(|word| Entry { chosen: ignored.has(word), ..entry(Choice::Word(word.clone()), word, "") });
         Self {
             entries: entries.collect(),
             toggle: Some("ignore or keep"),

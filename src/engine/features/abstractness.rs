@@ -44,6 +44,6 @@ mod tests {
             direction.iter().zip(DIRECTION).all(|(derived, stored)| (derived - stored).abs() < 1e-3),
             "{direction:.3?}"
         );
-        assert!(of("kitten") < -20 && of("implicit") > 20);
+        assert!(of("bread") < -20 && of("implicit") > 20, "{:?}", ["bread", "implicit"].map(of));
     }
 }

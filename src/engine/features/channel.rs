@@ -229,7 +229,7 @@ builtin_channels! {
         DifficultWords "difficult_words" "diffclt" Count "difficult words" ["few difficult words in a {step}", "many difficult words in a {step}"]
             "Words that are both hard and seldom spoken: under ten uses in a million words";
         Abstractness "abstractness" "abstract" Score "abstractness" ["homely words", "abstract or technical words"]
-            "How far the words' meanings lie from those that children know: about −0.3 for “kitten”, and 0.3 for “implicit”";
+            "How far the words' meanings lie from those that children know: below 0 for “bread”, and above it for “implicit”";
         UnlistedWords "unlisted_words" "unlisted" Share "unlisted words" ["no misspelled or unlisted words", "misspelled or unlisted words"]
             "Share of words that are not in the dictionary, names aside";
         FormalLinks "formal_links" "of/which" Share "formal linking words"

@@ -67,7 +67,7 @@ impl Columns {
         let has_labels =
             app.review.is_labelling || (cells >= 60 && (summary.labels_set > 0 || !summary.truths.is_empty()));
         let mut columns = Vec::from_iter(has_labels.then_some(label));
-        let score = (summary.has_scores && cells >= 60).then_some((Score, SCORE_CELLS));
+        let score = (summary.has_scores && cells >= if has_query { 100 } else { 60 }).then_some((Score, SCORE_CELLS));
         let verdict = [(Verdict, class), (Sure, CONFIDENCE_CELLS)].into_iter().chain(score);
         match app.list.filter.queue {
             Some(Queue::Suspects) => {

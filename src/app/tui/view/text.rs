@@ -14,7 +14,7 @@ use super::ink::{BOLD, DIM, PLAIN, SELECTED, number, pointer, prose, put, span, 
 use super::plots;
 use crate::app::tui::app::{App, Screen};
 use crate::app::tui::corpus::{Label, Outcome};
-use crate::app::tui::search::{is_whole, occurrences};
+use crate::app::tui::search::occurrences;
 use crate::app::tui::text::{Findings, Mark, Marking, Page, Reader, Spot};
 
 const TAG_CELLS: usize = 2;
@@ -105,10 +105,13 @@ fn title(app: &App, cells: usize) -> Line<'static> {
             Ok((class, confidence)) => verdict.extend([
                 span(class_name(&class.name), tint(class.place).patch(BOLD)),
                 span(format!(" {} sure", percent(*confidence)), PLAIN),
+                span(
+                    outcome.score.as_ref().map(|score| format!(", score {}", score.text())).unwrap_or_default(),
+                    PLAIN,
+                ),
             ]),
             Err(_) => verdict.push(span("no verdict", PLAIN)),
         }
-        verdict.extend(outcome.score.as_ref().map(|score| span(format!(", score {}", score.text()), PLAIN)));
         let row = reader.item.as_ref().and_then(|item| app.library.find(&item.id));
         verdict.extend(row.and_then(|row| label(&row.label, outcome, app.review.is_labelling)));
         verdict.extend(outcome.is_unwanted.then(|| span("  ! not as wanted", BOLD)));

@@ -12,7 +12,7 @@ use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
 
 /// Beside texts of length 1.
 const SHRINKAGE: f32 = 0.9;
-const STEPS: usize = 24;
+const STEPS: usize = 30;
 /// How much of a weight is expected to come from the word's meaning, beside its own part.
 const MEANING_SHARE: f32 = 0.02;
 
@@ -22,7 +22,7 @@ pub struct Ridge {
     pub weights: Vec<f32>,
 }
 
-/// The texts as sparse rows, in which a term counts by the root of its importance: the little words tell much of style.
+/// The texts as sparse rows of length 1.
 struct Design {
     rows: Vec<Vec<(u32, f32)>>,
     meanings: Vec<(usize, [f32; DIMENSIONS])>,
@@ -51,20 +51,18 @@ impl Ridge {
         let (terms, words) = (corpus.vocabulary.count(), corpus.vocabulary.word_count());
         let mut holders = vec![0.0; terms];
         training.iter().flat_map(|&text| &corpus.texts[text]).for_each(|&(term, _)| holders[term as usize] += 1.0);
-        let importance = importance(corpus, &corpus.usable_terms(&data.plan, training), &holders, training.len());
-        let mut scales: Vec<f32> = importance.iter().map(|importance| importance.sqrt()).collect();
-        scales[words..].iter_mut().for_each(|scale| *scale /= PAIR_IMPORTANCE.sqrt());
+        let mut importance = importance(corpus, &corpus.usable_terms(&data.plan, training), &holders, training.len());
+        importance[words..].iter_mut().for_each(|own| *own /= PAIR_IMPORTANCE);
+        // The little words tell much of style, so rarity counts for less here. The factor keeps its usual range.
+        importance.iter_mut().for_each(|own| *own = 2.0 * own.sqrt());
         let row = |&text: &usize| {
             let (own, norm) = (&corpus.texts[text], inverse_norm(&corpus.texts[text], &importance));
-            let usable = own.iter().filter(|&&(term, _)| scales[term as usize] > 0.0);
-            usable.map(|&(term, count)| (term, count * scales[term as usize] * norm)).collect::<Vec<_>>()
+            let usable = own.iter().filter(|&&(term, _)| importance[term as usize] > 0.0);
+            usable.map(|&(term, count)| (term, count * importance[term as usize] * norm)).collect::<Vec<_>>()
         };
-        let mut rows: Vec<_> = training.iter().map(row).collect();
-        let squares: f64 = rows.iter().flatten().map(|&(_, value)| f64::from(value * value)).sum();
-        let unit = (rows.len() as f64 / squares.max(1e-9)).sqrt() as f32;
-        rows.iter_mut().flatten().for_each(|(_, value)| *value *= unit);
+        let rows = training.iter().map(row).collect();
         let meaning = |word: usize| Some((word, Meaning::of(corpus.vocabulary.word(word as u32))?.vector()));
-        let known = (0..words).filter(|&word| data.features.is_english() && scales[word] > 0.0);
+        let known = (0..words).filter(|&word| data.features.is_english() && importance[word] > 0.0);
         let design = Design { rows, meanings: known.filter_map(meaning).collect(), terms };
 
         let mut numbers: Vec<f32> = training.iter().map(|&text| targets[text]).collect();
@@ -81,10 +79,6 @@ impl Ridge {
             }
             f64::from(dot(coefficients, gradient) - dot(coefficients, &numbers)) / 2.0
         });
-        let mut weights = design.weights(&coefficients);
-        for ((weight, scale), importance) in weights.iter_mut().zip(scales).zip(&importance) {
-            *weight *= unit * scale / importance.max(1e-9);
-        }
-        Self { importance, weights }
+        Self { importance, weights: design.weights(&coefficients) }
     }
 }
