@@ -58,13 +58,14 @@ mod files;
 #[cfg(feature = "cli")]
 pub use app::{
     command::{run, run_with},
-    present,
+    named, notebook, present,
 };
 pub use engine::corpus::{Cell, Corpus, Document};
 pub use engine::error::{Error, Result};
 pub use engine::explain::{Analysis, Analyzer};
 pub use engine::model::Model;
 pub use engine::text::{Markup, Step, Unit};
+pub use engine::workers::Workers;
 pub use engine::{evaluate, explain as analysis, explore, features, learn, limits, model, series};
 #[cfg(feature = "embeddings")]
 pub use files::embedding;

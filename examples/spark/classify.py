@@ -1,7 +1,8 @@
 """Classifies a corpus on Spark, by piping each partition through `tots classify -`.
 
-    spark-submit classify.py --tots ./tots --model mine.tots texts/ verdicts/
+    spark-submit classify.py --model mine.tots texts/ verdicts/
 
+The executors' Python needs the wheel of tots. Where it cannot have that, `--tots` ships a program instead.
 The input is JSON Lines with `id` and `text`. The output is JSON Lines too: each text's verdict, with its other fields.
 """
 
@@ -23,9 +24,10 @@ def shipped(spark: SparkContext, file: Path) -> str:
     return file.resolve().name
 
 
-def classify(rows: Iterable[str], tots: str, model: str, flawed: "Accumulator[int]") -> Iterator[str]:
+def classify(rows: Iterable[str], tots: str | None, model: str, flawed: "Accumulator[int]") -> Iterator[str]:
     """Runs on an executor, where Spark has chosen the files' places and gives each task one core."""
-    command = [SparkFiles.get(tots), "classify", "-", "--model", SparkFiles.get(model), "--threads", "1"]
+    program = [SparkFiles.get(tots)] if tots else [sys.executable, "-m", "tots"]
+    command = [*program, "classify", "-", "--model", SparkFiles.get(model), "--threads", "1"]
     command += ["--input-format", "jsonl", "--format", "jsonl", "--keep-columns"]
     # Verdicts wait in a file, so that neither pipe can fill up while the other is waited on.
     with tempfile.TemporaryFile() as verdicts:
@@ -43,7 +45,7 @@ def classify(rows: Iterable[str], tots: str, model: str, flawed: "Accumulator[in
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Classify JSON Lines with tots, on Spark.")
-    parser.add_argument("--tots", type=Path, required=True, help="a tots built for the executors' system")
+    parser.add_argument("--tots", type=Path, help="a tots built for the executors' system, in place of the wheel")
     parser.add_argument("--model", type=Path, required=True, help="a model file")
     parser.add_argument("--partitions", type=int, help="the fewest partitions to cut the input into")
     parser.add_argument("input", help="a file, folder or glob that Spark can read")
@@ -51,7 +53,7 @@ def main() -> None:
     args = parser.parse_args()
 
     with SparkContext(appName="tots") as spark:
-        tots, model = shipped(spark, args.tots), shipped(spark, args.model)
+        tots, model = shipped(spark, args.tots) if args.tots else None, shipped(spark, args.model)
         rows, flawed = spark.textFile(args.input, args.partitions), spark.accumulator(0)
         rows.mapPartitions(lambda partition: classify(partition, tots, model, flawed)).saveAsTextFile(args.output)
         if flawed.value:

@@ -5,6 +5,8 @@ mod args;
 mod cli;
 pub mod command;
 mod lsp;
+pub mod named;
+pub mod notebook;
 mod output;
 pub mod present;
 mod progress;

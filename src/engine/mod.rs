@@ -15,3 +15,4 @@ pub mod parallel;
 pub mod phrases;
 pub mod series;
 pub mod text;
+pub mod workers;

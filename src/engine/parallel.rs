@@ -5,6 +5,8 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::workers::checkpoint;
+
 /// A stream holds at most about three batches at once. A batch has this many items, or this many bytes for each thread.
 const BATCH_ITEMS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
@@ -27,6 +29,16 @@ impl<T> Pool<T> {
         idle().push(value);
         result
     }
+}
+
+/// Maps `items` on all cores, and can be stopped between them. The error is that of the first item to have one.
+pub fn try_map<T: Sync, R: Send, E: Send>(items: &[T], work: impl Fn(&T) -> Result<R, E> + Sync) -> Result<Vec<R>, E> {
+    let run = |item| {
+        checkpoint();
+        work(item)
+    };
+    let results: Vec<_> = items.par_iter().panic_fuse().map(run).collect();
+    results.into_iter().collect()
 }
 
 /// Maps `items` on all cores in bounded memory, and hands each batch of results to `sink` in order.

@@ -1,14 +1,18 @@
 //! Applies a model to one text after another.
 
+mod prediction;
 mod shown;
 
 use std::sync::Arc;
 
+pub use prediction::Prediction;
+
 use super::attribution::Tokens;
 use super::findings::{self, Rereading};
 use super::{Analysis, Points, Tally, Test, Verdict, regions, rules, votes};
+use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::features::{Measurer, PerWord};
+use crate::engine::features::{Measured, Measurer, PerWord};
 use crate::engine::model::{Decision, NoLabel, Node, ScoreRange};
 use crate::engine::numeric::{argmax, mean};
 use crate::engine::series::Series;
@@ -31,6 +35,13 @@ pub enum Detail {
 struct WordMemory {
     terms: PerWord<u32>,
     counter: TermCounter,
+}
+
+/// A text as the model takes it in.
+struct Read {
+    measured: Measured,
+    terms: Vec<Terms>,
+    loadings: Vec<f32>,
 }
 
 /// Keeps what it learns of words from text to text, so reuse it. Use one for each thread.
@@ -89,11 +100,9 @@ impl Analyzer {
         Self { measurer: self.measurer.for_editing(), ..self }
     }
 
-    /// Fails only past a limit, or where a downloaded model is needed and missing.
-    pub fn analyse(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
+    fn read(&mut self, prose: &Prose) -> Result<Read> {
         let (model, numbering) = (&*self.model, self.measurer.numbering());
-        let prose = Prose::new(text, markup);
-        let mut measured = self.measurer.measure_prose(&prose, model.unit)?;
+        let mut measured = self.measurer.measure_prose(prose, model.unit)?;
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
         }
@@ -104,10 +113,18 @@ impl Analyzer {
             }
             measured.add_aggregate(aggregator);
         }
-        let percentiles = self.percentiles(&measured.series);
-        let (interner, WordMemory { terms, counter }) = (self.measurer.interner(), &mut self.words);
+        let (interner, terms) = (self.measurer.interner(), &mut self.words.terms);
         let terms =
             model.words.as_ref().map(|words| measured.terms(&words.vocabulary, interner, terms)).unwrap_or_default();
+        Ok(Read { measured, terms, loadings })
+    }
+
+    /// Fails only past a limit, or where a downloaded model is needed and missing.
+    pub fn analyse(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
+        let prose = Prose::new(text, markup);
+        let Read { mut measured, terms, loadings } = self.read(&prose)?;
+        let percentiles = self.percentiles(&measured.series);
+        let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.words.counter);
         let decision =
             model.domain.check(&measured.stats, &model.features).map(|()| model.decide(&measured, &terms, counter));
         let has_wish = !self.wanted.is_empty() || self.range.is_set();

@@ -17,7 +17,7 @@ mod wording;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use analyzer::{Analyzer, Detail};
+pub use analyzer::{Analyzer, Detail, Prediction};
 pub use attribution::{Attribution, Shown};
 pub use comparison::Comparison;
 pub use marks::Mark;

@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use crate::engine::workers::checkpoint;
+
 /// How far a stage of training has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub struct Progress {
@@ -15,7 +17,7 @@ pub struct Progress {
 /// Hears of progress, on any thread.
 pub type Listener<'a> = &'a (dyn Fn(Progress) + Sync);
 
-/// Runs a job for each item on all cores, and reports each one done.
+/// Runs a job for each item on all cores, and reports each one done. It can be stopped between items.
 pub(super) fn run_stage<T: Sync, R: Send>(
     stage: &'static str,
     items: &[T],
@@ -25,9 +27,10 @@ pub(super) fn run_stage<T: Sync, R: Send>(
     let (done, total) = (AtomicUsize::new(0), items.len());
     listener(Progress { stage, done: 0, total });
     let run = |item: &T| {
+        checkpoint();
         let result = job(item);
         listener(Progress { stage, done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
         result
     };
-    items.par_iter().with_max_len(1).map(run).collect()
+    items.par_iter().with_max_len(1).panic_fuse().map(run).collect()
 }

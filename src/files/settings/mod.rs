@@ -3,6 +3,7 @@
 mod cache;
 mod project;
 mod setup;
+mod standalone;
 mod workspace;
 
 pub use project::FILE_NAME;

@@ -225,7 +225,7 @@ impl Workspace {
 }
 
 /// Refuses a range that no text could be in.
-fn check_range(model: &Model, want: &[String], range: ScoreRange) -> Result<()> {
+pub(super) fn check_range(model: &Model, want: &[String], range: ScoreRange) -> Result<()> {
     let classes: Vec<usize> = want.iter().filter_map(|name| model.class_named(name).ok()).collect();
     let scores = range.text().unwrap_or_default();
     let problem = match model.score_summary() {

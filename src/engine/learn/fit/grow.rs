@@ -29,6 +29,7 @@ impl Grown {
         // The texts in each node, and its best split.
         let (mut members, mut splits) = (vec![rows], Vec::new());
         loop {
+            crate::engine::workers::checkpoint();
             for rows in &members[tree.nodes.len()..] {
                 let mut counts = vec![0; sample.classes()];
                 rows.iter().for_each(|&row| counts[sample.labels[row]] += 1);

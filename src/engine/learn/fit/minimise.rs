@@ -21,6 +21,7 @@ pub fn minimise(
     let (mut value, mut gradient) = evaluate(point);
     let mut history = VecDeque::new();
     for _ in 0..most_steps {
+        crate::engine::workers::checkpoint();
         let direction = descent_direction(&gradient, &history);
         let slope = f64::from(dot(&direction, &gradient));
         let mut trials = (0..12).map(|halvings| 0.4_f32.powi(halvings)).map(|length| {

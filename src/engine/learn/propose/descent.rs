@@ -33,6 +33,7 @@ pub fn learn(sample: &Sample, channel: usize, held_out: FoldSet, seed: u64) -> V
     parameters.extend(vec![vec![0.0; shapelets + 1]; sample.classes()]);
     let mut moments = vec![[0.0_f32; 2]; parameters.iter().map(Vec::len).sum()];
     for update in 1..=UPDATES as i32 {
+        crate::engine::workers::checkpoint();
         let batch: Vec<usize> = (0..BATCH).map(|_| draw()).collect();
         let gradients: Vec<_> =
             batch.par_iter().map(|&text| gradient(&parameters, shapelets, series(text), sample.labels[text])).collect();

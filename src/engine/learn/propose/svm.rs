@@ -170,6 +170,7 @@ fn descend(texts: &mut [Text], table: &mut [Term]) -> Lanes {
     let mut intercepts = [0.0; LANES];
     let mut random = fastrand::Rng::with_seed(0);
     for _ in 0..MOST_EPOCHS {
+        crate::engine::workers::checkpoint();
         random.shuffle(texts);
         let mut largest_step = 0.0_f32;
         for text in texts.iter_mut() {
