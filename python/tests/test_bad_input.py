@@ -63,6 +63,7 @@ def test_what_is_no_column(classifier, texts, error, message):
         (tots.TotsClassifier, with_row_3(LABELS, None), ValueError, "row 3: the label is missing"),
         (tots.TotsClassifier, with_row_3(LABELS, " "), ValueError, "row 3: the label is blank"),
         (tots.TotsClassifier, with_row_3(LABELS, 1), TypeError, "row 3: .* all strings or all integers"),
+        (tots.TotsClassifier, with_row_3([0, 1] * 6, True), TypeError, "row 3: the label is True"),
         (tots.TotsClassifier, with_row_3([0, 1] * 6, 0.5), ValueError, "row 3: .* TotsRegressor"),
         (tots.TotsClassifier, with_row_3(LABELS, "lone"), ValueError, "has only one text"),
         (tots.TotsClassifier, LABELS[1:], ValueError, "12 texts, but 11 labels"),
@@ -94,6 +95,7 @@ def test_a_missing_group():
         ({"patterns": -1}, ValueError, "patterns must be from 1"),
         ({"chunk": 1.5}, TypeError, "chunk must be an int"),
         ({"lexicons": {"marine": "sea.txt"}}, TypeError, "a list of words"),
+        ({"lexicons": {"tags": ["#sea"]}}, ValueError, "does not start with #"),
         ({"n_jobs": 0}, ValueError, "n_jobs must not be 0"),
     ],
 )
@@ -107,6 +109,8 @@ def test_bad_wishes(classifier):
         classifier.explain(TEXTS[0], want="sky")
     with pytest.raises(ValueError, match="gives no scores"):
         classifier.explain(TEXTS[0], max_score=2)
+    with pytest.raises(TypeError, match="must be numbers"):
+        classifier.explain(TEXTS[0], max_score="2")
     with pytest.raises(TypeError, match="one text"):
         classifier.explain(TEXTS)
 

@@ -108,11 +108,13 @@ def test_threads_change_nothing(classifier):
     assert pickle.dumps(tots.TotsClassifier(n_jobs=1).fit(TEXTS, LABELS).model_) == pickle.dumps(classifier.model_)
 
 
+@pytest.mark.filterwarnings("ignore::tots.TotsWarning")
 def test_a_search_over_a_pipeline_on_several_processes():
     frame = pd.DataFrame({"id": range(len(TEXTS)), "text": TEXTS})
     pipeline = make_pipeline(make_column_transformer(("passthrough", ["text"])), tots.TotsClassifier())
     grid = {"totsclassifier__features": ["length", "words"]}
-    search = GridSearchCV(pipeline, grid, cv=2, scoring="neg_log_loss", n_jobs=2).fit(frame, LABELS)
+    search = GridSearchCV(pipeline, grid, cv=2, scoring="neg_log_loss", n_jobs=2, error_score="raise")
+    search.fit(frame, LABELS)
     assert search.best_params_ == {"totsclassifier__features": "words"}
     assert search.predict(frame).tolist() == LABELS
 

@@ -23,6 +23,13 @@ def texts(column: Column) -> list[str]:
     return values
 
 
+def training_texts(column: Column) -> list[str]:
+    values = texts(column)
+    if not values:
+        raise ValueError("X holds no texts to learn from")
+    return values
+
+
 def labels(column: Column, count: int) -> list[Label]:
     values = [_plain(value) for value in _values(column, "y", "labels", count)]
     for row, value in enumerate(values):
@@ -34,7 +41,7 @@ def labels(column: Column, count: int) -> list[Label]:
             raise ValueError(
                 f"{_place(column, row)}: the label {value} is continuous, and no class; TotsRegressor learns numbers"
             )
-        if isinstance(value, str) != isinstance(values[0], str):
+        if any(isinstance(value, kind) != isinstance(values[0], kind) for kind in (str, bool)):
             raise TypeError(
                 f"{_place(column, row)}: the label is {value!r}, but the first is {values[0]!r}; "
                 "make them all strings or all integers"

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import NamedTuple, TypeAlias
 
 from ._columns import Label, class_name
@@ -54,6 +54,13 @@ def measuring(unit: str | None, features: Names | None, lexicons: Lexicons | Non
     )
 
 
+def wish(want: Label | Iterable[Label] | None, min_score: float | None, max_score: float | None) -> Wish:
+    if not all(isinstance(end, Real | None) for end in (min_score, max_score)):
+        raise TypeError("min_score and max_score must be numbers or None")
+    wanted = [want] if isinstance(want, str) or not isinstance(want, Iterable | None) else want
+    return Wish(names("want", wanted), min_score, max_score)
+
+
 def names(parameter: str, given: Iterable[Label] | None) -> list[str]:
     """From a list, or from one string with commas, as the command takes it."""
     if not isinstance(given, Iterable | None):
@@ -87,4 +94,8 @@ def _word_list(name: str, words: Iterable[str] | Mapping[str, float]) -> str:
     if isinstance(words, str) or not isinstance(words, Iterable):
         raise TypeError(f"the lexicon {name} must be a list of words, or a dict from words to weights")
     weights = words if isinstance(words, Mapping) else dict.fromkeys(words, 1.0)
+    for word in weights:
+        # The library reads the list as a file, where these would be a comment or two entries.
+        if not isinstance(word, str) or word.lstrip().startswith("#") or len(word.splitlines()) > 1:
+            raise ValueError(f"the lexicon {name}: {word!r} must be a str of one line that does not start with #")
     return "".join(f"{word}\t{float(weight)}\n" for word, weight in weights.items())

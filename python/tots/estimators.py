@@ -83,7 +83,7 @@ class _Learner(TextEstimator):
         self,
         text: str,
         *,
-        want: Label | Iterable[Label] = (),
+        want: Label | Iterable[Label] | None = None,
         min_score: float | None = None,
         max_score: float | None = None,
     ) -> Explanation:
@@ -168,7 +168,7 @@ class TotsClassifier(ClassifierMixin, _Learner):
 
         Texts of one of the `groups`, such as an author's, are never split when the model tests itself.
         """
-        texts = _columns.texts(X)
+        texts = _columns.training_texts(X)
         labels = _columns.labels(y, len(texts))
         names = [_columns.class_name(label) for label in labels]
         engine, notes = self._train(
@@ -233,7 +233,7 @@ class TotsRegressor(RegressorMixin, _Learner):
 
         Texts of one of the `groups`, such as an author's, are never split when the model tests itself.
         """
-        texts = _columns.texts(X)
+        texts = _columns.training_texts(X)
         targets = _options.Targets([], _columns.scores(y, len(texts)), _columns.groups(groups, len(texts)))
         engine, notes = self._train(texts, targets)
         self.model_ = Model(engine)

@@ -112,7 +112,7 @@ class Model:
         self,
         text: str,
         *,
-        want: Label | Iterable[Label] = (),
+        want: Label | Iterable[Label] | None = None,
         min_score: float | None = None,
         max_score: float | None = None,
         markup: str = "text",
@@ -123,8 +123,7 @@ class Model:
         """
         if not isinstance(text, str):
             raise TypeError(f"explain takes one text, a str, not {type(text).__name__}")
-        wanted = [want] if isinstance(want, str) or not isinstance(want, Iterable) else want
-        wish = _options.Wish(_options.names("want", wanted), min_score, max_score)
+        wish = _options.wish(want, min_score, max_score)
         return explained(text, self._labels, partial(self._engine.explain, text, markup, wish))
 
     def words(self, pattern: int) -> dict[str, float]:

@@ -56,9 +56,7 @@ class SeriesTransformer(TransformerMixin, TextEstimator, auto_wrap_output_keys=N
 
     def fit(self, X: Column, y: Column | None = None) -> "SeriesTransformer":
         """Settles the unit, the channels that hold in the texts' language, and any aggregate. `y` is not read."""
-        texts = _columns.texts(X)
-        if not texts:
-            raise ValueError("X holds no texts to fit to")
+        texts = _columns.training_texts(X)
         measuring = _options.measuring(self.unit, self.features, self.lexicons, self.aggregate)
         self._extractor, note = _tots.Extractor.fit(texts, str(self.markup), measuring, _options.threads(self.n_jobs))
         self.channels_ = self._extractor.channels()
