@@ -6,7 +6,7 @@
   # It keeps a file's name from being read as a flag. Keep it last in args of your own.
   args: [--]
   language: python
-  types_or: [markdown, plain-text]
+  types_or: [markdown]
   require_serial: true
 
 # This one needs no Rust: it runs the tots that is installed, from a wheel or otherwise.
@@ -16,5 +16,5 @@
   entry: tots classify
   args: [--]
   language: system
-  types_or: [markdown, plain-text]
+  types_or: [markdown]
   require_serial: true
