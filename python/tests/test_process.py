@@ -20,6 +20,14 @@ TEXTS, _ = corpus(3)
 PATIENCE = 120
 
 
+@pytest.fixture(autouse=True)
+def heed_ctrl_c():
+    """A shell's background job ignores it, and so would every process that the tests start."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def python(code):
     """Runs code in a new process, which can import this folder's modules."""
     options = {"cwd": Path(__file__).parent, "timeout": PATIENCE, "capture_output": True, "text": True}
