@@ -95,9 +95,11 @@ fn scorecard(model: &Model, card: &Scorecard, sketches: &[Sketch], cells: usize)
     }
     out += &row("", &card.whole().start, "", "to start with");
     let whole = count(card.whole().words as usize, model.features().length_noun());
-    let short = (card.whole().words > 1.0)
-        .then(|| format!(" In texts of under {whole} they count for less."))
-        .unwrap_or_default();
+    let short = if card.whole().words > 1.0 {
+        format!(" In texts of under {whole} they count for less.")
+    } else {
+        String::new()
+    };
     let about = "Points are for a text with clearly more of a pattern than usual (one standard deviation); less than \
         usual gives the reverse.";
     out + &aside("  ", &format!("{about}{short}"), cells)

@@ -69,7 +69,8 @@ pub(super) fn boundaries(text: &str) -> impl Iterator<Item = usize> {
             sentence.len() >= SHORTEST_UNSTOPPED && next.starts_with(stops_at_spaces)
         } else if is_sure_stop(stop) || is_among_unspaced(sentence, stop, next) {
             // In Japanese, と ties a quotation to the words after it.
-            next.starts_with(|c| !matches!(plain_form(c), '.' | ',' | '!' | '?' | ')') && !(quoted && c == 'と'))
+            let goes_on = |c| matches!(plain_form(c), '.' | ',' | '!' | '?' | ')') || (quoted && c == 'と');
+            !next.is_empty() && !next.starts_with(goes_on)
         } else {
             (rest.starts_with(char::is_whitespace) || lacks_space(sentence, rest)) && breaks(sentence, quoted, next)
         };
