@@ -6,7 +6,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::cli::{arcs, catalogue, classify, cluster, eval, explain, manual, motifs, rules, series, similar, train};
+use super::cli::{
+    arcs, catalogue, classify, cluster, eval, explain, manual, motifs, rules, series, similar, train, words,
+};
 use super::status::Status;
 use super::{args, lsp, output, tui, watch};
 
@@ -30,7 +32,8 @@ Examples:
   tots drafts/                           Browse a folder of texts
   tots explain draft.md                  Why does this read as it does?
   tots train texts/ -o mine.tots         Learn from a folder with a subfolder for each class
-  tots classify -m mine.tots new/        Label every text in a folder";
+  tots classify -m mine.tots new/        Label every text in a folder
+  tots classify docs/ --max-score 2.5    Fail on hard pages, and say what to mend";
 
 #[derive(Subcommand)]
 enum Command {
@@ -38,10 +41,12 @@ enum Command {
     View(tui::Args),
     /// Learn a model from labelled texts
     Train(train::Args),
-    /// Print one verdict for each text
+    /// Print one verdict for each text, and check that each is as wanted
     Classify(classify::Args),
     /// Show a text with its sparklines, regions and decision path
     Explain(explain::Args),
+    /// List the words that cause most findings, to mend or to accept
+    Words(words::Args),
     /// Print each text's channels, step by step
     Series(series::Args),
     /// Print a whole model: its patterns, with their points or their tree
@@ -91,6 +96,7 @@ fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {
         Command::Train(args) => train::run(&args, &shared),
         Command::Classify(args) => classify::run(&args, &shared),
         Command::Explain(args) => explain::run(&args, &shared),
+        Command::Words(args) => words::run(&args, &shared),
         Command::Series(args) => series::run(&args, &shared),
         Command::Rules(args) => rules::run(&args, &shared),
         Command::Eval(args) => eval::run(&args, &shared),

@@ -21,6 +21,8 @@ pub enum Format {
     Svg,
     Dot,
     Ts,
+    Sarif,
+    Github,
 }
 
 pub fn class_style(class: usize) -> Style {
@@ -65,10 +67,24 @@ fn write_data(data: &[u8]) -> io::Result<()> {
     stdout.write_all(data).and_then(|()| stdout.flush())
 }
 
+/// A line that no CI runner takes for a command. They obey `::` at the start, and `##[` or `##vso[` anywhere.
+pub fn inert(line: &str) -> String {
+    // A runner's search may pass over characters that have no width.
+    let (mut inert, mut ascii) = (String::new(), String::new());
+    for c in line.chars() {
+        if c == '[' && (ascii.ends_with("##") || ascii.ends_with("##vso")) {
+            inert.push('\\');
+        }
+        inert.push(c);
+        ascii.extend(c.is_ascii().then_some(c));
+    }
+    if ascii.trim_start().starts_with("::") { format!("./{inert}") } else { inert }
+}
+
 /// A line for standard error, in one write, so that nothing comes between its parts.
 fn tell(line: &str) {
     // There is nowhere left to report a failure to write this.
-    anstream::stderr().write_all(format!("{line}\n").as_bytes()).ok();
+    anstream::stderr().write_all(format!("{}\n", inert(line)).as_bytes()).ok();
 }
 
 /// A line for standard error with nothing before it, such as `file:line: message`.

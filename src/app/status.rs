@@ -5,7 +5,7 @@
 pub enum Status {
     #[default]
     Success = 0,
-    /// A text is not of a wanted class.
+    /// A text is not as wanted.
     Unwanted = 1,
     /// Something could not be done, and has been reported.
     Failed = 2,

@@ -1,14 +1,61 @@
-//! How a text fares when something is wanted of it.
+//! The flags that say what is wanted of a text, and how a text then fares.
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::status::Status;
-use crate::engine::model::NoLabel;
-use crate::files::settings::Setup;
+use crate::engine::model::{NoLabel, ScoreRange};
+use crate::files::settings::{Choices, Setup};
 use crate::{Analysis, Document, Error, Result};
 
 /// A text with fewer words than this is too short to check, whatever else keeps it from a label.
 const ENOUGH_WORDS: usize = 20;
+
+/// Any of these replaces the project's whole wish.
+#[derive(clap::Args)]
+pub struct Wanting {
+    /// The classes that a text should be of [default: the project's `want`]
+    #[arg(long, value_delimiter = ',', value_name = "LABEL")]
+    expect: Vec<String>,
+    /// The lowest score that a text should have, under a model that gives scores
+    #[arg(long, value_name = "SCORE", allow_hyphen_values = true, value_parser = score)]
+    min_score: Option<f32>,
+    /// The highest score that a text should have
+    #[arg(long, value_name = "SCORE", allow_hyphen_values = true, value_parser = score)]
+    max_score: Option<f32>,
+}
+
+#[derive(clap::Args)]
+pub struct Wishing {
+    #[command(flatten)]
+    wanting: Wanting,
+    /// Fail a text on any finding, even where its verdict is as wanted
+    #[arg(long)]
+    pub strict: bool,
+}
+
+fn score(argument: &str) -> Result<f32, &'static str> {
+    argument.parse().ok().filter(|score: &f32| score.is_finite()).ok_or("give a number, such as 2.5 or -1")
+}
+
+impl Wanting {
+    pub fn choices(&self) -> Choices {
+        let range = ScoreRange { min: self.min_score, max: self.max_score };
+        Choices { want: self.expect.clone(), range, ..Choices::default() }
+    }
+}
+
+impl Wishing {
+    pub fn choices(&self) -> Choices {
+        Choices { strict: self.strict, ..self.wanting.choices() }
+    }
+}
+
+/// The error for a flag or a command that means nothing until something is wanted.
+pub fn needs_wish(what: &str) -> Error {
+    Error::Options(format!(
+        "{what} needs wanted classes or scores; give --expect, --min-score or --max-score, or put `want` in tots.toml"
+    ))
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
@@ -51,7 +98,9 @@ impl Outcome {
 /// Refuses a model under which a check would pass every text unseen.
 pub fn require_wish_kept(setup: &Setup) -> Result<()> {
     match &setup.lost_wish {
-        Some(lost) => Err(Error::Options(format!("{lost}; name some of its own with --expect, or leave out -m"))),
+        Some(lost) => Err(Error::Options(format!(
+            "{lost}; say what is wanted of it with --expect, --min-score or --max-score, or leave out -m"
+        ))),
         None => Ok(()),
     }
 }

@@ -145,6 +145,17 @@ impl Stream {
         gate: &Gate,
         render: impl Fn(&Document, &Setup) -> crate::Result<Printed> + Sync,
     ) -> Result<Status> {
+        self.write_texts(options, gate, render, |text| print_part(format, text))
+    }
+
+    /// The same, but hands it to `write`.
+    pub fn write_texts(
+        self,
+        options: &ReadOptions,
+        gate: &Gate,
+        render: impl Fn(&Document, &Setup) -> crate::Result<Printed> + Sync,
+        mut write: impl FnMut(&str) -> io::Result<()>,
+    ) -> Result<Status> {
         let is_unread = AtomicBool::new(false);
         let render = |entry: Entry| {
             let Some(setup) = gate.setup_for(entry.path())? else { return Ok(None) };
@@ -156,7 +167,7 @@ impl Stream {
             Ok(Some(printed))
         };
         let write = |text: &str| {
-            let written = print_part(format, text);
+            let written = write(text);
             is_unread.fetch_or(is_closed(&written), Relaxed);
             if gate.is_undecided() { unless_closed(written) } else { written }
         };

@@ -1,27 +1,26 @@
-//! `--expect`, and `want` in a `tots.toml`: holds texts to some classes, and says what pulls one away.
+//! `--expect`, and `want` in a `tots.toml`: holds texts to some classes or scores, and gives the run its status.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::engine::phrases::{count, list, percent};
 use crate::files::corpus::ReadOptions;
 use crate::files::settings::{Setup, Wish, Workspace};
 use crate::{Analysis, Document};
 use anyhow::{Result, ensure};
 
 use super::Status;
+use super::baseline::{Change, Comparison};
 use super::collection::share;
+use super::summary::Summary;
 use crate::app::output::{note, remark};
-use crate::app::wish::Outcome;
-
-const NO_WISH: &str = "--min-confidence needs wanted classes; name them with --expect, or as `want` in tots.toml";
+use crate::app::verdict::is_stream;
+use crate::app::wish::{Outcome, Wishing, needs_wish};
 
 #[derive(clap::Args)]
 pub struct Expecting {
-    /// Exit with 1 when a text is of none of these classes, and say what pulls it away [default: the project's `want`]
-    #[arg(long, value_delimiter = ',', value_name = "LABEL")]
-    pub expect: Vec<String>,
+    #[command(flatten)]
+    pub wishing: Wishing,
     /// Let a text of another class pass when the verdict is less sure than this, from 0 to 1
     #[arg(long, value_name = "SHARE", value_parser = share)]
     min_confidence: Option<f32>,
@@ -30,14 +29,15 @@ pub struct Expecting {
 /// Judges texts on any thread, and counts them.
 pub struct Gate<'a> {
     workspace: &'a Workspace,
-    min_confidence: Option<f32>,
+    min_confidence: f32,
+    /// A flag that was given, and means nothing without a wish.
+    needy_flag: Option<&'static str>,
     /// The strongest of the inputs'. A folder may hold projects with wishes of their own too.
     wish: Wish,
     has_folder: bool,
     /// Whether each input is one text's file, as pre-commit sends them.
     has_only_files: bool,
-    /// By [`Outcome`].
-    counts: [AtomicUsize; 5],
+    summary: Mutex<Summary>,
     /// The files that would have been checked, had they not been left out.
     excluded: AtomicUsize,
     /// Whether the user's model has turned a wish off, which they have been told.
@@ -45,27 +45,41 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
+    /// `needy_flag` is one of the command's own that needs a wish.
     pub fn new(
         expecting: &Expecting,
+        needy_flag: Option<&'static str>,
         workspace: &'a Workspace,
         inputs: &[PathBuf],
         options: &ReadOptions,
     ) -> Result<Self> {
-        let is_stream =
-            |input: &Path| input == Path::new("-") || (!input.is_dir() && options.table_format(input).is_some());
+        let is_stream = |input: &Path| is_stream(input, options);
         let wishes = inputs.iter().map(|input| workspace.wish_for((!is_stream(input)).then_some(input)));
         let (wish, has_folder) = (wishes.max().unwrap_or(Wish::None), inputs.iter().any(|input| input.is_dir()));
-        ensure!(expecting.min_confidence.is_none() || wish != Wish::None || has_folder, NO_WISH);
-        Ok(Self {
+        let strict = expecting.wishing.strict.then_some("--strict");
+        let gate = Self {
             workspace,
-            min_confidence: expecting.min_confidence,
+            min_confidence: expecting.min_confidence.unwrap_or(0.0),
+            needy_flag: strict.or(expecting.min_confidence.map(|_| "--min-confidence")).or(needy_flag),
             wish,
             has_folder,
             has_only_files: !has_folder && !inputs.iter().any(|input| is_stream(input)),
-            counts: Default::default(),
+            summary: Mutex::default(),
             excluded: AtomicUsize::new(0),
             is_off: AtomicBool::new(false),
-        })
+        };
+        if !has_folder {
+            gate.require_wish()?;
+        }
+        Ok(gate)
+    }
+
+    fn require_wish(&self) -> crate::Result<()> {
+        self.needy_flag.filter(|_| self.wish == Wish::None).map_or(Ok(()), |flag| Err(needs_wish(flag)))
+    }
+
+    fn summary(&self) -> MutexGuard<'_, Summary> {
+        self.summary.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Nothing for a file that is left out.
@@ -79,40 +93,51 @@ impl<'a> Gate<'a> {
         Ok(setup)
     }
 
-    pub fn judge(&self, document: &Document, analysis: &Analysis, setup: &Setup) -> Status {
-        let Some(outcome) = Outcome::of(document, analysis, setup, self.min_confidence.unwrap_or(0.0)) else {
+    pub fn judge(
+        &self,
+        document: &Document,
+        analysis: &Analysis,
+        setup: &Setup,
+        baseline: Option<&Comparison>,
+    ) -> Status {
+        let Some(outcome) = Outcome::of(document, analysis, setup, self.min_confidence) else {
             return Status::Success;
         };
-        self.counts[outcome as usize].fetch_add(1, Relaxed);
+        let findings = analysis.findings().len();
+        let new = baseline.map_or(findings, |baseline| baseline.is_new.iter().filter(|&&is_new| is_new).count());
+        let mut summary = self.summary();
+        summary.known_findings += findings - new;
+        summary.mended_findings += baseline.map_or(0, |baseline| baseline.mended);
+        if outcome == Outcome::Unwanted && new == 0 && baseline.is_some_and(|text| text.change == Change::NoWorse) {
+            summary.excused += 1;
+            return Status::Success;
+        }
+        summary.add(outcome, new);
         outcome.status()
-    }
-
-    fn counted(&self, outcome: Outcome) -> usize {
-        self.counts[outcome as usize].load(Relaxed)
     }
 
     /// Whether no text has failed, and one that is still to come may.
     pub fn is_undecided(&self) -> bool {
-        let failures = self.counted(Outcome::Unwanted) + self.counted(Outcome::Unchecked);
-        failures == 0 && (self.wish == Wish::Here || self.has_folder)
+        !self.summary().has_failure() && (self.wish == Wish::Here || self.has_folder)
     }
 
-    /// Tells the counts, if any class was wanted. A check that has checked nothing is an error.
+    /// Tells the counts, if anything was wanted. A check that has checked nothing is an error.
     pub fn conclude(&self, status: Status) -> Result<Status> {
-        let texts: usize = self.counts.iter().map(|count| count.load(Relaxed)).sum();
+        let summary = self.summary();
+        let texts = summary.texts();
         if texts > 0 {
-            remark(&self.summary(texts));
+            summary.lines(self.min_confidence).iter().for_each(|line| remark(line));
         }
-        let (short, excluded) = (self.counted(Outcome::TooShort), self.excluded.load(Relaxed));
+        let (short, excluded) = (summary.counted(Outcome::TooShort), self.excluded.load(Relaxed));
         if status != Status::Success || texts > short || self.is_off.load(Relaxed) {
             return Ok(status);
         }
         let why = match (short, excluded) {
             (0, 0) if self.wish != Wish::Here => {
-                ensure!(self.min_confidence.is_none() || self.wish != Wish::None, NO_WISH);
+                self.require_wish()?;
                 return Ok(status);
             }
-            (0, 0) => "the inputs hold no text of which a class is wanted",
+            (0, 0) => "the inputs hold no text of which anything is wanted",
             (0, _) => "each one is excluded by tots.toml",
             (_, 0) => "each one is too short to get a label",
             _ => "each one is too short to get a label, or excluded by tots.toml",
@@ -122,37 +147,4 @@ impl<'a> Gate<'a> {
         note(&nothing_checked);
         Ok(status)
     }
-
-    fn summary(&self, texts: usize) -> String {
-        let (wanted, unwanted) = (self.counted(Outcome::Wanted), self.counted(Outcome::Unwanted));
-        let mut summary = format!("Checked {}: {wanted} as wanted, {unwanted} not", count(texts, "text"));
-        let unsure = format!("under {} sure", percent(self.min_confidence.unwrap_or(0.0)));
-        let passed = [(self.counted(Outcome::Unsure), &*unsure), (self.counted(Outcome::TooShort), "with no label")];
-        let passed: Vec<_> =
-            passed.iter().filter(|(number, _)| *number > 0).map(|(number, why)| format!("{number} {why}")).collect();
-        if !passed.is_empty() {
-            summary += &format!("; passed {}", list(&passed, "and"));
-        }
-        match self.counted(Outcome::Unchecked) {
-            0 => summary + ".",
-            unchecked => format!("{summary}; could not check {unchecked}."),
-        }
-    }
-}
-
-/// Why a text with enough prose has no label, as `file:line: message`.
-pub fn unchecked(document: &Document, analysis: &Analysis) -> String {
-    let (line, reason) = (analysis.steps.first().map_or(1, |step| step.line), analysis.reason().unwrap_or_default());
-    format!("{}:{line}: cannot be checked ({reason}); if that is expected, exclude it in tots.toml", document.id)
-}
-
-/// The verdict, then its strongest passages in the order of the text, each as `file:line: message`.
-pub fn findings(document: &Document, analysis: &Analysis) -> Vec<String> {
-    let first_line = analysis.steps.first().map_or(1, |step| step.line);
-    let verdict = format!("reads as {}, not {}", analysis.verdict_text(), analysis.wish_text());
-    let mut regions: Vec<_> = analysis.top_regions().iter().collect();
-    regions.sort_by_key(|region| region.span.start);
-    let passages = regions.into_iter().map(|region| (region.first_line, analysis.region_message(region)));
-    let findings = std::iter::once((first_line, verdict)).chain(passages);
-    findings.map(|(line, message)| format!("{}:{line}: {message}", document.id)).collect()
 }

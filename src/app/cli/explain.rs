@@ -11,7 +11,8 @@ use anyhow::{Result, ensure};
 
 use super::Status;
 use super::batch::{Printed, Stream};
-use super::expect::{Expecting, Gate, unchecked};
+use super::expect::{Expecting, Gate};
+use super::findings::unchecked;
 use crate::app::args::{Format, Inputs, Shared};
 use crate::app::output::{json_line, page_width};
 use crate::app::report::{Explanation, svg, terminal};
@@ -32,11 +33,10 @@ pub struct Args {
 
 pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let format = shared.format(&[Format::Text, Format::Jsonl, Format::Html, Format::Svg])?;
-    let choices =
-        Choices { want: args.expecting.expect.clone(), channels: args.channels.clone(), ..Choices::default() };
+    let choices = Choices { channels: args.channels.clone(), ..args.expecting.wishing.choices() };
     let (workspace, options) = (shared.workspace(choices)?, args.inputs.reading.options(shared));
     let (inputs, cells) = (&args.inputs.paths, page_width());
-    let gate = Gate::new(&args.expecting, &workspace, inputs, &options)?;
+    let gate = Gate::new(&args.expecting, None, &workspace, inputs, &options)?;
     let render = |document: &Document, setup: &Setup| {
         if let Some(name) = args.channels.iter().find(|name| setup.model.channel_named(name).is_none()) {
             let problem = format!("the model has no channel {name:?}; `tots channels -m MODEL` lists its own");
@@ -57,7 +57,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             Format::Svg => svg::picture(&explanation),
             _ => terminal::page(&explanation, cells),
         };
-        let status = gate.judge(document, &analysis, setup);
+        let status = gate.judge(document, &analysis, setup, None);
         let remarks = if status == Status::Failed { vec![unchecked(document, &analysis)] } else { Vec::new() };
         Ok(Printed { status, remarks, ..text.into() })
     };

@@ -21,11 +21,16 @@ pub fn completions(args: &CompletionsArgs, mut command: Command) -> Result<Statu
 
 const CLOSING_SECTIONS: &str = "\
 .SH \"EXIT STATUS\"
-0 on success, 1 when a text is of no wanted class, and 2 on any error, or when a check could not be made.
+0 on success, 1 when a text is not as wanted or, under \\-\\-strict, has a finding, and 2 on any error, or when a check could not be made.
 .SH FILES
 .TP
 .B tots.toml
-A project's model, wanted classes and files to leave out. Each text takes the nearest one, in its folder or above.
+A project's model, wanted classes or scores, easy words and files to leave out. Each text takes the nearest one, in its
+folder or above.
+.TP
+.I baseline
+The findings that \\-\\-write\\-baseline recorded and \\-\\-baseline lets pass, as JSON. It names files from its own folder,
+and holds none of their words.
 ";
 
 /// One page for all commands, so that `man tots` needs no other file.

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::app::present::{lines, printable, quoted, width};
 use crate::engine::explain::json::Classified;
+use crate::engine::phrases::count;
 use crate::{Analysis, Document};
 use anstyle::AnsiColor;
 use serde::Serialize;
@@ -14,12 +15,15 @@ use super::flip::{Memory, Passage};
 use crate::app::args::Format;
 use crate::app::output::{BOLD, DIM, csv_row, json_line, page_width, print_data, styled};
 use crate::app::verdict;
+use crate::app::wish::Outcome;
 
 /// A quotation may run past the edge of the terminal sooner than be shorter than this.
 const SHORTEST_QUOTE: usize = 24;
 
 pub struct Printer {
     pub format: Format,
+    /// Whether CSV has a column for them.
+    has_scores: bool,
     cells: usize,
 }
 
@@ -41,14 +45,26 @@ fn label_of(last: Option<&Memory>) -> Option<&str> {
 
 impl Printer {
     /// Prints what comes before the first event.
-    pub fn start(format: Format) -> io::Result<Self> {
+    pub fn start(format: Format, has_scores: bool) -> io::Result<Self> {
+        let printer = Self { format, has_scores, cells: page_width() };
         if format == Format::Csv {
-            print_data(csv_row([&["event"][..], &verdict::CSV_COLUMNS, &["previous"]].concat()).as_bytes())?;
+            let [id, label, confidence, reason] = verdict::CSV_COLUMNS;
+            print_data(printer.row(["event", id, label, confidence, reason, "previous"], "score").as_bytes())?;
         }
-        Ok(Self { format, cells: page_width() })
+        Ok(printer)
     }
 
-    pub fn classified(&self, document: &Document, analysis: &Analysis, last: Option<&Memory>) -> String {
+    fn row(&self, cells: [&str; 6], score: &str) -> String {
+        csv_row(cells.into_iter().chain(self.has_scores.then_some(score)))
+    }
+
+    pub fn classified(
+        &self,
+        document: &Document,
+        analysis: &Analysis,
+        outcome: Option<Outcome>,
+        last: Option<&Memory>,
+    ) -> String {
         let (event, id, passage) = ("classified", &document.id, last.and_then(|last| last.cause(document, analysis)));
         match self.format {
             Format::Jsonl => {
@@ -57,9 +73,10 @@ impl Printer {
             }
             Format::Csv => {
                 let [id, label, confidence, reason] = verdict::csv_cells(id, analysis);
-                csv_row([event, &id, &label, &confidence, &reason, label_of(last).unwrap_or_default()])
+                let previous = label_of(last).unwrap_or_default();
+                self.row([event, &id, &label, &confidence, &reason, previous], &verdict::score_cell(analysis))
             }
-            _ => self.readable(document, analysis, last, passage) + "\n",
+            _ => self.readable(document, analysis, outcome, last, passage) + "\n",
         }
     }
 
@@ -67,12 +84,17 @@ impl Printer {
         &self,
         document: &Document,
         analysis: &Analysis,
+        outcome: Option<Outcome>,
         last: Option<&Memory>,
         passage: Option<Passage>,
     ) -> String {
         let mut line = verdict::line(&document.id, analysis);
         if analysis.is_unwanted() {
             line += &styled(AnsiColor::Red.on_default(), &format!("  not {}", analysis.wish_text()));
+        }
+        if !analysis.findings().is_empty() {
+            let style = if outcome == Some(Outcome::Unwanted) { AnsiColor::Red.on_default() } else { DIM };
+            line += &styled(style, &format!("  {}", count(analysis.findings().len(), "finding")));
         }
         if last.is_some() && label_of(last) != analysis.label() {
             line += &styled(BOLD, &label_of(last).map_or("  had no label".into(), |label| format!("  was {label}")));
@@ -90,7 +112,7 @@ impl Printer {
         let (event, id) = ("removed", path.to_string_lossy());
         match self.format {
             Format::Jsonl => json_line(&json!({"event": event, "id": id, "previous": label_of(last)})),
-            Format::Csv => csv_row([event, &id, "", "", "", label_of(last).unwrap_or_default()]),
+            Format::Csv => self.row([event, &id, "", "", "", label_of(last).unwrap_or_default()], ""),
             _ => format!("{}  {}\n", styled(DIM, event), printable(&id)),
         }
     }
@@ -99,7 +121,7 @@ impl Printer {
         let (event, id, reason) = ("error", path.to_string_lossy(), error.to_string());
         match self.format {
             Format::Jsonl => json_line(&json!({"event": event, "id": id, "reason": reason})),
-            Format::Csv => csv_row([event, &id, "", "", &reason, ""]),
+            Format::Csv => self.row([event, &id, "", "", &reason, ""], ""),
             _ => format!("{}  {}\n", styled(AnsiColor::Red.on_default().bold(), event), printable(&reason)),
         }
     }

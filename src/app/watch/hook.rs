@@ -9,13 +9,14 @@ use crate::Analysis;
 use anyhow::{Context, Result};
 
 use crate::app::output::warn;
-use crate::app::verdict::csv_cells;
+use crate::app::verdict::{csv_cells, score_cell};
 
-/// What a command is told. A missing label or confidence is empty.
+/// What a command is told. A missing label, confidence or score is empty.
 pub struct Call {
     path: PathBuf,
     label: String,
     confidence: String,
+    score: String,
     previous: String,
 }
 
@@ -25,7 +26,7 @@ impl Call {
         let looks_like_option = path.as_os_str().as_encoded_bytes().starts_with(b"-");
         let [_, label, confidence, _] = csv_cells("", analysis);
         let path = if looks_like_option { Path::new(".").join(path) } else { path.into() };
-        Self { path, label, confidence, previous: previous.unwrap_or_default().into() }
+        Self { path, label, confidence, score: score_cell(analysis), previous: previous.unwrap_or_default().into() }
     }
 }
 
@@ -46,10 +47,15 @@ impl Hook {
     }
 }
 
-fn run(program: &str, arguments: &[String], Call { path, label, confidence, previous }: &Call) {
+fn run(program: &str, arguments: &[String], Call { path, label, confidence, score, previous }: &Call) {
     let mut command = Command::new(program);
     command.args(arguments).arg(path).arg(label).env("TOTS_PATH", path);
-    command.envs([("TOTS_LABEL", label), ("TOTS_CONFIDENCE", confidence), ("TOTS_PREVIOUS", previous)]);
+    command.envs([
+        ("TOTS_LABEL", label),
+        ("TOTS_CONFIDENCE", confidence),
+        ("TOTS_SCORE", score),
+        ("TOTS_PREVIOUS", previous),
+    ]);
     // Standard output holds nothing but events.
     match command.stdin(Stdio::null()).stdout(io::stderr()).status() {
         Ok(status) if status.success() => {}

@@ -14,13 +14,13 @@ use std::time::Duration;
 use crate::engine::phrases::count;
 use crate::files::changes::{Method, Watcher};
 use crate::files::formats::FileKind;
-use crate::files::settings::{Choices, Workspace};
+use crate::files::settings::{Wish, Workspace};
 use anyhow::{Context, Result, ensure};
 
 use crate::app::args::{Format, Shared};
 use crate::app::output::note;
 use crate::app::status::Status;
-use crate::app::wish::require_wish_kept;
+use crate::app::wish::{Wishing, needs_wish, require_wish_kept};
 use hook::Hook;
 use session::Session;
 
@@ -33,9 +33,8 @@ pub struct Args {
     /// Run this when a verdict changes, with the path and the label as two more arguments; no shell reads it
     #[arg(long, value_name = "COMMAND")]
     exec: Option<String>,
-    /// Say when a text is of none of these classes [default: the project's `want`]
-    #[arg(long, value_delimiter = ',', value_name = "LABEL")]
-    expect: Vec<String>,
+    #[command(flatten)]
+    wishing: Wishing,
     /// Look for changes every second, or as often as given, for a network drive that sends no events
     #[arg(long, value_name = "SECONDS", num_args = 0..=1, require_equals = true, default_missing_value = "1", value_parser = interval)]
     poll: Option<Duration>,
@@ -52,7 +51,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
         let is_folder = path.metadata().map_err(|cause| crate::Error::io(path, cause))?.is_dir();
         ensure!(is_folder || FileKind::of(path).is_text(), "{}: name a folder, or a text file", path.display());
     }
-    let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
+    let workspace = shared.workspace(args.wishing.choices())?;
     let hook = args.exec.as_deref().map(Hook::start).transpose()?;
     let mut session = Session::start(&workspace, &args.paths, shared.encoding, format, hook)?;
     let (sender, batches) = channel();
@@ -60,9 +59,15 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let watcher = Watcher::start(&args.paths, method, move |batch| drop(sender.send(batch)));
 
     session.apply([batches.recv()?])?;
+    // A folder may hold projects with wishes of their own, so this is known only now.
+    let has_wish = |path: &PathBuf| workspace.wish_for(Some(path)) != Wish::None;
+    ensure!(
+        !args.wishing.strict || session.standing.has_wish() || args.paths.iter().any(has_wish),
+        needs_wish("--strict")
+    );
     if session.standing.has_checked_nothing() {
-        // Another model or class on the command line cannot be mended while watching.
-        if shared.model.is_some() || !args.expect.is_empty() {
+        // Another model or wish on the command line cannot be mended while watching.
+        if shared.model.is_some() || args.wishing.choices().has_wish() {
             check_wish(&workspace, &args.paths[0])?;
         }
         note(&"no text has been checked yet");
@@ -78,7 +83,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     Ok(session.standing.status())
 }
 
-/// Fails if the wanted classes do not fit the model of a new text in `input`.
+/// Fails if the wish does not fit the model of a new text in `input`.
 fn check_wish(workspace: &Workspace, input: &Path) -> crate::Result<()> {
     let text = if input.is_dir() { input.join("new.txt") } else { input.into() };
     workspace.setup_for(Some(&text))?.map_or(Ok(()), |setup| require_wish_kept(&setup))

@@ -8,6 +8,7 @@ use crate::Document;
 use crate::engine::explain::Detail;
 use crate::engine::parallel::map_in_order;
 use crate::files::changes::Changes;
+use crate::files::corpus::ReadOptions;
 use crate::files::decode::Encoding;
 use crate::files::settings::{Wish, Workspace};
 use anyhow::Result;
@@ -19,6 +20,7 @@ use super::interrupt::Interrupt;
 use super::standing::Standing;
 use crate::app::args::Format;
 use crate::app::output::{is_closed, note, print_part, unless_closed, warn};
+use crate::app::verdict::has_scores;
 use crate::app::wish::{Outcome, require_wish_kept};
 
 pub struct Session<'a> {
@@ -46,7 +48,7 @@ struct State {
 struct Report {
     state: State,
     line: String,
-    /// Nothing where no class is wanted.
+    /// Nothing where nothing is wanted.
     outcome: Option<Outcome>,
     call: Option<Call>,
     warnings: Vec<String>,
@@ -70,7 +72,9 @@ impl<'a> Session<'a> {
         let mut standing = Standing::default();
         standing.is_check = is_check(workspace, inputs);
         let interrupt = Interrupt::install(standing.status())?;
-        let judge = Judge { workspace, encoding, printer: Printer::start(format)? };
+        let has_scores =
+            format == Format::Csv && has_scores(workspace, inputs, &ReadOptions { encoding, ..ReadOptions::default() });
+        let judge = Judge { workspace, encoding, printer: Printer::start(format, has_scores)? };
         Ok(Self {
             judge,
             inputs,
@@ -166,11 +170,13 @@ impl Judge<'_> {
         let Some(setup) = self.workspace.setup_for(Some(path))? else { return Ok(self.gone(path, state)) };
         require_wish_kept(&setup)?;
         let document = Document::read(path, self.encoding)?;
-        let (analysis, last) = (setup.analyse(&document, Detail::Verdict)?, state.last.as_ref());
+        let detail = if self.printer.format == Format::Jsonl { Detail::Words } else { Detail::Verdict };
+        let (analysis, last) = (setup.analyse(&document, detail)?, state.last.as_ref());
         let previous = last.and_then(|last| last.label.as_deref());
+        let outcome = Outcome::of(&document, &analysis, &setup, 0.0);
         Ok(Report {
-            line: self.printer.classified(&document, &analysis, last),
-            outcome: Outcome::of(&document, &analysis, &setup, 0.0),
+            line: self.printer.classified(&document, &analysis, outcome, last),
+            outcome,
             call: (analysis.label() != previous).then(|| Call::new(path, &analysis, previous)),
             state: State { is_known: true, last: Some(Memory::of(&document, &analysis)) },
             warnings: setup.warnings.clone(),

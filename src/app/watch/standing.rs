@@ -8,7 +8,7 @@ use crate::app::wish::Outcome;
 
 #[derive(Default)]
 pub struct Standing {
-    /// Whether classes are wanted of the inputs, even if they hold no text.
+    /// Whether something is wanted of the inputs, even if they hold no text.
     pub is_check: bool,
     /// Whether every text has been classified once.
     pub is_complete: bool,
@@ -18,7 +18,7 @@ pub struct Standing {
 }
 
 impl Standing {
-    /// Nothing for a text that is gone, or of which no class is wanted.
+    /// Nothing for a text that is gone, or of which nothing is wanted.
     pub fn record(&mut self, path: &Path, outcome: Option<Outcome>) {
         if let Some(old) = self.outcomes.remove(path) {
             self.counts[old as usize] -= 1;
@@ -33,12 +33,16 @@ impl Standing {
         self.counts[outcome as usize] > 0
     }
 
+    pub fn has_wish(&self) -> bool {
+        self.is_check || !self.outcomes.is_empty()
+    }
+
     pub fn has_checked_nothing(&self) -> bool {
-        (self.is_check || !self.outcomes.is_empty()) && !self.has(Outcome::Wanted) && !self.has(Outcome::Unwanted)
+        self.has_wish() && !self.has(Outcome::Wanted) && !self.has(Outcome::Unwanted)
     }
 
     pub fn status(&self) -> Status {
-        let is_unfinished = !self.is_complete && (self.is_check || !self.outcomes.is_empty());
+        let is_unfinished = !self.is_complete && self.has_wish();
         if is_unfinished || self.has_checked_nothing() || self.has(Outcome::Unchecked) {
             Status::Failed
         } else if self.has(Outcome::Unwanted) {

@@ -41,7 +41,7 @@ pub struct Setup {
     /// What a user should hear once about this model.
     pub warnings: Vec<String>,
     pub(super) channels: Vec<usize>,
-    pub(super) easy_words: Vec<String>,
+    pub easy_words: Vec<String>,
     pub(super) analyzers: [Pool<Analyzer>; 3],
 }
 

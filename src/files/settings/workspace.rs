@@ -142,6 +142,13 @@ impl Workspace {
         }
         let mut warnings = model.warnings();
         warnings.extend(lost_wish.iter().map(|lost| format!("{lost}, so the wish is off")));
+        if let Some(project) = project.filter(|project| !project.has_wish() && !self.own.has_wish())
+            && choices.strict
+            && !self.own.strict
+        {
+            let problem = "`strict` does nothing without `want`, `min_score` or `max_score`";
+            warnings.push(format!("{}: {problem}", project.path.display()));
+        }
         for name in choices.channels.iter().filter(|name| model.channel_named(name).is_none()) {
             let problem = format!("the model has no channel {name:?} to show; `tots channels` lists the names");
             warnings.push(blame(Error::Options(problem), self.own.channels.is_empty()).to_string());
