@@ -108,7 +108,7 @@ fn an_unwanted_text_fails_with_its_places_and_the_counts() {
     assert_eq!((status, out.lines().count()), (1, 3));
     let lines: Vec<_> = errors.lines().collect();
     assert!(lines[0].starts_with("sea.md:3: reads as sea") && lines[0].ends_with("not farm"));
-    assert!(["sea.md:3: sea: ", "sea.md:5: sea: "].iter().any(|start| lines[1].starts_with(start)), "{errors}");
+    assert!(lines[1].starts_with("sea.md:3:1: sea: "), "{errors}");
     assert_eq!(lines.last(), Some(&"Checked 3 texts: 1 as wanted, 1 not; passed 1 with no label."));
 
     scratch.write("tots.toml", "model = \"topics.tots\"\nwant = \"farm\"\n");
@@ -117,7 +117,10 @@ fn an_unwanted_text_fails_with_its_places_and_the_counts() {
     assert_eq!(run(&scratch, "classify docs").0, 0);
     assert_eq!(run(&scratch, "classify sea.md missing.md").0, 2);
     let (status, _, errors) = run(&scratch, "classify sea.md --min-confidence 1");
-    assert_eq!((status, errors.trim()), (0, "Checked 1 text: 0 as wanted, 0 not; passed 1 under 100% sure."));
+    assert_eq!(
+        (status, errors.lines().last()),
+        (0, Some("Checked 1 text: 0 as wanted, 0 not; passed 1 under 100% sure."))
+    );
     scratch.fails("classify sea.md --min-confidence 80", &["from 0 to 1"]);
 }
 
@@ -188,5 +191,26 @@ fn kept_numbers_keep_every_digit() {
         assert!(out.contains("\"18446744073709551617\""), "{out}");
     }
     let csv = table(&scratch.output("classify t.jsonl --keep-columns --format csv"));
-    assert_eq!(csv[1..].iter().map(|row| &row[4]).collect::<Vec<_>>(), numbers);
+    assert_eq!(csv[1..].iter().map(|row| &row[5]).collect::<Vec<_>>(), numbers);
+}
+
+#[test]
+fn a_score_has_a_column_only_under_a_model_that_gives_one() {
+    let scratch = project();
+    scratch.write("t.jsonl", json!({"text": FARM, "score": 7}).to_string());
+    let header =
+        |line: &str| scratch.output(&format!("classify {line} --format csv")).lines().next().unwrap().to_owned();
+    assert_eq!(header("t.jsonl"), "id,label,confidence,reason");
+    assert_eq!(header("t.jsonl --keep-columns"), "id,label,confidence,reason,score");
+    assert_eq!(header("t.jsonl --keep-columns -m reading-level"), "id,label,confidence,reason,score,input_score");
+    assert_eq!(scratch.rows("classify t.jsonl --keep-columns")[0]["score"], 7);
+    assert_eq!(scratch.rows("classify t.jsonl --keep-columns -m reading-level")[0]["input_score"], 7);
+
+    scratch.write("docs/a.md", FARM);
+    assert_eq!(header("docs"), "id,label,confidence,reason");
+    scratch.write("docs/inner/tots.toml", "model = 'reading-level'");
+    scratch.write("docs/inner/b.md", FARM);
+    let scores: Vec<_> =
+        table(&scratch.output("classify docs --format csv")).iter().map(|row| row[4].clone()).collect();
+    assert_eq!(scores, ["score", "", &scratch.rows("classify docs")[1]["score"].to_string()]);
 }

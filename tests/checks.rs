@@ -1,11 +1,14 @@
 //! Under a wish, status 0 means that texts were checked and passed.
 
 mod common;
+#[path = "findings/sentences.rs"]
+mod sentences;
 
 use std::process::Command;
 
 use common::project::{FARM, SEA, project};
-use common::{EASY, HARD, Scratch};
+use common::{EASY, HARD, Scratch, number};
+use sentences::HARD_SENTENCES;
 use serde_json::json;
 
 const FRENCH: &str = "Les enfants jouent dans le jardin pendant que leur grand-père répare la vieille barrière près de \
@@ -132,12 +135,27 @@ fn a_model_with_no_wanted_class_fails_a_check_and_still_explains() {
 }
 
 #[test]
-fn a_least_confidence_needs_a_wish() {
+fn a_flag_of_checks_needs_a_wish() {
     let scratch = project();
     scratch.write("docs/sea.md", SEA);
     for line in ["classify docs", "classify docs/sea.md", "explain docs"] {
         scratch.fails(&format!("{line} --min-confidence 0.7"), &["--min-confidence needs wanted classes"]);
+        scratch.fails(&format!("{line} --strict"), &["--strict needs wanted classes or scores"]);
     }
+    for line in [
+        "watch docs --strict",
+        "classify docs --format sarif",
+        "classify docs/sea.md --format github",
+        "classify docs --write-baseline b.json",
+        "words",
+    ] {
+        scratch.fails(line, &["needs wanted classes or scores"]);
+    }
+    assert!(!scratch.path("b.json").exists());
+    scratch.write("tots.toml", "strict = true");
+    assert!(exits(&scratch, "classify docs", 0).contains("`strict` does nothing"));
+    scratch.write("docs/tots.toml", "model = '../topics.tots'\nwant = 'sea'");
+    exits(&scratch, "classify . --strict", 0);
 }
 
 #[test]
@@ -158,21 +176,74 @@ fn prose_with_no_label_is_named_and_fails_until_it_is_excluded() {
 #[test]
 fn a_wanted_text_counts_as_wanted_however_unsure() {
     let counts = exits(&wishing(""), "classify . --min-confidence 1", 0);
-    assert_eq!(counts.trim(), "Checked 2 texts: 1 as wanted, 0 not; passed 1 under 100% sure.");
+    assert_eq!(counts.lines().last(), Some("Checked 2 texts: 1 as wanted, 0 not; passed 1 under 100% sure."));
 }
 
 #[test]
 fn the_documented_lines_for_ci_and_pre_commit_fail_a_hard_page() {
     let documented = |start: &str| {
-        let mut lines = include_str!("../docs/watching.md").lines().map(str::trim);
+        let mut lines = include_str!("../docs/checking.md").lines().map(str::trim);
         lines.find(|line| line.starts_with(start)).unwrap().split_once("tots ").unwrap().1
     };
-    let (ci, hook) = (documented("tots classify docs"), documented("entry: tots"));
+    let (write, ci) = (documented("tots classify docs --write"), documented("- run: tots classify"));
+    let hook = documented("entry: tots");
     for (page, status) in [(EASY, 0), (HARD, 1), (include_str!("../samples/bees-in-a-journal.md"), 1)] {
         let scratch = Scratch::new();
+        scratch.write("tots.toml", "want = ['elementary', 'intermediate']");
+        scratch.write("docs/old.md", HARD);
+        exits(&scratch, write, 0);
         scratch.write("docs/page.md", page);
         scratch.write("-h", page);
         exits(&scratch, ci, status);
-        exits(&scratch, &format!("{hook} -h"), status);
+        exits(&scratch, &format!("{hook} -h docs/old.md"), status);
+    }
+}
+
+#[test]
+fn a_range_of_scores_holds_in_every_command() {
+    let scratch = Scratch::new();
+    scratch.write("easy.md", EASY);
+    scratch.write("hard.md", HARD);
+    let [easy, hard] =
+        ["easy.md", "hard.md"].map(|file| number(&scratch.rows(&format!("classify {file}"))[0]["score"]));
+    let between = easy.midpoint(hard);
+    for command in ["classify", "explain", "watch"] {
+        for (flags, status) in [
+            (format!("easy.md --max-score {between}"), 0),
+            (format!("hard.md --max-score {between}"), 1),
+            (format!("easy.md --min-score {between}"), 1),
+            (format!("hard.md --min-score {between}"), 0),
+            ("easy.md --min-score -50.5".into(), 0),
+            ("easy.md --min-score -60 --max-score -5e1".into(), 1),
+        ] {
+            assert_eq!(status_unread(&scratch, &format!("{command} {flags}")), status, "{command} {flags}");
+        }
+        scratch.fails(&format!("{command} easy.md --max-score nan"), &["give a number"]);
+        scratch.fails(&format!("{command} easy.md --min-score 3 --max-score 2"), &["no text can have"]);
+        scratch.fails(&format!("{command} easy.md -m tone --max-score 2"), &["gives no scores"]);
+    }
+    let told = exits(&scratch, "classify hard.md --max-score 2", 1);
+    assert!(told.starts_with("hard.md:1: has a score of ") && told.contains(", not a score of at most 2\n"), "{told}");
+}
+
+#[test]
+fn strict_fails_a_wanted_text_and_lists_every_finding_in_order() {
+    let scratch = Scratch::new();
+    let hard: Vec<_> = HARD_SENTENCES.iter().map(|sentence| format!("Zoë sat down. {sentence}")).collect();
+    scratch.write("a.md", format!("{}\n\n{}", hard.join("\n\n"), EASY.repeat(30)));
+    let line = "a.md --expect elementary,intermediate";
+    assert_eq!(
+        exits(&scratch, &format!("classify {line}"), 0),
+        "4 findings let pass without --strict.\nChecked 1 text: 1 as wanted, 0 not.\n"
+    );
+    let told = exits(&scratch, &format!("classify {line} --strict"), 1);
+    let lines: Vec<_> = told.lines().collect();
+    assert!(lines[0].ends_with("as wanted, but strict allows no finding"), "{told}");
+    let places: Vec<_> = lines[1..5].iter().map(|line| line.split(": advanced: ").next().unwrap()).collect();
+    assert_eq!(places, ["a.md:1:15", "a.md:3:15", "a.md:5:15", "a.md:7:15"]);
+    assert_eq!(lines[5..], ["4 findings to mend.", "Checked 1 text: 0 as wanted, 1 not."]);
+    for command in ["explain", "watch"] {
+        let statuses = ["", " --strict"].map(|flag| status_unread(&scratch, &format!("{command} {line}{flag}")));
+        assert_eq!(statuses, [0, 1], "{command}");
     }
 }

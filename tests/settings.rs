@@ -61,6 +61,10 @@ fn a_fault_names_the_file_and_what_is_allowed() {
         (&b"\nmodle = 'tone'"[..], ["tots.toml:2:", "`model`"]),
         (b"want = 3", ["tots.toml:1:", "in quotes"]),
         (b"want = 'easy'", ["tots.toml:", "elementary"]),
+        (b"max_score = 'low'", ["tots.toml:1:", "low"]),
+        (b"max_score = nan", ["tots.toml:", "must be a number"]),
+        (b"min_score = 3\nmax_score = 2", ["tots.toml:", "no text can have"]),
+        (b"model = 'tone'\nmax_score = 2", ["tots.toml:", "gives no scores"]),
         (b"model = 'gone.tots'", ["tots.toml:", "no such model"]),
         (b"exclude = '[z-a]'", ["tots.toml:", "[z-a]"]),
         (b"easy_words = 'caf\xe9'", ["tots.toml:", "save it as UTF-8"]),
@@ -120,4 +124,31 @@ fn the_users_model_comes_before_a_bundled_one_of_its_name() {
     scratch.output("rules -m verse");
     scratch.write("tots.toml", "model = 'tone'");
     assert!(scratch.output("rules").contains("farm"));
+}
+
+#[test]
+fn a_range_and_strict_are_taken_from_the_last_table_that_sets_them() {
+    let scratch = project(
+        "min_score = -1\nmax_score = 2.5\nstrict = true\n\
+        [[files]]\nglob = 'loose/'\nstrict = false\n\
+        [[files]]\nglob = '*.md'\nmax-score = 3\n\
+        [[files]]\nglob = 'free/'\nwant = []\n\
+        [[files]]\nglob = 'poems/'\nmodel = 'verse'\n",
+    );
+    let wish = |own: Choices, file: &str| {
+        let setup = Workspace::new(own, scratch.root()).setup_for(Some(Path::new(file))).unwrap().unwrap();
+        (setup.range.min, setup.range.max, setup.is_strict)
+    };
+    for (file, expected) in [
+        ("a.txt", (Some(-1.0), Some(2.5), true)),
+        ("loose/a.txt", (Some(-1.0), Some(2.5), false)),
+        ("loose/a.md", (None, Some(3.0), false)),
+        ("free/a.md", (None, None, true)),
+        ("poems/a.txt", (None, None, true)),
+    ] {
+        assert_eq!(wish(Choices::default(), file), expected, "{file}");
+    }
+    let flags = Choices { want: vec!["advanced".into()], strict: true, ..Choices::default() };
+    assert_eq!(wish(flags, "loose/a.txt"), (None, None, true));
+    scratch.fails("classify a.txt -m tone", &["does not give the scores that are wanted"]);
 }

@@ -82,7 +82,16 @@ pub fn run() -> ExitCode {
 
 /// The same on other arguments, the program's name first. Returns the exit status.
 pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let status = dispatch(Cli::parse_from(arguments)).unwrap_or_else(|error| {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            // It quotes an argument, which may be a file's name.
+            error.render().ansi().to_string().trim_end().split(['\n', '\r']).for_each(output::tell);
+            return Status::Failed as u8;
+        }
+    };
+    let status = dispatch(cli).unwrap_or_else(|error| {
         output::report_error(&error);
         Status::Failed
     });

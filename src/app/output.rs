@@ -81,8 +81,8 @@ pub fn inert(line: &str) -> String {
     if ascii.trim_start().starts_with("::") { format!("./{inert}") } else { inert }
 }
 
-/// A line for standard error, in one write, so that nothing comes between its parts.
-fn tell(line: &str) {
+/// A styled line for standard error, in one write, so that nothing comes between its parts.
+pub fn tell(line: &str) {
     // There is nowhere left to report a failure to write this.
     anstream::stderr().write_all(format!("{}\n", inert(line)).as_bytes()).ok();
 }

@@ -252,3 +252,25 @@ fn the_current_folder_may_be_removed_and_made_again() {
     save_atomically(&scratch, "b.txt", SEA);
     assert_eq!(watch.summaries(1), ["classified b.txt"]);
 }
+
+#[test]
+fn events_tell_the_score_the_findings_and_their_words() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", common::HARD);
+    let classified = &scratch.rows("classify a.txt")[0];
+    let event = Running::start(&scratch, &["--format", "jsonl", "--max-score", "2"]).event();
+    assert!(event["score"].is_number() && event["score"] == classified["score"]);
+    assert!(!common::items(&event["regions"][0]["words"]).is_empty());
+    let line = Running::start(&scratch, &["--max-score", "2"]).line();
+    assert!(line.ends_with("not a score of at most 2  3 findings"), "{line}");
+
+    let watch = Running::start(&scratch, &["--format", "csv"]);
+    assert_eq!(watch.line(), "event,id,label,confidence,reason,previous,score");
+    assert!(watch.line().ends_with(&format!(",,,{}", classified["score"])));
+    fs::remove_file(scratch.path("a.txt")).unwrap();
+    assert_eq!(watch.line(), "removed,a.txt,,,,advanced,");
+    assert_eq!(
+        Running::start(&scratch, &["--format", "csv", "-m", "tone"]).line(),
+        "event,id,label,confidence,reason,previous"
+    );
+}

@@ -147,8 +147,8 @@ impl Check<'_> {
 /// Why the baseline does not let a text pass.
 fn since_baseline(change: Change) -> &'static str {
     match change {
-        Change::NoWorse => "; new or worse since the baseline:",
-        Change::Worse => "; further from it than in the baseline",
+        Change::NoWorse => "; the baseline does not cover what follows",
+        Change::Worse => "; it is worse than in the baseline",
         Change::NewFailure => "; it did not fail in the baseline",
     }
 }

@@ -49,15 +49,12 @@ impl Summary {
     fn of_findings(&self) -> Option<String> {
         let kinds = [
             (self.failing_findings, "to mend"),
-            (self.passing_findings, "in texts that pass (--strict lists them)"),
+            (self.passing_findings, "let pass without --strict"),
             (self.known_findings, "covered by the baseline"),
         ];
-        let all = count(kinds.iter().map(|(number, _)| number).sum(), "finding");
-        match kinds.iter().filter(|(number, _)| *number > 0).collect::<Vec<_>>()[..] {
-            [] => None,
-            [(_, kind)] => Some(format!("{all} {kind}.")),
-            _ => Some(format!("{all}: {}.", listed(&kinds))),
-        }
+        let present = kinds.iter().filter(|(number, _)| *number > 0);
+        let parts: Vec<_> = present.map(|&(number, kind)| format!("{} {kind}", count(number, "finding"))).collect();
+        (!parts.is_empty()).then(|| parts.join("; ") + ".")
     }
 
     fn of_texts(&self, min_confidence: f32) -> String {

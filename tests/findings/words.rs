@@ -1,0 +1,52 @@
+//! `tots words`.
+
+use serde_json::json;
+
+use crate::common::{EASY, Scratch};
+use crate::project;
+
+fn jargon() -> Scratch {
+    let page = ["We orchestrate idempotent microservices.", "Each microservice orchestrates another microservice."];
+    project(&[
+        ("a.md", &page.repeat(3)),
+        ("b/c.md", &["Asynchronous microservices necessitate observability."; 6]),
+        ("easy.md", &[EASY]),
+    ])
+}
+
+#[test]
+fn inflections_count_together_once_a_finding() {
+    let scratch = jargon();
+    let output = scratch.command("classify . --format jsonl").output().unwrap();
+    let findings = String::from_utf8(output.stdout).unwrap().matches("\"supports\"").count();
+    let words = scratch.rows("words");
+    assert_eq!(
+        words[0],
+        json!({
+            "word": "microservice", "forms": ["microservice", "microservices"], "findings": findings, "texts": 2,
+            "hard": true, "id": "a.md", "line": 1, "column": 27
+        })
+    );
+    assert!(words.is_sorted_by_key(|word| -word["findings"].as_i64().unwrap()));
+    assert_eq!(words, scratch.rows("words --threads 1"));
+    assert_eq!(
+        scratch.output("words --format csv --top 1"),
+        format!(
+            "word,forms,findings,texts,hard,id,line,column\nmicroservice,microservice microservices,{findings},2,true,a.md,1,27\n"
+        )
+    );
+    assert!(scratch.output("words").lines().nth(1).unwrap().ends_with("microservice, microservices  a.md:1:27"));
+}
+
+#[test]
+fn the_printed_setting_keeps_the_old_words_and_accepts_the_new() {
+    let scratch = jargon();
+    let want = "want = 'elementary'\n";
+    scratch.write("tots.toml", format!("{want}easy_words = 'say \"hi\"'"));
+    scratch.command("classify .").assert().code(1);
+    let setting = scratch.output("words --easy-words");
+    assert!(setting.contains(r#""say \"hi\"", "#) && setting.contains("\"microservice"), "{setting}");
+    scratch.write("tots.toml", want.to_owned() + &setting);
+    assert!(scratch.rows("words").iter().all(|word| word["hard"] == false));
+    scratch.fails("words --easy-words --format csv", &["leave out --format"]);
+}
