@@ -6,12 +6,10 @@ use crate::common::{EASY, Scratch};
 use crate::project;
 
 fn jargon() -> Scratch {
-    let page = ["We orchestrate idempotent microservices.", "Each microservice orchestrates another microservice."];
-    project(&[
-        ("a.md", &page.repeat(3)),
-        ("b/c.md", &["Asynchronous microservices necessitate observability."; 6]),
-        ("easy.md", &[EASY]),
-    ])
+    let first = "We orchestrate idempotent microservices with the asynchronous infrastructure of the organization.";
+    let second = "Each microservice necessitates the authentication of another microservice in its configuration.";
+    let third = "The observability of the microservices is a prerequisite for their deterministic reconciliation.";
+    project(&[("a.md", &[first, second]), ("b/c.md", &[third; 3]), ("easy.md", &[EASY])])
 }
 
 #[test]
@@ -49,4 +47,16 @@ fn the_printed_setting_keeps_the_old_words_and_accepts_the_new() {
     scratch.write("tots.toml", want.to_owned() + &setting);
     assert!(scratch.rows("words").iter().all(|word| word["hard"] == false));
     scratch.fails("words --easy-words --format csv", &["leave out --format"]);
+}
+
+#[test]
+fn a_text_that_cannot_be_checked_is_named() {
+    let scratch = jargon();
+    scratch.write(
+        "fr.md",
+        "Les enfants jouent dans le jardin pendant que leur père répare la vieille barrière. ".repeat(3),
+    );
+    assert!(crate::exits(&scratch, "words", 0).1.contains("fr.md:1: cannot be checked"));
+    scratch.write("tots.toml", "want = 'elementary'\nexclude = '*.md'");
+    scratch.fails("words", &["no text of which anything is wanted"]);
 }

@@ -11,13 +11,15 @@ use anyhow::{Result, ensure};
 
 use super::Status;
 use super::batch::{Printed, Stream};
+use super::findings::unchecked;
 use crate::app::args::{Format, Reading, Shared};
 use crate::app::output::{BOLD, DIM, aside, csv_row, inert, json_line, note, page_width, print, print_data, styled};
 use crate::app::present::{fit, printable, width};
-use crate::app::wish::{Wanting, needs_wish, require_wish_kept};
+use crate::app::wish::{Outcome, Wanting, needs_wish, require_wish_kept};
 use crate::engine::explain::Detail;
 use crate::engine::phrases::count;
 use crate::files::corpus::Entry;
+use crate::files::settings::Wish;
 use tally::{Tally, Word};
 
 /// About as many as people can settle at once.
@@ -50,17 +52,24 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let render = |entry: Entry| {
         let Some(setup) = workspace.setup_for(entry.path())? else { return Ok(None) };
         require_wish_kept(&setup)?;
+        let mut printed = Printed { warnings: setup.warnings.clone(), ..Printed::default() };
         if setup.has_wish() {
             let document = entry.load(&options)?;
-            let marks = tally::marks(&document, &setup.analyse(&document, Detail::Words)?);
+            let analysis = setup.analyse(&document, Detail::Words)?;
+            if Outcome::of(&document, &analysis, &setup, 0.0) == Some(Outcome::Unchecked) {
+                printed.warnings.push(unchecked(&document, &analysis));
+            }
+            let marks = tally::marks(&document, &analysis);
             tally.lock().unwrap_or_else(PoisonError::into_inner).add(document.id, marks, &setup.easy_words);
         }
-        Ok(Some(Printed { warnings: setup.warnings.clone(), ..Printed::default() }))
+        Ok(Some(printed))
     };
     let status = Stream::open(&args.paths, &options).run(render, |_| Ok(()))?;
     let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
     if tally.texts() == 0 {
-        ensure!(status == Status::Failed, needs_wish("`tots words`"));
+        let has_wish = args.paths.iter().any(|path| workspace.wish_for(Some(path)) != Wish::None);
+        ensure!(has_wish || status == Status::Failed, needs_wish("`tots words`"));
+        ensure!(status == Status::Failed, "the inputs hold no text of which anything is wanted");
         return Ok(status);
     }
 
