@@ -7,7 +7,8 @@ use crate::project;
 
 fn jargon() -> Scratch {
     let first = "We orchestrate idempotent microservices with the asynchronous infrastructure of the organization.";
-    let second = "Each microservice necessitates the authentication of another microservice in its configuration.";
+    let second = "Each microservice necessitates cryptographic authentication of another microservice, notwithstanding the \
+        considerable heterogeneity of their respective configurations and the intermittent connectivity between them.";
     let third = "The observability of the microservices is a prerequisite for their deterministic reconciliation.";
     project(&[("a.md", &[first, second]), ("b/c.md", &[third; 3]), ("easy.md", &[EASY])])
 }
