@@ -46,7 +46,8 @@ fn the_printed_setting_keeps_the_old_words_and_accepts_the_new() {
     let setting = scratch.output("words --easy-words");
     assert!(setting.contains(r#""say \"hi\"", "#) && setting.contains("\"microservice"), "{setting}");
     scratch.write("tots.toml", want.to_owned() + &setting);
-    assert!(scratch.rows("words").iter().all(|word| word["hard"] == false));
+    let left = scratch.output("words --format csv");
+    assert!(!left.contains("microservice") && !left.contains("observability"), "{left}");
     scratch.fails("words --easy-words --format csv", &["leave out --format"]);
 }
 
