@@ -58,6 +58,12 @@ function Editor:write(name, lines)
 end
 
 ---@param name string
+---@return string[]
+function Editor:read(name)
+  return vim.fn.readfile(vim.fs.joinpath(self.folder, name))
+end
+
+---@param name string
 ---@param lines string[]? Left out, the sample of that name
 function Editor:open(name, lines)
   self:write(name, lines or Editor.sample(name))
@@ -101,6 +107,17 @@ function Editor:regions()
   ]])
 end
 
+---@return string[]
+function Editor:marked_words()
+  return self:lua([[
+    local namespace = vim.api.nvim_create_namespace("tots.words")
+    local marks = vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true })
+    return vim.tbl_map(function(mark)
+      return vim.api.nvim_buf_get_text(0, mark[2], mark[3], mark[4].end_row, mark[4].end_col, {})[1]
+    end, marks)
+  ]])
+end
+
 ---@param what string
 ---@param is_met fun(): any
 function Editor:wait_for(what, is_met)
@@ -131,6 +148,13 @@ end
 function Editor:wait_for_values(count)
   self:wait_for(count .. " rows of values", function()
     return #self:values() == count
+  end)
+end
+
+---@param count integer
+function Editor:wait_for_findings(count)
+  self:wait_for(count .. " diagnostics", function()
+    return self:lua("return #vim.diagnostic.get(0)") == count
   end)
 end
 

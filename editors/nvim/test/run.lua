@@ -20,24 +20,26 @@ local function test(name, body)
   io.write(passed and "ok    " or "FAIL  ", name, "\n", passed and "" or failure .. "\n")
 end
 
---- Answers the next picker with the first item whose text matches.
+--- Answers each of the next pickers with the first item whose text matches its pattern.
 ---@param editor tots.test.Editor
----@param pattern string
-local function will_pick(editor, pattern)
+---@param ... string
+local function will_pick(editor, ...)
   editor:lua(
     [[
-      local pattern = ...
+      local patterns = { ... }
       vim.ui.select = function(items, options, on_choice)
-        on_choice(vim.iter(items):find(function(item) return options.format_item(item):find(pattern) end))
+        table.insert(notices, options.prompt)
+        local pattern = table.remove(patterns, 1)
+        on_choice(vim.iter(items):find(function(item) return (options.format_item or tostring)(item):find(pattern) end))
       end
     ]],
-    pattern
+    ...
   )
 end
 
 test("values, regions and the verdict follow edits", function(editor)
   editor:open("easy.txt")
-  editor:wait_for_screen("elementary %d+%% · reading%-level")
+  editor:wait_for_screen("elementary %d+%% · score 1%.%d+ · reading%-level")
   editor:wait_for_screen("▎")
   editor:wait_for_values(4)
   local easy_values, easy_tint = editor:values()[1].bars, editor:regions()[1].tint
@@ -124,6 +126,58 @@ test(":Tots next visits each region and wraps", function(editor)
   end
 end)
 
+local WANT = { "# Ours", 'want = "elementary" # for now' }
+
+test("under a wish the status says pass or fail, even while typing", function(editor)
+  editor:write("tots.toml", WANT)
+  editor:open("easy.txt")
+  editor:wait_for_screen("pass · no findings · score 1%.%d+")
+  editor:type("ggcG" .. table.concat(Editor.sample("hard.txt"), "<CR>"))
+  editor:wait_for_screen("fail · 6 findings · score %d")
+  editor:wait_for("marked words in Insert mode", function()
+    return #editor:marked_words() > 12
+  end)
+  editor:type("<Esc>ggcGToo short.")
+  editor:wait_for_screen("pass · too short to check")
+  editor:wait_for("no marked words", function()
+    return #editor:marked_words() == 0
+  end)
+end)
+
+test("findings are diagnostics that ]d steps through, with no cap and no second mark", function(editor)
+  editor:lua("require('tots').setup({ max_regions = 1 })")
+  editor:write("tots.toml", WANT)
+  editor:open("hard.txt")
+  editor:wait_for_findings(6)
+  assert(#editor:regions() == 0, "findings are tinted as regions too")
+  assert(vim.list_contains(editor:marked_words(), "exacerbating"), vim.inspect(editor:marked_words()))
+  editor:type("]d]d")
+  editor:wait_for_screen("3:1 *\n%a+: split this sentence")
+  editor:command("Tots toggle")
+  editor:wait_for_findings(0)
+  assert(#editor:marked_words() == 0, "words are still marked")
+end)
+
+test("code actions accept a word with no save, and leave a passage out", function(editor)
+  local hard = Editor.sample("hard.txt")[1]:match("^.-%.")
+  editor:write("tots.toml", WANT)
+  editor:command("edit tots.toml")
+  editor:open("mixed.md", vim.list_extend({ "Tom sat. " .. hard .. " Pip ran.", "" }, Editor.sample("easy.txt")))
+  editor:wait_for_findings(1)
+  will_pick(editor, "^Accept", "^Leave this passage out")
+  editor:type("/deteriorating<CR>gra")
+  editor:wait_for("the word unmarked", function()
+    return #editor:read("tots.toml") == 3 and not vim.list_contains(editor:marked_words(), "deteriorating")
+  end)
+  assert(vim.deep_equal(editor:read("tots.toml"), { WANT[1], WANT[2], 'easy_words = ["deteriorating"]' }))
+  editor:type("gra")
+  editor:wait_for_screen("pass · no findings")
+  local expected = "Tom sat. <!-- tots: off --> " .. hard .. " <!-- tots: on --> Pip ran."
+  assert(editor:lua("return vim.fn.getline(1)") == expected, editor:screen())
+  editor:command("buffer tots.toml")
+  editor:wait_for_screen("easy_words")
+end)
+
 test(":Tots toggle hides everything and brings it back", function(editor)
   editor:open("easy.txt")
   editor:wait_for_values(4)
@@ -178,15 +232,30 @@ local function write_class(editor, folder, sample, sentence_length)
   end
 end
 
-test(":Tots train says why it failed, or puts the model to use", function(editor)
+test(":Tots train says why it failed, or shows the result and offers the model", function(editor)
   write_class(editor, "plain $(texts)", "easy.txt", 3)
   write_class(editor, "formal", "hard.txt", 24)
   editor:command("edit formal/1.txt")
   editor:command("Tots train mine.tots plain=missing formal=formal")
   editor:wait_for_notice("Training failed%. .+")
+  editor:write("tots.toml", { "# Ours", 'want = "elementary"' })
+  will_pick(editor, "^Use it in this project", "^plain")
   editor:command([[Tots train mine.tots plain=plain\ $(texts) formal=formal]])
-  editor:wait_for_notice("Now using mine%.tots%. .+")
-  editor:wait_for_screen("formal %d+%% · mine")
+  editor:wait_for_notice("Trained mine%.tots%. .*%d+%%.*now uses mine%.tots, and wants plain")
+  editor:wait_for_screen("fail · .* formal %d+%% · mine")
+  local report = editor:lua("return table.concat(vim.fn.getbufline(vim.fn.winbufnr(1), 1, '$'), ' ')")
+  assert(report:find("plain") and report:find("held.out"), report)
+  local expected = { "# Ours", '# want = "elementary"', 'model = "mine.tots"', 'want = "plain"' }
+  assert(vim.deep_equal(editor:read("tots.toml"), expected), vim.inspect(editor:read("tots.toml")))
+end)
+
+test("a trained model can be used in a folder with no tots.toml and no text open", function(editor)
+  write_class(editor, "plain", "easy.txt", 3)
+  write_class(editor, "formal", "hard.txt", 24)
+  will_pick(editor, "^Use it in this project")
+  editor:command("Tots train mine.tots plain=plain formal=formal")
+  editor:wait_for_notice("now uses mine%.tots%.")
+  assert(vim.deep_equal(editor:read("tots.toml"), { 'model = "mine.tots"' }))
 end)
 
 test("a missing program gives one message, and :checkhealth names it", function(editor)

@@ -71,7 +71,8 @@ export class Annotator implements vscode.Disposable {
       start: Math.max(0, start.line - MARGIN),
       end: end.line + 1 + MARGIN,
     }));
-    const annotations = isProse(document) && isEnabled() ? await this.server.annotations(document, lineRanges) : null;
+    const annotations =
+      isProse(document) && isEnabled() ? await this.server.annotations(document, lineRanges, true) : null;
     if (annotations && annotations.version !== document.version) return;
     this.painter.paint(editor, annotations);
     if (editor !== vscode.window.activeTextEditor) return;

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { Annotator } from "./annotator";
+import { FaultyWords } from "./faultyWords";
 import { goToNextRegion } from "./nextRegion";
 import { chooseChannels, chooseModel } from "./pickers";
 import { Server } from "./server";
@@ -11,18 +12,20 @@ let stopServer: (() => Promise<void>) | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("tots", { log: true });
   const trainingReport = vscode.window.createOutputChannel("tots training");
-  const server = new Server(context, log);
+  const faultyWords = new FaultyWords();
+  const server = new Server(context, log, faultyWords);
   const annotator = new Annotator(server, log);
   const commands = {
     "tots.toggle": toggleEnabled,
     "tots.chooseModel": () => chooseModel(server),
     "tots.chooseChannels": () => chooseChannels(server),
     "tots.nextRegion": () => goToNextRegion(server),
-    "tots.train": () => train(programPath(context), trainingReport),
+    "tots.train": () => train(programPath(context), server, trainingReport),
     "tots.restart": () => server.restart(),
   };
   context.subscriptions.push(
     annotator,
+    faultyWords,
     log,
     trainingReport,
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(name, run)),

@@ -1,20 +1,23 @@
 import * as vscode from "vscode";
 import { layOutValues } from "./layout";
-import type { Annotations, Region } from "./protocol";
-
-export function rangeOf({ range: { start, end } }: Region): vscode.Range {
-  return new vscode.Range(start.line, start.character, end.line, end.character);
-}
+import type { Annotations } from "./protocol";
+import { rangeOf, Tints } from "./tints";
 
 /** Draws annotations as decorations. */
 export class Painter implements vscode.Disposable {
-  private readonly tints = new Map<string, vscode.TextEditorDecorationType>();
+  private readonly tints = new Tints((color) => ({
+    light: { backgroundColor: `${color}1f` },
+    dark: { backgroundColor: `${color}33` },
+    overviewRulerColor: `${color}99`,
+    overviewRulerLane: vscode.OverviewRulerLane.Right,
+  }));
   private readonly values = vscode.window.createTextEditorDecorationType({
     after: { color: new vscode.ThemeColor("tots.values") },
   });
 
   paint(editor: vscode.TextEditor, annotations: Annotations | null): void {
-    this.paintRegions(editor, annotations?.regions ?? []);
+    const regions = (annotations?.regions ?? []).map(({ color, range }) => ({ color, range: rangeOf(range) }));
+    this.tints.paint(editor, regions);
     const notes = annotations ? layOutValues(editor, annotations) : [];
     editor.setDecorations(
       this.values,
@@ -28,25 +31,6 @@ export class Painter implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const decoration of [this.values, ...this.tints.values()]) decoration.dispose();
+    vscode.Disposable.from(this.values, this.tints).dispose();
   }
-
-  private paintRegions(editor: vscode.TextEditor, regions: Region[]): void {
-    for (const { color } of regions) {
-      if (!this.tints.has(color)) this.tints.set(color, createTint(color));
-    }
-    for (const [color, tint] of this.tints) {
-      editor.setDecorations(tint, regions.filter((region) => region.color === color).map(rangeOf));
-    }
-  }
-}
-
-function createTint(color: string): vscode.TextEditorDecorationType {
-  return vscode.window.createTextEditorDecorationType({
-    light: { backgroundColor: `${color}1f` },
-    dark: { backgroundColor: `${color}33` },
-    overviewRulerColor: `${color}99`,
-    overviewRulerLane: vscode.OverviewRulerLane.Right,
-    rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
-  });
 }

@@ -19,13 +19,24 @@ export interface Region {
   message: string;
 }
 
+/** The `data` of a diagnostic. */
+export interface FindingData {
+  color: string;
+  words: Range[];
+}
+
 export interface Annotations {
   version: number;
   model: string;
-  verdict: { label: string | null; text: string; detail: string };
+  verdict: { label: string | null; check: "pass" | "fail" | null; findings: number; text: string; detail: string };
   legend: string;
   lines: LineValues[];
   regions: Region[];
+}
+
+export interface ModelInUse {
+  message: string;
+  droppedWish: boolean;
 }
 
 export interface Choices {

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import {
+  ExecuteCommandRequest,
   LanguageClient,
   MessageType,
   RevealOutputChannelOn,
@@ -9,8 +10,9 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { activationEvents } from "../package.json";
+import type { FaultyWords } from "./faultyWords";
 import { messageOf, withoutLinks } from "./plainText";
-import type { Annotations, Choices, LineRange } from "./protocol";
+import type { Annotations, Choices, FindingData, LineRange, ModelInUse } from "./protocol";
 import { isEnabled, programPath, serverSettings } from "./settings";
 
 const LANGUAGES = activationEvents.map((event) => event.replace("onLanguage:", ""));
@@ -32,6 +34,7 @@ export class Server {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
+    private readonly faultyWords: FaultyWords,
   ) {}
 
   private get running(): LanguageClient | undefined {
@@ -50,26 +53,43 @@ export class Server {
   async stop(): Promise<void> {
     await this.running?.dispose().catch((error: unknown) => this.log.warn(messageOf(error)));
     this.client = undefined;
+    this.faultyWords.clear();
   }
 
   async sendSettings(): Promise<void> {
     await this.running?.sendNotification("workspace/didChangeConfiguration", { settings: { tots: serverSettings() } });
   }
 
-  async annotations(document: vscode.TextDocument, lineRanges: LineRange[]): Promise<Annotations | null> {
+  async annotations(
+    document: vscode.TextDocument,
+    lineRanges: LineRange[],
+    skipFindings: boolean,
+  ): Promise<Annotations | null> {
     const client = this.running;
     if (!client) return null;
     const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
-    return client.sendRequest("tots/annotations", { textDocument, lineRanges });
+    return client.sendRequest("tots/annotations", { textDocument, lineRanges, skipFindings });
   }
 
   async choices(): Promise<Choices> {
-    const client = this.running;
-    if (!client) throw new Error("The tots server is not running. Run “tots: Restart Server”.");
+    const client = this.required();
     const document = vscode.window.activeTextEditor?.document;
     if (!document || !isProse(document)) return client.sendRequest("tots/choices", {});
     const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(document);
     return client.sendRequest("tots/choices", { textDocument });
+  }
+
+  /** Names a model in the `tots.toml` of a file, or of the first workspace folder. */
+  async useModel(file: vscode.Uri | undefined, model: string, want?: string): Promise<ModelInUse> {
+    const client = this.required();
+    const uri = file && client.code2ProtocolConverter.asUri(file);
+    const command = { command: "tots.useModel", arguments: [{ uri, model, want }] };
+    return (await client.sendRequest(ExecuteCommandRequest.type, command)) as ModelInUse;
+  }
+
+  private required(): LanguageClient {
+    if (!this.running) throw new Error("The tots server is not running. Run “tots: Restart Server”.");
+    return this.running;
   }
 
   private async start(): Promise<void> {
@@ -96,6 +116,22 @@ export class Server {
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
           provideHover: (document, position, token, next) => (isEnabled() ? next(document, position, token) : null),
+          provideCodeActions: (document, range, context, token, next) =>
+            // A lightbulb belongs to a finding, but regions are mere tints.
+            isEnabled() &&
+            (context.triggerKind === vscode.CodeActionTriggerKind.Invoke || context.diagnostics.length > 0)
+              ? next(document, range, context, token)
+              : null,
+          // The words at fault are marked all the time.
+          provideDocumentHighlights: () => null,
+          handleDiagnostics: (uri, diagnostics, next) => {
+            const withData = diagnostics as (vscode.Diagnostic & { data?: FindingData })[];
+            this.faultyWords.show(
+              uri,
+              withData.flatMap(({ data }) => data ?? []),
+            );
+            next(uri, diagnostics);
+          },
         },
       },
     );

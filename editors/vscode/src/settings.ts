@@ -16,10 +16,12 @@ export function serverSettings() {
     model: configuration().get<string>("model"),
     channels: configuration().get<string[]>("channels"),
     maxRegions: configuration().get<number>("maxRegions"),
-    // The extension draws these itself.
+    // The extension draws the rest itself.
+    diagnostics: isEnabled() && "findings",
     inlayHints: false,
-    diagnostics: false,
     codeLens: false,
+    // VS Code's hover already starts with the diagnostic's message.
+    adviceInHover: false,
   };
 }
 
@@ -32,6 +34,13 @@ export async function toggleEnabled(): Promise<void> {
 export async function saveChoice(key: "model" | "channels", value: string | string[]): Promise<void> {
   const isGlobal = vscode.workspace.workspaceFolders === undefined;
   await configuration().update(key, value, isGlobal);
+}
+
+/** Lets `tots.toml` choose the model again. */
+export async function forgetModel(): Promise<void> {
+  const { globalValue, workspaceValue } = configuration().inspect<string>("model") ?? {};
+  if (globalValue) await saveChoice("model", "");
+  else if (workspaceValue) await configuration().update("model", undefined, false);
 }
 
 /** A file in the workspace is saved by its relative path, which holds in everyone's checkout. */

@@ -1,12 +1,18 @@
-// The Train command: asks for the classes, shows progress and the result, and puts the model to use.
+// The Train command: asks for the classes, shows progress and the result, and offers to use the model.
 import { homedir } from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
 import { messageOf, withoutIcons, withoutLinks } from "./plainText";
-import { saveModelFile } from "./settings";
+import { isProse, type Server } from "./server";
+import { forgetModel, saveModelFile } from "./settings";
 import { runTraining, type TextClass, type Trained } from "./trainProcess";
 
-export async function train(program: string, report: vscode.OutputChannel): Promise<void> {
+const IN_PROJECT = "Use in This Project";
+const ONLY_IN_EDITOR = "Try in the Editor";
+
+export async function train(program: string, server: Server, report: vscode.OutputChannel): Promise<void> {
+  const active = vscode.window.activeTextEditor?.document;
+  const file = active && isProse(active) ? active.uri : undefined;
   const home = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const classes = await askForClasses(home);
   if (!classes) return;
@@ -17,8 +23,11 @@ export async function train(program: string, report: vscode.OutputChannel): Prom
   if (!model) return;
   const trained = await trainWithProgress(program, classes, model.fsPath);
   if (!trained) return;
-  await saveModelFile(model);
-  void showResult(trained, path.basename(model.fsPath), report);
+  report.replace([trained.rules, ...trained.warnings].join("\n"));
+  report.show(true);
+  const use = await offer(trained, path.basename(model.fsPath));
+  if (use === ONLY_IN_EDITOR) await saveModelFile(model);
+  if (use === IN_PROJECT) await useInProject(server, file, model, classes);
 }
 
 async function askForClasses(home: vscode.Uri): Promise<TextClass[] | undefined> {
@@ -86,16 +95,29 @@ function trainWithProgress(program: string, classes: TextClass[], modelPath: str
   });
 }
 
-async function showResult(
-  { summary, rules, warnings }: Trained,
-  modelName: string,
-  report: vscode.OutputChannel,
-): Promise<void> {
-  const message = withoutLinks(`Now using ${modelName}. ${summary}`);
-  const wantsRules = await (warnings.length > 0
-    ? vscode.window.showWarningMessage(message, "Show Rules and Warnings")
-    : vscode.window.showInformationMessage(message, "Show Rules"));
-  if (!wantsRules) return;
-  report.replace([summary, ...rules.map(({ label, text }) => `${label}: ${text}`), ...warnings].join("\n\n"));
-  report.show(true);
+function offer({ summary, warnings }: Trained, modelName: string): Thenable<string | undefined> {
+  const message = withoutLinks(`Trained ${modelName}. ${summary}`);
+  return warnings.some((line) => line.includes("warning"))
+    ? vscode.window.showWarningMessage(message, IN_PROJECT, ONLY_IN_EDITOR)
+    : vscode.window.showInformationMessage(message, IN_PROJECT, ONLY_IN_EDITOR);
+}
+
+async function useInProject(server: Server, file: vscode.Uri | undefined, model: vscode.Uri, classes: TextClass[]) {
+  try {
+    let used = await server.useModel(file, model.fsPath);
+    await forgetModel();
+    const want = used.droppedWish ? await askForWish(classes) : undefined;
+    if (want) used = await server.useModel(file, model.fsPath, want);
+    void vscode.window.showInformationMessage(withoutLinks(used.message));
+  } catch (error) {
+    void vscode.window.showErrorMessage(`The project keeps its model. ${messageOf(error)}`);
+  }
+}
+
+async function askForWish(classes: TextClass[]): Promise<string | undefined> {
+  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem & { name?: string }>(
+    [...classes.map(({ name }) => ({ name, label: withoutIcons(name) })), { label: "Any class" }],
+    { title: "This model cannot give what the project wanted. Which class should its texts be?", ignoreFocusOut: true },
+  );
+  return picked?.name;
 }

@@ -1,8 +1,9 @@
 // Runs `tots train` and reads what it prints.
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
+import { promisify } from "node:util";
 
 export interface TextClass {
   name: string;
@@ -25,7 +26,8 @@ export interface Training {
 
 export interface Trained {
   summary: string;
-  rules: { label: string; text: string }[];
+  /** What `tots rules` prints: the model in words, and its held-out result. */
+  rules: string;
   warnings: string[];
 }
 
@@ -43,7 +45,9 @@ export async function runTraining({ program, classes, modelPath, signal, onProgr
   if (child.exitCode !== 0) {
     throw new Error(warnings.join("\n") || `tots stopped with ${child.signalCode ?? `code ${String(child.exitCode)}`}`);
   }
-  return { ...(JSON.parse(stdout) as Omit<Trained, "warnings">), warnings };
+  const { summary } = JSON.parse(stdout) as { summary: string };
+  const { stdout: rules } = await promisify(execFile)(program, ["rules", "-m", modelPath], { signal });
+  return { summary, rules, warnings };
 }
 
 function parseProgress(line: string): Progress | undefined {

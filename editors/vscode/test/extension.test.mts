@@ -155,19 +155,93 @@ await describe("in a trusted workspace", async () => {
     assert.match(await code.status(), /reading-level/);
   });
 
-  await it("trains a model and puts it to use", async () => {
+  await it("trains a model, shows how good it is and why, and puts it to use in the project", async () => {
+    const project = path.join(code.workspace, "tots.toml");
+    writeFile(project, '# Ours\nwant = "elementary"\n');
     await train("formal", "mine.tots");
-    await eventually(code.notifications, has("Now using mine.tots."));
-    assert.match(readFileSync(path.join(code.workspace, ".vscode/settings.json"), "utf8"), /"\.\/mine\.tots"/);
-    await code.page.getByRole("button", { name: "Show Rules" }).click();
+    await eventually(code.notifications, (text) => /Trained mine\.tots\..*\d+%/s.test(text));
     await code.page
-      .locator(".output-view .view-line", { hasText: /^(plain|formal):/ })
+      .locator(".output-view .view-line", { hasText: /plain|formal/ })
       .first()
       .waitFor();
+    assert.match(await code.status(), /reading-level/);
+    await code.page.getByRole("button", { name: "Use in This Project" }).click();
+    await code.pick("Which class should", "plain");
+    await eventually(code.notifications, has("now uses mine.tots, and wants plain."));
+    assert.equal(readFileSync(project, "utf8"), '# Ours\n# want = "elementary"\nmodel = "mine.tots"\nwant = "plain"\n');
     await code.open("hard.txt");
     await code.replaceText(readFileSync(path.join(code.workspace, "formal/0.txt"), "utf8"));
-    await eventually(code.status, (text) => /formal.*· mine/.test(text));
-    await eventually(code.tints, some);
+    await eventually(code.status, (text) => /fail.*formal.*· mine/.test(text));
+  });
+});
+
+await describe("in a project that wants elementary prose", async () => {
+  const PROJECT = '# Ours\nwant = "elementary" # for now\n';
+  const HARD = sampleText("hard.txt").split(/(?<=\.)\s+/);
+  let code: Workbench;
+  before(async () => {
+    code = await launch({
+      settings: { "tots.maxRegions": 1 },
+      prepare: (workspace) => {
+        writeFile(path.join(workspace, "tots.toml"), PROJECT);
+        writeFile(path.join(workspace, "hard.md"), sampleText("hard.txt"));
+        writeFile(path.join(workspace, "mixed.md"), `${sampleText("easy.txt")}\nTom sat. ${HARD[0] ?? ""} Pip ran.\n`);
+      },
+    });
+  });
+  after(() => code.close());
+
+  await it("says pass or fail at each keystroke", async () => {
+    await code.open("easy.txt");
+    await eventually(code.status, (text) => /pass · no findings · score \d/.test(text));
+    await code.replaceText(sampleText("hard.txt"));
+    await eventually(code.status, has("fail · 6 findings"));
+    await code.replaceText("Too short.");
+    await eventually(code.status, has("pass · too short to check"));
+    await eventually(code.squiggles, (count) => count === 0);
+    await eventually(code.tints, none);
+    await code.run("File: Revert File");
+  });
+
+  await it("lists each finding once as a problem, marks its words, and steps through them", async () => {
+    await code.open("hard.md");
+    await eventually(code.status, has("fail · 6 findings"));
+    await eventually(code.tints, (words) => words.length > 12);
+    await code.page.locator('[id="tots.tots.verdict"]').click();
+    const problems = await eventually(code.problems, some);
+    assert.ok(problems.every(has("use plainer words")), problems.join("\n"));
+    assert.match(await code.page.locator('[id="status.problems"]').innerText(), /^\s*0\s+6\s*$/);
+    await code.run("View: Toggle Panel Visibility");
+    await code.open("hard.md");
+    await code.page.keyboard.press("Control+End");
+    for (const place of ["Ln 1, Col 1", `Ln 1, Col ${(HARD[0]?.length ?? 0) + 2}`, "Ln 3, Col 1"]) {
+      await code.run("Go to Next Problem (Error, Warning, Info)");
+      await eventually(code.cursor, (cursor) => cursor === place);
+    }
+    await code.page.keyboard.press("Escape");
+  });
+
+  await it("hides the findings when toggled off", async () => {
+    await code.open("hard.md");
+    await code.run("tots: Toggle Annotations");
+    await eventually(code.squiggles, (count) => count === 0);
+    await eventually(code.tints, none);
+    await code.run("tots: Toggle Annotations");
+    await eventually(code.squiggles, (count) => count > 0);
+  });
+
+  await it("accepts a word with no save, and leaves a passage out", async () => {
+    await code.open("mixed.md");
+    await eventually(code.status, has("1 finding "));
+    await code.page.keyboard.press("Control+End");
+    await code.run("tots: Go to Next Region");
+    await eventually(code.cursor, has("Ln 9, Col 10"));
+    await code.quickFix("Accept “deteriorating” for this project");
+    const project = () => Promise.resolve(readFileSync(path.join(code.workspace, "tots.toml"), "utf8"));
+    await eventually(project, (text) => text === `${PROJECT}easy_words = ["deteriorating"]\n`);
+    await code.quickFix("Leave this passage out");
+    await eventually(code.status, has("pass · no findings"));
+    await code.page.locator(".view-line", { hasText: /Tom.sat\..<!--.tots:.off.-->.Although/ }).waitFor();
   });
 });
 

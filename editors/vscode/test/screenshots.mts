@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { eventually, launch, writeFile } from "./workbench.mts";
 
 const SAMPLES = { verse: "verse.txt", prose: "draft.txt" };
-const PROJECT = 'want = "elementary"\n[[files]]\nglob = "verse.txt"\nmodel = "verse"\n';
+const PROJECT = 'want = "elementary"\nstrict = true\n[[files]]\nglob = "verse.txt"\nmodel = "verse"\n';
 const SETTLE_MS = 1500;
 
 const code = await launch({
@@ -40,13 +40,13 @@ try {
     await page.screenshot({ path: `screenshots/vscode-${name}` });
   });
 
-  // This one is docs/editor.png. The second region's hover leaves the first in view.
+  // This one is docs/editor.png. The second finding's hover leaves the first in view.
   await page.setViewportSize({ width: 1100, height: 510 });
   for (const line of ["Ln 3", "Ln 5"]) {
     await code.run("tots: Go to Next Region");
     await eventually(code.cursor, (cursor) => cursor.includes(line));
   }
-  await page.locator(".monaco-hover", { hasText: "This passage" }).waitFor();
+  await page.locator(".monaco-hover", { hasText: "Finding 2" }).waitFor();
   await sleep(SETTLE_MS);
   await page.screenshot({ path: "screenshots/vscode-hover.png" });
   await page.setViewportSize({ width: 1100, height: 620 });

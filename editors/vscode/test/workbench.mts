@@ -149,6 +149,16 @@ function actions(page: Page) {
           );
       }, Boolean);
     },
+    async quickFix(title: string) {
+      await page.keyboard.press("Control+.");
+      const rows = page.locator(".action-widget .monaco-list-row");
+      await rows.filter({ hasText: title }).waitFor();
+      // The menu takes no click until the pointer has moved.
+      while (!(await page.locator(".action-widget .monaco-list-row.focused").innerText()).includes(title)) {
+        await page.keyboard.press("ArrowDown");
+      }
+      await page.keyboard.press("Enter");
+    },
     async replaceText(text: string) {
       await page.keyboard.press("Control+A");
       await page.keyboard.insertText(text);
@@ -162,6 +172,8 @@ function readings(page: Page) {
   return {
     status: () => textOf('[id="tots.tots.verdict"]'),
     cursor: () => textOf('[id="status.editor.selection"]'),
+    problems: () => page.locator(".markers-panel .marker-message").allInnerTexts(),
+    squiggles: () => page.locator(".editor-instance .squiggly-warning").count(),
     notifications: () => textOf(".notification-list-item-message"),
     /** What is drawn after the lines, from the top down, with where it starts. */
     values: (editor = ".editor-instance") =>

@@ -2,21 +2,18 @@
 
 use crate::app::present::{class_colour, printable};
 use crate::engine::model::bundled;
-use crate::engine::phrases::{list, points, sentence};
 use crate::files::settings::Setup;
 
 use super::document::{DEFAULT_CHANNELS, View};
-use super::protocol::{Annotations, ChannelChoice, Choices, LineValues, Lines, ModelChoice, Region, Verdict};
+use super::protocol::{Annotations, ChannelChoice, Choices, LineValues, Lines, ModelChoice, Region};
+use super::status::verdict;
 use super::values::Values;
-
-/// The rows of a scorecard that a verdict's detail shows.
-const TALLY_ROWS: usize = 4;
 
 fn plain(text: &str) -> String {
     printable(text).into()
 }
 
-pub fn annotations(view: &View, mut ranges: Vec<Lines>) -> Annotations {
+pub fn annotations(view: &View, mut ranges: Vec<Lines>, skips_findings: bool) -> Annotations {
     ranges.sort_by_key(|range| range.start);
     let values = Values::of(view);
     let (mut lines, mut covered) = (Vec::new(), 0);
@@ -34,28 +31,12 @@ pub fn annotations(view: &View, mut ranges: Vec<Lines>) -> Annotations {
         verdict: verdict(view),
         legend: values.as_ref().map(Values::legend).unwrap_or_default(),
         lines,
-        regions: regions(view),
+        regions: if skips_findings && view.has_wish() { Vec::new() } else { regions(view) },
     }
 }
 
 pub fn model_name(view: &View) -> String {
     view.setup.map_or("no model".into(), |setup| plain(&setup.model_name()))
-}
-
-pub fn verdict(view: &View) -> Verdict {
-    let reason = view.obstacle.clone().or_else(|| view.analysis?.reason());
-    let Some(analysis) = view.analysis.filter(|_| reason.is_none()) else {
-        let detail = format!("No label: {}.", plain(&reason.unwrap_or_default()));
-        return Verdict { label: None, text: "no label".into(), detail };
-    };
-    let wanted: Vec<_> = analysis.wanted.iter().map(|&class| analysis.class_name(class)).collect();
-    let wish = analysis.is_unwanted().then(|| sentence(&format!("the project wants {}", list(&wanted, "or"))));
-    let tally =
-        analysis.tally_lines(TALLY_ROWS).into_iter().map(|line| format!("{} {}", points(line.points), line.text));
-    let tests = analysis.path.iter().filter(|test| !test.is_scorecard).map(|test| analysis.test_text(test));
-    let tests = analysis.tally_title().map(|title| title + ":").into_iter().chain(tally).chain(tests);
-    let detail: Vec<_> = wish.into_iter().chain(tests).chain(analysis.margin_text()).map(|line| plain(&line)).collect();
-    Verdict { label: analysis.label().map(plain), text: plain(&analysis.verdict_text()), detail: detail.join("\n") }
 }
 
 pub fn regions(view: &View) -> Vec<Region> {
@@ -65,6 +46,7 @@ pub fn regions(view: &View) -> Vec<Region> {
         class: plain(analysis.class_name(region.supports)),
         color: class_colour(region.supports).hex(),
         message: plain(&analysis.region_message(region)),
+        words: region.words.iter().map(|word| view.buffer.range(&word.span)).collect(),
     };
     view.regions.iter().map(describe).collect()
 }

@@ -5,17 +5,19 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use serde_json::Value;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::*;
 use tower_lsp_server::{Client, ClientSocket, LanguageServer, LspService};
 
-use super::document::View;
+use super::document::{Depth, View};
 use super::outbox::Outbox;
 use super::protocol::{Annotations, AnnotationsParams, Choices, ChoicesParams};
 use super::session::Session;
-use super::settings::{Settings, Terms};
+use super::settings::Terms;
 use super::worker::Worker;
-use super::{annotations, hover, inbox, standard};
+use super::{actions, annotations, commands, hover, inbox, standard};
+use crate::app::present::printable;
 
 pub struct Backend {
     client: Client,
@@ -37,23 +39,20 @@ impl Backend {
         self.worker.get().expect("tower-lsp-server calls no method before `initialize`")
     }
 
-    /// A list about one document; empty where the client has turned it off.
+    /// A list about one document.
     async fn list<T: Send + 'static>(
         &self,
         uri: Uri,
-        is_on: fn(&Settings) -> bool,
-        draw: impl FnOnce(&View) -> Vec<T> + Send + 'static,
+        make: impl FnOnce(&mut Session, &Uri) -> Option<Vec<T>> + Send + 'static,
     ) -> Result<Option<Vec<T>>> {
-        let answer = self.worker().ask(Some(uri.clone()), move |session| {
-            is_on(&session.settings).then(|| session.show(&uri, draw)).flatten().unwrap_or_default()
-        });
-        answer.await.map(Some)
+        self.worker().ask(Some(uri.clone()), move |session| make(session, &uri).unwrap_or_default()).await.map(Some)
     }
 
     async fn annotations(&self, params: AnnotationsParams) -> Result<Option<Annotations>> {
-        let AnnotationsParams { text_document: TextDocumentIdentifier { uri }, line_ranges } = params;
-        let draw = |view: &View| annotations::annotations(view, line_ranges);
-        self.worker().ask(Some(uri.clone()), move |session| session.show(&uri, draw)).await
+        let AnnotationsParams { text_document: TextDocumentIdentifier { uri }, line_ranges, skip_findings } = params;
+        let depth = if skip_findings { Depth::Glance } else { Depth::Full };
+        let draw = move |view: &View| annotations::annotations(view, line_ranges, skip_findings);
+        self.worker().ask(Some(uri.clone()), move |session| session.show(&uri, depth, draw)).await
     }
 
     async fn choices(&self, params: ChoicesParams) -> Result<Choices> {
@@ -81,6 +80,15 @@ impl LanguageServer for Backend {
             hover_provider: Some(true.into()),
             inlay_hint_provider: Some(OneOf::Left(true)),
             code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+            document_highlight_provider: Some(OneOf::Left(true)),
+            code_action_provider: Some(CodeActionProviderCapability::Options(CodeActionOptions {
+                code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+                ..Default::default()
+            })),
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands: vec![commands::ACCEPT_WORD.into(), commands::USE_MODEL.into()],
+                ..Default::default()
+            }),
             ..Default::default()
         };
         let outbox = Outbox::new(self.client.clone(), &params.capabilities);
@@ -113,20 +121,48 @@ impl LanguageServer for Backend {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let draw = move |view: &View| standard::inlay_hints(view, params.range);
-        self.list(params.text_document.uri, |settings| settings.inlay_hints, draw).await
+        let hints = move |session: &mut Session, uri: &Uri| {
+            let (is_on, shows_lenses) = (session.settings.inlay_hints, session.terms.shows_lenses);
+            let draw = |view: &View| standard::inlay_hints(view, params.range, shows_lenses);
+            is_on.then(|| session.show(uri, Depth::Glance, draw))?
+        };
+        self.list(params.text_document.uri, hints).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.list(params.text_document.uri, |settings| settings.code_lens, |view| vec![standard::code_lens(view)]).await
+        let lenses = |session: &mut Session, uri: &Uri| {
+            let is_on = session.settings.code_lens;
+            is_on.then(|| session.show(uri, Depth::Glance, |view| vec![standard::code_lens(view)]))?
+        };
+        self.list(params.text_document.uri, lenses).await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        let draw = move |view: &View| standard::highlights(view, position);
+        self.list(text_document.uri, move |session, uri| session.show(uri, Depth::Full, draw)).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let CodeActionParams { text_document, range, context, .. } = params;
+        let wants_fixes = context.only.is_none_or(|kinds| kinds.contains(&CodeActionKind::QUICKFIX));
+        let fixes = move |session: &mut Session, uri: &Uri| {
+            wants_fixes.then(|| session.show(uri, Depth::Full, |view| actions::actions(view, uri, range)))?
+        };
+        self.list(text_document.uri, fixes).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let done = self.worker().ask(None, |session| commands::execute(session, params)).await?;
+        done.map(Some).map_err(|error| Error::invalid_params(printable(&error.to_string()).into_owned()))
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document: TextDocumentIdentifier { uri }, position } =
             params.text_document_position_params;
         let answer = self.worker().ask(Some(uri.clone()), move |session| {
-            let kind = session.terms.hover_kind.clone();
-            session.show(&uri, |view| hover::hover(view, position, kind)).flatten()
+            let (kind, gives_advice) = (session.terms.hover_kind.clone(), session.settings.advice_in_hover);
+            session.show(&uri, Depth::Full, |view| hover::hover(view, position, kind, gives_advice)).flatten()
         });
         answer.await
     }

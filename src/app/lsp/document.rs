@@ -27,6 +27,26 @@ const STEPS_PER_PENDING: usize = 5;
 /// Nothing for a file that its project leaves out, and a message where the settings or the model are broken.
 pub type Resolved = Result<Option<Arc<Setup>>, String>;
 
+/// How much of an analysis an answer needs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    /// Enough for the values and the status. Findings, of which there may be thousands, lack their words and advice.
+    Glance,
+    Full,
+}
+
+#[derive(Default)]
+struct Reading {
+    analyzer: Option<Analyzer>,
+    analysis: Option<Result<Analysis, String>>,
+}
+
+pub enum Obstacle {
+    /// The settings, the model or the text's size would stop `tots classify` too.
+    Broken(String),
+    Waiting(String),
+}
+
 pub struct Document {
     pub path: Option<PathBuf>,
     pub version: i32,
@@ -35,8 +55,8 @@ pub struct Document {
     pub is_published: bool,
     markup: Markup,
     setup: Resolved,
-    analyzer: Option<Analyzer>,
-    analysis: Option<Result<Analysis, String>>,
+    /// By [`Depth`].
+    readings: [Reading; 2],
     /// How many steps were pending when the last batch of this version was sent to be embedded.
     last_pending: Option<usize>,
     embedding_failure: Option<String>,
@@ -46,12 +66,19 @@ pub struct Document {
 pub struct View<'a> {
     pub version: i32,
     pub buffer: &'a Buffer,
+    pub markup: Markup,
     pub setup: Option<&'a Setup>,
     pub analysis: Option<&'a Analysis>,
     /// Why there is no verdict to show, apart from the analysis's own reasons.
-    pub obstacle: Option<String>,
-    /// The strongest, strongest first.
+    pub obstacle: Option<Obstacle>,
+    /// Every finding, or else the strongest regions. The strongest come first.
     pub regions: &'a [Region],
+}
+
+impl View<'_> {
+    pub fn has_wish(&self) -> bool {
+        self.setup.is_some_and(Setup::has_wish)
+    }
 }
 
 impl Document {
@@ -64,8 +91,7 @@ impl Document {
             buffer: Buffer::new(item.text, encoding),
             is_published: false,
             setup: Ok(None),
-            analyzer: None,
-            analysis: None,
+            readings: Default::default(),
             last_pending: None,
             embedding_failure: None,
         }
@@ -88,44 +114,58 @@ impl Document {
     pub fn use_setup(&mut self, setup: Resolved) {
         self.is_published = false;
         if !self.has_setup(&setup) {
-            (self.setup, self.analyzer, self.last_pending, self.embedding_failure) = (setup, None, None, None);
-            self.forget_analysis();
+            (self.setup, self.last_pending, self.embedding_failure) = (setup, None, None);
+            self.readings = Default::default();
         }
     }
 
     fn forget_analysis(&mut self) {
-        (self.analysis, self.is_published) = (None, false);
+        self.readings.iter_mut().for_each(|reading| reading.analysis = None);
+        self.is_published = false;
     }
 
     pub fn is_analysed(&self) -> bool {
-        self.analysis.is_some()
+        self.readings.iter().any(|reading| reading.analysis.is_some())
     }
 
     /// Frees the tables that only speed up the next edit, unless they would be slow to make again.
     pub fn rest(&mut self) {
-        self.analyzer.take_if(|_| self.buffer.text().len() <= SHORT_BYTES);
+        if self.buffer.text().len() <= SHORT_BYTES {
+            self.readings.iter_mut().for_each(|reading| reading.analyzer = None);
+        }
     }
 
     /// Nothing for a file that is left out.
-    pub fn view(&mut self, max_regions: usize) -> Option<View<'_>> {
+    pub fn view(&mut self, depth: Depth, max_regions: usize) -> Option<View<'_>> {
         let setup = self.setup.as_ref().map(Option::as_deref).transpose()?;
-        let analysis = setup.and_then(|setup| {
-            let analyse = || analyse(setup, &mut self.analyzer, self.buffer.text(), self.markup);
-            self.analysis.get_or_insert_with(analyse).as_ref()
-        });
+        let has_wish = setup.is_ok_and(Setup::has_wish);
+        let is_read_in_full = self.readings[Depth::Full as usize].analysis.is_some();
+        let depth = if has_wish && !is_read_in_full { depth } else { Depth::Full };
+        let Reading { analyzer, analysis } = &mut self.readings[depth as usize];
+        let analysis = match setup {
+            Ok(setup) => {
+                let analyse = || analyse(setup, depth, analyzer, self.buffer.text(), self.markup);
+                analysis.get_or_insert_with(analyse).as_ref()
+            }
+            Err(problem) => Err(problem),
+        };
         let obstacle = match analysis {
-            Ok(analysis) => self.embedding_failure.clone().or_else(|| wait_for_embedding(analysis)),
-            Err(problem) => Some(problem.clone()),
+            Ok(analysis) => {
+                self.embedding_failure.clone().map(Obstacle::Broken).or_else(|| wait_for_embedding(analysis))
+            }
+            Err(problem) => Some(Obstacle::Broken(problem.clone())),
         };
         let analysis = analysis.ok();
         let regions = analysis.filter(|_| obstacle.is_none()).map_or(&[][..], |analysis| &analysis.regions);
-        let regions = &regions[..regions.len().min(max_regions)];
-        Some(View { version: self.version, buffer: &self.buffer, setup: setup.ok(), analysis, obstacle, regions })
+        let regions = if has_wish { regions } else { &regions[..regions.len().min(max_regions)] };
+        let (version, buffer, markup) = (self.version, &self.buffer, self.markup);
+        Some(View { version, buffer, markup, setup: setup.ok(), analysis, obstacle, regions })
     }
 
     /// The next steps to embed. The cache of embeddings is bounded, so this stops once a batch has brought no progress.
     pub fn next_batch(&mut self) -> Option<(Arc<Features>, Vec<String>)> {
-        let Analysis { pending, model, .. } = self.analysis.as_ref()?.as_ref().ok()?;
+        let Analysis { pending, model, .. } =
+            self.readings.iter().find_map(|reading| reading.analysis.as_ref())?.as_ref().ok()?;
         if pending.is_empty() || self.last_pending.is_some_and(|last| pending.len() >= last) {
             return None;
         }
@@ -151,20 +191,28 @@ impl Document {
     }
 }
 
-fn analyse(setup: &Setup, kept: &mut Option<Analyzer>, text: &str, markup: Markup) -> Result<Analysis, String> {
+fn analyse(
+    setup: &Setup,
+    depth: Depth,
+    kept: &mut Option<Analyzer>,
+    text: &str,
+    markup: Markup,
+) -> Result<Analysis, String> {
     if text.len() > limits::TEXT_BYTES {
         return Err(format!("larger than the limit of {}; split the text up", megabytes(limits::TEXT_BYTES)));
     }
+    let detail = if depth == Depth::Full { Detail::Full } else { Detail::Verdict };
     // Taken out, so that a panic leaves no half-updated analyzer behind.
-    let fresh = || setup.analyzer(Detail::Full).showing(&setup.shown_channels(DEFAULT_CHANNELS)).for_editing();
+    let fresh = || setup.analyzer(detail).showing(&setup.shown_channels(DEFAULT_CHANNELS)).for_editing();
     let mut analyzer = kept.take().unwrap_or_else(fresh);
     let analysis = analyzer.analyse(text, markup);
     *kept = Some(analyzer);
     analysis.map_err(|error| error.to_string())
 }
 
-fn wait_for_embedding(analysis: &Analysis) -> Option<String> {
+fn wait_for_embedding(analysis: &Analysis) -> Option<Obstacle> {
     let pending = analysis.pending.len();
     (pending * STEPS_PER_PENDING > analysis.steps.len())
         .then(|| format!("the embedding model has yet to read {}", count(pending, &analysis.model.unit().to_string())))
+        .map(Obstacle::Waiting)
 }

@@ -3,6 +3,7 @@
 use crate::Analysis;
 use crate::app::present::{fit, printable, sparkline, width};
 use crate::engine::explain::Region;
+use crate::engine::phrases::sentence;
 use tower_lsp_server::ls_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
 
 use super::document::View;
@@ -19,13 +20,17 @@ enum Block {
     Table(Vec<[String; 3]>),
 }
 
-pub fn hover(view: &View, position: Position, kind: MarkupKind) -> Option<Hover> {
+pub fn hover(view: &View, position: Position, kind: MarkupKind, gives_advice: bool) -> Option<Hover> {
     let values = Values::of(view)?;
     let (analysis, offset) = (values.analysis, view.buffer.offset(position));
     let on_line = analysis.steps_on_line(position.line as usize + 1);
     let step = on_line.clone().find(|&step| offset < analysis.steps[step].end).or(on_line.clone().last())?;
     let region = view.regions.iter().find(|region| region.steps.contains(&step));
-    let mut blocks = region.map(|region| region_blocks(analysis, region)).unwrap_or_default();
+    let mut blocks = match region {
+        Some(finding) if view.has_wish() => finding_blocks(analysis, finding, gives_advice),
+        Some(region) => region_blocks(analysis, region),
+        None => Vec::new(),
+    };
     let row = |(channel, label): &(usize, String)| {
         let (declared, value) = (analysis.model.channel(*channel), analysis.series.column(*channel)[step]);
         let amount = declared.quantity(&declared.number(value), analysis.model.unit());
@@ -39,6 +44,19 @@ pub fn hover(view: &View, position: Position, kind: MarkupKind) -> Option<Hover>
     blocks.push(Block::Table(values.channels.iter().map(row).collect()));
     let value = blocks.iter().map(|block| block.render(kind == MarkupKind::Markdown)).collect::<Vec<_>>().join("\n\n");
     Some(Hover { contents: HoverContents::Markup(MarkupContent { kind, value }), range: None })
+}
+
+fn finding_blocks(analysis: &Analysis, finding: &Region, gives_advice: bool) -> Vec<Block> {
+    let place = 1 + analysis.findings().iter().filter(|other| other.span.start < finding.span.start).count();
+    let title = format!("Finding {place} of {}: the project wants {}", analysis.findings().len(), analysis.wish_text());
+    let advice = analysis.region_advice(finding).unwrap_or_default();
+    let mut reasons = analysis.region_reasons(finding);
+    reasons.retain(|reason| !advice.contains(reason.as_str()));
+    let (advice, reasons) = (
+        gives_advice.then(|| Block::Paragraph(sentence(&advice))),
+        (!reasons.is_empty()).then_some(Block::List(reasons)),
+    );
+    [Some(Block::Title(title)), advice, reasons].into_iter().flatten().collect()
 }
 
 fn region_blocks(analysis: &Analysis, region: &Region) -> Vec<Block> {

@@ -3,17 +3,21 @@
 //! Messages pass from [`inbox`] through [`backend`] to the one [`worker`] thread, which owns the [`session`] and takes
 //! them in order. So an answer reflects every edit before it, and reading never waits for analysis.
 
+mod actions;
 mod annotations;
 mod backend;
 mod buffer;
+mod commands;
 mod document;
 mod hover;
 mod inbox;
+mod leave_out;
 mod outbox;
 mod protocol;
 mod session;
 mod settings;
 mod standard;
+mod status;
 mod values;
 mod worker;
 

@@ -13,6 +13,9 @@ pub struct AnnotationsParams {
     pub text_document: TextDocumentIdentifier,
     #[serde(default)]
     pub line_ranges: Vec<Lines>,
+    /// For a client that takes its findings from the diagnostics.
+    #[serde(default)]
+    pub skip_findings: bool,
 }
 
 #[derive(Serialize)]
@@ -28,8 +31,28 @@ pub struct Annotations {
 #[derive(Serialize)]
 pub struct Verdict {
     pub label: Option<String>,
+    pub score: Option<f32>,
+    pub check: Option<Check>,
+    pub findings: usize,
     pub text: String,
     pub detail: String,
+}
+
+/// Whether `tots classify` would exit with 0.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Check {
+    Pass,
+    Fail,
+}
+
+impl Check {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -45,6 +68,7 @@ pub struct Region {
     pub class: String,
     pub color: String,
     pub message: String,
+    pub words: Vec<Range>,
 }
 
 #[derive(Deserialize)]

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use crate::app::present::printable;
 use crate::engine::features::{Features, transformers};
 use crate::files::changes::{Method, Watcher};
-use crate::files::settings::{Choices, Workspace};
+use crate::files::settings::{Choices, Setup, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use tower_lsp_server::ls_types::{
     DidChangeTextDocumentParams, MessageType, PublishDiagnosticsParams, TextDocumentItem, Uri,
 };
 
-use super::document::{Document, Resolved, View};
+use super::document::{Depth, Document, Resolved, View};
 use super::outbox::{Notice, Outbox};
-use super::settings::{Settings, Terms, path_of};
+use super::settings::{Diagnostics, Settings, Terms, path_of};
 use super::standard;
 use super::worker::Worker;
 
@@ -97,7 +97,7 @@ impl Session {
     }
 
     /// Takes up a retrained model or an edited `tots.toml`.
-    fn reload_if_stale(&mut self) {
+    pub fn reload_if_stale(&mut self) {
         if self.workspace.refresh() {
             self.reload();
         }
@@ -119,6 +119,11 @@ impl Session {
         self.watcher.follow(self.workspace.dependencies_of(files));
     }
 
+    /// As an absolute path.
+    pub fn home(&self) -> &Path {
+        self.workspace.home()
+    }
+
     pub fn setup_for(&self, uri: Option<&Uri>) -> Resolved {
         resolve(&self.workspace, uri.and_then(path_of).as_deref())
     }
@@ -135,9 +140,13 @@ impl Session {
     fn tell_news(&mut self) {
         for (kind, text) in self.messages() {
             if self.told.insert(text.clone()) {
-                self.outbox.send(Notice::Message(kind, format!("tots: {}", printable(&text))));
+                self.tell(kind, &text);
             }
         }
+    }
+
+    pub fn tell(&self, kind: MessageType, text: &str) {
+        self.outbox.send(Notice::Message(kind, format!("tots: {}", printable(text))));
     }
 
     pub fn is_analysed(&self, uri: &Uri) -> bool {
@@ -145,11 +154,11 @@ impl Session {
     }
 
     /// Nothing for a document that is not open, or that is left out.
-    pub fn show<T>(&mut self, uri: &Uri, draw: impl FnOnce(&View) -> T) -> Option<T> {
+    pub fn show<T>(&mut self, uri: &Uri, depth: Depth, draw: impl FnOnce(&View) -> T) -> Option<T> {
         if !self.is_analysed(uri) {
             self.documents.iter_mut().filter(|(other, _)| *other != uri).for_each(|(_, other)| other.rest());
         }
-        self.documents.get_mut(uri)?.view(self.settings.max_regions).as_ref().map(draw)
+        self.documents.get_mut(uri)?.view(depth, self.settings.max_regions).as_ref().map(draw)
     }
 
     /// Does one piece of the work that nobody has asked for, and says whether there was any.
@@ -160,7 +169,12 @@ impl Session {
         };
         document.is_published = true;
         let (uri, version) = (uri.clone(), document.version);
-        let diagnostics = self.settings.diagnostics.then(|| self.show(&uri, standard::diagnostics)).flatten();
+        let is_wanted = match self.settings.diagnostics {
+            Diagnostics::None => false,
+            Diagnostics::Findings => document.setup().is_some_and(Setup::has_wish),
+            Diagnostics::All => true,
+        };
+        let diagnostics = is_wanted.then(|| self.show(&uri, Depth::Full, standard::diagnostics)).flatten();
         let was_marked =
             if diagnostics.is_some() { !self.marked.insert(uri.clone()) } else { self.marked.remove(&uri) };
         if diagnostics.is_some() || was_marked {

@@ -18,8 +18,31 @@ pub struct Settings {
     channels: Vec<String>,
     pub max_regions: usize,
     pub inlay_hints: bool,
-    pub diagnostics: bool,
+    pub diagnostics: Diagnostics,
     pub code_lens: bool,
+    pub advice_in_hover: bool,
+}
+
+/// Which regions are published as diagnostics.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Value")]
+pub enum Diagnostics {
+    None,
+    Findings,
+    All,
+}
+
+impl TryFrom<Value> for Diagnostics {
+    type Error = &'static str;
+
+    fn try_from(sent: Value) -> Result<Self, Self::Error> {
+        match sent {
+            Value::Bool(true) => Ok(Self::All),
+            Value::Bool(false) => Ok(Self::None),
+            _ if sent == "findings" => Ok(Self::Findings),
+            _ => Err("expected true, false or \"findings\""),
+        }
+    }
 }
 
 impl Default for Settings {
@@ -29,8 +52,9 @@ impl Default for Settings {
             channels: Vec::new(),
             max_regions: TOP_REGIONS,
             inlay_hints: true,
-            diagnostics: true,
+            diagnostics: Diagnostics::All,
             code_lens: true,
+            advice_in_hover: true,
         }
     }
 }
@@ -64,7 +88,10 @@ impl Settings {
 pub struct Terms {
     /// The first workspace folder, or else the working one.
     pub home: PathBuf,
+    /// The workspace folders, or else the working one.
+    pub roots: Vec<PathBuf>,
     pub encoding: Encoding,
+    pub shows_lenses: bool,
     pub hover_kind: MarkupKind,
     /// From the command line.
     model: Option<PathBuf>,
@@ -73,13 +100,22 @@ pub struct Terms {
 impl Terms {
     pub fn new(params: &InitializeParams, model: Option<PathBuf>) -> Self {
         #[expect(deprecated, reason = "older clients send only the root")]
-        let folder = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri).next();
+        let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri);
+        let mut roots: Vec<PathBuf> = folders.filter_map(path_of).collect();
+        let home = roots.first().cloned().unwrap_or_else(|| ".".into());
+        if roots.is_empty() {
+            // An editor is often started in the user's own folder, which is no project.
+            let is_project = |folder: &PathBuf| dirs::home_dir().is_none_or(|own| !own.starts_with(folder));
+            roots.extend(std::env::current_dir().ok().filter(is_project));
+        }
         let capabilities = &params.capabilities;
         let encodings = capabilities.general.as_ref().and_then(|general| general.position_encodings.as_deref());
         let hover = capabilities.text_document.as_ref().and_then(|document| document.hover.as_ref());
         let kinds = hover.and_then(|hover| hover.content_format.as_ref());
         Self {
-            home: folder.and_then(path_of).unwrap_or_else(|| ".".into()),
+            home,
+            roots,
+            shows_lenses: capabilities.text_document.as_ref().is_some_and(|document| document.code_lens.is_some()),
             encoding: Encoding::chosen_from(encodings.unwrap_or_default()),
             hover_kind: kinds
                 .map_or(MarkupKind::Markdown, |kinds| kinds.first().cloned().unwrap_or(MarkupKind::PlainText)),

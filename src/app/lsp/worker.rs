@@ -3,12 +3,16 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, Uri};
 
 use super::session::Session;
+
+/// Work that nobody has asked for waits this long after an edit, so that it never holds up the requests that follow one.
+const PAUSE: Duration = Duration::from_millis(40);
 
 /// It is given no session where its answer would be stale.
 type Request = Box<dyn FnOnce(Option<&mut Session>) + Send>;
@@ -62,12 +66,17 @@ impl Worker {
 }
 
 fn work(mut session: Session, jobs: &Receiver<Job>) {
-    let mut queue = VecDeque::new();
+    let (mut queue, mut pause_ends) = (VecDeque::new(), Instant::now());
     loop {
         queue.extend(jobs.try_iter());
+        if let Some(Job::Edit(_)) = queue.front() {
+            pause_ends = Instant::now() + PAUSE;
+        }
+        let pause = pause_ends.saturating_duration_since(Instant::now());
         // A panic stays within its job. The default hook has printed it to the client's log.
         let step = AssertUnwindSafe(|| match queue.pop_front() {
             Some(job) => run(job, &queue, &mut session),
+            None if !pause.is_zero() => queue.extend(jobs.recv_timeout(pause)),
             None if session.work_ahead() => {}
             None => queue.extend(jobs.recv()),
         });

@@ -1,6 +1,8 @@
 //! Which model and settings apply to a text. Every front end asks a [`Workspace`], so they all read `tots.toml` alike.
 
+pub mod amend;
 mod cache;
+mod draft;
 mod project;
 mod setup;
 mod workspace;

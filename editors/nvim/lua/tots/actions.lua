@@ -2,6 +2,7 @@
 local annotator = require("tots.annotator")
 local config = require("tots.config")
 local draw = require("tots.draw")
+local findings = require("tots.findings")
 local server = require("tots.server")
 
 local M = {}
@@ -21,7 +22,7 @@ end
 
 function M.verdict()
   ---@param annotations tots.Annotations
-  ask("tots/annotations", { lineRanges = {} }, function(annotations)
+  ask("tots/annotations", { lineRanges = {}, skipFindings = true }, function(annotations)
     local verdict = annotations.verdict
     vim.notify(("%s · %s\n%s\nColumns: %s"):format(verdict.text, annotations.model, verdict.detail, annotations.legend))
   end)
@@ -29,6 +30,7 @@ end
 
 function M.toggle()
   config.options.enabled = not config.options.enabled
+  server.send_settings()
   annotator.refresh()
 end
 
@@ -53,14 +55,12 @@ function M.next_region()
       return is_before(cursor, candidate)
     end) or stops[1]
     if not stop then
-      return vim.notify("tots: this text has no regions")
+      return vim.notify("tots: this text has no regions or findings")
     end
     vim.fn.setpos("''", vim.fn.getpos("."))
     vim.fn.cursor(stop[1], stop[2] + 1)
-    -- A message wider than the screen would ask for a key press.
     vim.cmd.redraw()
-    local fits = vim.fn.strchars(stop.message) <= vim.v.echospace
-    vim.notify(fits and stop.message or vim.fn.strcharpart(stop.message, 0, vim.v.echospace - 1) .. "…")
+    vim.notify(findings.fit_to_screen(stop.message))
   end)
 end
 

@@ -30,8 +30,9 @@ local function annotate(buffer, shown)
     return clear(buffer)
   end
   local tick = vim.b[buffer].changedtick
+  local params = { lineRanges = shown.line_ranges, skipFindings = true }
   ---@param annotations tots.Annotations?
-  server.request(buffer, "tots/annotations", { lineRanges = shown.line_ranges }, function(err, annotations, encoding)
+  server.request(buffer, "tots/annotations", params, function(err, annotations, encoding)
     if err or not vim.api.nvim_buf_is_loaded(buffer) then
       return
     elseif vim.b[buffer].changedtick ~= tick then

@@ -3,13 +3,13 @@ local M = {}
 ---@class tots.Options
 ---@field program? string The tots program: a name on PATH, or a path
 ---@field filetypes? string[]
----@field enabled? boolean Whether regions and values are drawn
+---@field enabled? boolean Whether findings, regions and values are shown
 ---@field model? string A bundled name or a path; overrides tots.toml
 ---@field channels? string[] Overrides tots.toml
 ---@field max_regions? integer
 
 -- As in the table of formats, src/files/formats.rs.
-local FILETYPES = { "text", "markdown", "mdx", "quarto", "rmd" }
+local FILETYPES = { "text", "markdown", "quarto", "rmd", "mdx", "rst", "asciidoc", "org", "tex", "plaintex", "html" }
 
 ---@type tots.Options
 local DEFAULTS = { program = "tots", filetypes = FILETYPES, enabled = true, max_regions = 3 }
@@ -49,9 +49,9 @@ function M.server_settings()
     model = M.options.model,
     channels = M.options.channels,
     maxRegions = M.options.max_regions,
-    -- The plugin draws these itself.
+    -- The plugin draws the rest itself.
+    diagnostics = M.options.enabled and "findings",
     inlayHints = false,
-    diagnostics = false,
     codeLens = false,
   }
 end

@@ -22,6 +22,15 @@ function M.setup(options)
   on({ "LspNotify", "LspAttach", "LspDetach" }, annotator.refresh)
   on({ "BufWinEnter", "TabEnter", "WinScrolled", "WinResized" }, annotator.refresh)
   on("User", annotator.refresh, "TotsRefresh")
+  on("CursorMoved", require("tots.findings").echo_at_cursor)
+  -- The server may have changed a tots.toml that is open.
+  on("User", function()
+    for _, buffer in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
+      if vim.fs.basename(buffer.name) == "tots.toml" then
+        vim.cmd.checktime(tostring(buffer.bufnr))
+      end
+    end
+  end, "TotsRefresh")
   local function recolour()
     highlights.reset()
     annotator.refresh()
@@ -33,7 +42,8 @@ function M.setup(options)
   server.restart()
 end
 
---- The current buffer's verdict and model, or "" where there is none. `%` is escaped, as 'statusline' needs.
+--- Whether the current buffer passes, or else its verdict; and its model. It is "" where there is none.
+--- `%` is escaped, as 'statusline' needs.
 ---@return string
 function M.statusline()
   return ((vim.b.tots_status or ""):gsub("%%", "%%%%"))

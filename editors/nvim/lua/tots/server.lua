@@ -1,8 +1,11 @@
 -- The running `tots lsp`. One serves every buffer, since it finds each file's tots.toml itself.
 local config = require("tots.config")
+local findings = require("tots.findings")
 local line_ends = require("tots.line_ends")
 
 local M = {}
+
+local START_MS = 5000
 
 ---@type integer?
 local client_id
@@ -33,7 +36,35 @@ local function is_name_taken(buffer)
   end)
 end
 
---- Starts the server if need be. A buffer that is no longer prose is detached.
+--- Starts the server unless it is running.
+---@param options vim.lsp.start.Opts
+local function start(options)
+  if vim.fn.executable(config.options.program) == 0 then
+    vim.notify_once(("tots: cannot run %s. See :checkhealth tots"):format(config.options.program), vim.log.levels.WARN)
+    return
+  end
+  options.reuse_client = function(client)
+    return client == M.client()
+  end
+  client_id = vim.lsp.start({
+    name = "tots",
+    cmd = { config.options.program, "lsp" },
+    init_options = config.server_settings(),
+    on_init = function(client)
+      line_ends.align(client)
+      findings.follow(client)
+    end,
+    -- The default of 150 ms would be most of the wait for fresh values.
+    flags = { debounce_text_changes = 10 },
+    handlers = {
+      ["tots/refresh"] = function()
+        vim.api.nvim_exec_autocmds("User", { pattern = "TotsRefresh", modeline = false })
+      end,
+    },
+  }, options)
+end
+
+--- A buffer that is no longer prose is detached.
 ---@param buffer integer
 function M.attach(buffer)
   if vim.bo[buffer].buftype ~= "" or not vim.list_contains(config.options.filetypes, vim.bo[buffer].filetype) then
@@ -42,31 +73,9 @@ function M.attach(buffer)
     end
     return
   end
-  if is_name_taken(buffer) then
-    return
+  if not is_name_taken(buffer) then
+    start({ bufnr = buffer })
   end
-  if vim.fn.executable(config.options.program) == 0 then
-    vim.notify_once(("tots: cannot run %s. See :checkhealth tots"):format(config.options.program), vim.log.levels.WARN)
-    return
-  end
-  client_id = vim.lsp.start({
-    name = "tots",
-    cmd = { config.options.program, "lsp" },
-    init_options = config.server_settings(),
-    on_init = line_ends.align,
-    -- The default of 150 ms would be most of the wait for fresh values.
-    flags = { debounce_text_changes = 10 },
-    handlers = {
-      ["tots/refresh"] = function()
-        vim.api.nvim_exec_autocmds("User", { pattern = "TotsRefresh", modeline = false })
-      end,
-    },
-  }, {
-    bufnr = buffer,
-    reuse_client = function(client)
-      return client == M.client()
-    end,
-  })
 end
 
 function M.restart()
@@ -106,6 +115,21 @@ function M.request(buffer, method, params, on_reply)
   client:request(method, params, function(err, result)
     on_reply(err, result ~= vim.NIL and result or nil, client.offset_encoding)
   end, buffer)
+end
+
+--- Runs one of the server's commands, even where no buffer holds prose.
+---@param command string
+---@param argument table
+---@param on_reply fun(err: lsp.ResponseError?, result: any)
+function M.execute(command, argument, on_reply)
+  start({ attach = false })
+  local client = M.client()
+  if not client or not vim.wait(START_MS, function()
+    return client.initialized == true
+  end) then
+    return on_reply({ code = 0, message = "the server is not running" })
+  end
+  client:request("workspace/executeCommand", { command = command, arguments = { argument } }, on_reply)
 end
 
 return M

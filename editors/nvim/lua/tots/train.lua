@@ -1,6 +1,7 @@
--- Runs `tots train`, shows its progress and result, and puts the model to use.
+-- Runs `tots train`, shows its progress and result, and offers to use the model.
 local actions = require("tots.actions")
 local config = require("tots.config")
+local server = require("tots.server")
 
 local M = {}
 
@@ -42,6 +43,50 @@ local function stderr_reader(warnings)
   end
 end
 
+--- In a window of its own, while the cursor stays in the text.
+---@param lines string[]
+local function show_report(lines)
+  local buffer = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, false, lines)
+  vim.bo[buffer].bufhidden, vim.bo[buffer].modifiable = "wipe", false
+  vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buffer })
+  vim.api.nvim_open_win(buffer, false, { split = "above", win = -1 })
+  vim.cmd.redraw()
+end
+
+---@param argument { uri: string?, model: string, want: string? }
+---@param classes string[]
+local function use_in_project(argument, classes)
+  server.execute("tots.useModel", argument, function(err, used)
+    if err then
+      return vim.notify("The project keeps its model. " .. err.message, vim.log.levels.ERROR)
+    end
+    actions.use_model(nil)
+    vim.notify(used.message)
+    if used.droppedWish and not argument.want then
+      vim.ui.select(classes, { prompt = "Which class should the project's texts be?" }, function(class)
+        if class then
+          use_in_project(vim.tbl_extend("force", argument, { want = class }), classes)
+        end
+      end)
+    end
+  end)
+end
+
+---@param argument { uri: string?, model: string, want: string? }
+---@param trained { summary: string, classes: string[] }
+local function offer(argument, trained)
+  local uses = { "Use it in this project (sets model in tots.toml)", "Try it until I quit" }
+  local prompt = ("Trained %s. %s"):format(vim.fs.basename(argument.model), trained.summary)
+  vim.ui.select(uses, { prompt = prompt }, function(use)
+    if use == uses[1] then
+      use_in_project(argument, trained.classes)
+    elseif use then
+      actions.use_model(argument.model)
+    end
+  end)
+end
+
 ---@param args string[] The model's path, then `NAME=FOLDER` for each class
 function M.run(args)
   local model = vim.fs.abspath(args[1] or ".")
@@ -50,14 +95,16 @@ function M.run(args)
     return vim.notify(USAGE, vim.log.levels.WARN)
   end
   local warnings = {}
+  local uri = server.is_attached(vim.api.nvim_get_current_buf()) and vim.uri_from_bufnr(0) or nil
   ---@param finished vim.SystemCompleted
   local function on_exit(finished)
     if finished.code ~= 0 or finished.signal ~= 0 then
       return vim.notify("Training failed. " .. table.concat(warnings, "\n"), vim.log.levels.ERROR)
     end
-    actions.use_model(model)
-    local summary = ("Now using %s. %s"):format(vim.fs.basename(model), vim.json.decode(finished.stdout).summary)
-    vim.notify(table.concat(vim.list_extend({ summary }, warnings), "\n"))
+    local rules = vim.system({ config.options.program, "rules", "-m", model }, { text = true }):wait()
+    local report = (rules.code == 0 and rules.stdout or rules.stderr) or ""
+    show_report(vim.list_extend(vim.split(report, "\n"), warnings))
+    offer({ uri = uri, model = model }, vim.json.decode(finished.stdout))
   end
   vim.system(command, { text = true, stderr = stderr_reader(warnings) }, vim.schedule_wrap(on_exit))
 end
