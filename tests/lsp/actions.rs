@@ -20,6 +20,11 @@ fn accept_heterogeneity(client: &mut Client, uri: &str) {
     client.request("workspace/executeCommand", actions[0]["command"].clone());
 }
 
+fn apply(client: &mut Client, uri: &str, action: &Value) {
+    let edits = items(&action["edit"]["changes"][uri]).iter().rev();
+    client.change(uri, edits.map(|edit| json!({"range": edit["range"], "text": edit["newText"]})).collect());
+}
+
 fn settings(scratch: &Scratch) -> String {
     fs::read_to_string(scratch.path("tots.toml")).unwrap()
 }
@@ -65,22 +70,32 @@ fn a_project_file_is_made_at_the_root_and_a_broken_one_is_left_alone() {
 #[test]
 fn leaving_a_passage_out_takes_away_just_that_finding() {
     let paragraph = format!("Tom ran home. {} Then he ate.", HARD.lines().next().unwrap());
-    let prose = format!("{paragraph}\n\n{EASY}\n{}\n", HARD.lines().last().unwrap());
+    let prose = format!("{paragraph}\n\n{EASY}\n{}\n", HARD.lines().next().unwrap());
     let page = format!("<p>{}</p>", prose.replace("\n\n", "</p>\n\n<p>"));
     for extension in ["md", "mdx", "rst", "adoc", "org", "tex", "html"] {
         let (name, written) = (format!("a.{extension}"), if extension == "html" { &page } else { &prose });
-        let (mut client, _scratch, uri) = open_in_project("want = 'elementary'", &name, written);
-        assert_eq!(client.annotations(&uri)["verdict"]["findings"], 3, "{name}");
+        let (mut client, _scratch, uri) = open_in_project(WANT, &name, written);
+        assert_eq!(client.annotations(&uri)["verdict"]["findings"], 2, "{name}");
         let action = actions_at(&mut client, &uri, position(0, 40)).pop().unwrap();
         let is_widened = ["rst", "org"].contains(&extension);
         assert_eq!(
             action["title"],
             if is_widened { "Leave this whole paragraph out" } else { "Leave this passage out" }
         );
-        let edits = items(&action["edit"]["changes"][&uri]).iter().rev();
-        client.change(&uri, edits.map(|edit| json!({"range": edit["range"], "text": edit["newText"]})).collect());
-        assert_eq!(client.annotations(&uri)["verdict"]["findings"], 2, "{name}");
+        apply(&mut client, &uri, &action);
+        assert_eq!(client.annotations(&uri)["verdict"]["findings"], 1, "{name}");
     }
+}
+
+#[test]
+fn a_selection_is_left_out_as_one() {
+    let (mut client, _scratch, uri) = open_in_project(WANT, "a.md", &format!("{HARD}\n{EASY}"));
+    let range = json!({"start": position(0, 9), "end": position(3, 0)});
+    let params = json!({"textDocument": {"uri": uri}, "range": range, "context": {"diagnostics": []}});
+    let action = items(&client.request("textDocument/codeAction", params)).last().unwrap().clone();
+    assert_eq!(action["title"], "Leave the selected passages out");
+    apply(&mut client, &uri, &action);
+    assert!(text(&client.annotations(&uri)["verdict"]["text"]).starts_with("pass · no findings"));
 }
 
 #[test]

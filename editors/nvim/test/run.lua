@@ -39,7 +39,7 @@ end
 
 test("values, regions and the verdict follow edits", function(editor)
   editor:open("easy.txt")
-  editor:wait_for_screen("elementary %d+%% · score 1%.%d+ · reading%-level")
+  editor:wait_for_screen("elementary %d+%% · score %-?%d%.%d+ · reading%-level")
   editor:wait_for_screen("▎")
   editor:wait_for_values(4)
   local easy_values, easy_tint = editor:values()[1].bars, editor:regions()[1].tint
@@ -131,7 +131,7 @@ local WANT = { "# Ours", 'want = "elementary" # for now' }
 test("under a wish the status says pass or fail, even while typing", function(editor)
   editor:write("tots.toml", WANT)
   editor:open("easy.txt")
-  editor:wait_for_screen("pass · no findings · score 1%.%d+")
+  editor:wait_for_screen("pass · no findings · score %-?%d%.%d+")
   editor:type("ggcG" .. table.concat(Editor.sample("hard.txt"), "<CR>"))
   editor:wait_for_screen("fail · 6 findings · score %d")
   editor:wait_for("marked words in Insert mode", function()

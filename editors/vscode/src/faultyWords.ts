@@ -1,14 +1,10 @@
 import * as vscode from "vscode";
-import { rangeOf, Tints } from "./tints";
+import { Tints, wordsOf, wordStyle } from "./tints";
 import type { FindingData } from "./protocol";
 
 /** Marks the words that put each finding there. The finding itself is a diagnostic, which VS Code draws. */
 export class FaultyWords implements vscode.Disposable {
-  private readonly tints = new Tints((color) => ({
-    light: { backgroundColor: `${color}33` },
-    dark: { backgroundColor: `${color}59` },
-    borderRadius: "2px",
-  }));
+  private readonly tints = new Tints(wordStyle);
   private readonly byDocument = new Map<string, FindingData[]>();
   private readonly listener = vscode.window.onDidChangeVisibleTextEditors((editors) => {
     for (const editor of editors) this.paint(editor);
@@ -33,9 +29,6 @@ export class FaultyWords implements vscode.Disposable {
 
   private paint(editor: vscode.TextEditor): void {
     const findings = this.byDocument.get(editor.document.uri.toString()) ?? [];
-    this.tints.paint(
-      editor,
-      findings.flatMap(({ color, words }) => words.map((word) => ({ color, range: rangeOf(word) }))),
-    );
+    this.tints.paint(editor, wordsOf(findings));
   }
 }

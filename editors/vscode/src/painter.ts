@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { layOutValues } from "./layout";
 import type { Annotations } from "./protocol";
-import { rangeOf, Tints } from "./tints";
+import { rangeOf, Tints, wordsOf, wordStyle } from "./tints";
 
 /** Draws annotations as decorations. */
 export class Painter implements vscode.Disposable {
@@ -11,6 +11,7 @@ export class Painter implements vscode.Disposable {
     overviewRulerColor: `${color}99`,
     overviewRulerLane: vscode.OverviewRulerLane.Right,
   }));
+  private readonly words = new Tints(wordStyle);
   private readonly values = vscode.window.createTextEditorDecorationType({
     after: { color: new vscode.ThemeColor("tots.values") },
   });
@@ -18,6 +19,7 @@ export class Painter implements vscode.Disposable {
   paint(editor: vscode.TextEditor, annotations: Annotations | null): void {
     const regions = (annotations?.regions ?? []).map(({ color, range }) => ({ color, range: rangeOf(range) }));
     this.tints.paint(editor, regions);
+    this.words.paint(editor, wordsOf(annotations?.regions ?? []));
     const notes = annotations ? layOutValues(editor, annotations) : [];
     editor.setDecorations(
       this.values,
@@ -31,6 +33,6 @@ export class Painter implements vscode.Disposable {
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.values, this.tints).dispose();
+    vscode.Disposable.from(this.values, this.tints, this.words).dispose();
   }
 }

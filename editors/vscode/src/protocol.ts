@@ -17,6 +17,7 @@ export interface Region {
   class: string;
   color: string;
   message: string;
+  words: Range[];
 }
 
 /** The `data` of a diagnostic. */

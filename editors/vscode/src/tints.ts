@@ -1,8 +1,23 @@
 import * as vscode from "vscode";
 import type { Range } from "vscode-languageclient";
+import type { FindingData } from "./protocol";
 
 export function rangeOf({ start, end }: Range): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
+}
+
+export function wordsOf(regions: FindingData[]): { color: string; range: vscode.Range }[] {
+  return regions.flatMap(({ color, words }) => words.map((word) => ({ color, range: rangeOf(word) })));
+}
+
+/** Bold too, since some themes paint over a background while a hover shows. */
+export function wordStyle(color: string): vscode.DecorationRenderOptions {
+  return {
+    light: { backgroundColor: `${color}33` },
+    dark: { backgroundColor: `${color}59` },
+    borderRadius: "2px",
+    fontWeight: "bold",
+  };
 }
 
 /** Stretches of text in the server's colours. */

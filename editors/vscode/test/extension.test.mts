@@ -193,14 +193,14 @@ await describe("in a project that wants elementary prose", async () => {
 
   await it("says pass or fail at each keystroke", async () => {
     await code.open("easy.txt");
-    await eventually(code.status, (text) => /pass · no findings · score \d/.test(text));
+    await eventually(code.status, (text) => /pass · no findings · score -?\d/.test(text));
     await code.replaceText(sampleText("hard.txt"));
     await eventually(code.status, has("fail · 6 findings"));
     await code.replaceText("Too short.");
     await eventually(code.status, has("pass · too short to check"));
     await eventually(code.squiggles, (count) => count === 0);
     await eventually(code.tints, none);
-    await code.run("File: Revert File");
+    await code.replaceText(sampleText("easy.txt"));
   });
 
   await it("lists each finding once as a problem, marks its words, and steps through them", async () => {

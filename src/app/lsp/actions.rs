@@ -23,7 +23,7 @@ pub fn actions(view: &View, uri: &Uri, range: Range) -> Vec<CodeActionOrCommand>
         let arguments = vec![json!({"uri": uri, "word": word})];
         CodeAction { command: Some(Command::new(title.clone(), ACCEPT_WORD.into(), Some(arguments))), ..fix(title) }
     });
-    accepting.chain(leaving_out(view, uri, region)).map(CodeActionOrCommand::CodeAction).collect()
+    accepting.chain(leaving_out(view, uri, region, &chosen)).map(CodeActionOrCommand::CodeAction).collect()
 }
 
 fn fix(title: String) -> CodeAction {
@@ -52,11 +52,19 @@ fn hard_words<'a>(region: &'a Region, chosen: &ops::Range<usize>) -> Vec<&'a str
     words
 }
 
-fn leaving_out(view: &View, uri: &Uri, region: &Region) -> Option<CodeAction> {
-    let analysis = view.analysis?;
-    let left_out = leave_out(view.buffer.text(), view.markup, analysis.model.unit(), &analysis.steps, &region.steps)?;
+/// A selection that reaches beyond the region takes every step that it touches with it.
+fn leaving_out(view: &View, uri: &Uri, region: &Region, chosen: &ops::Range<usize>) -> Option<CodeAction> {
+    let (steps, unit) = view.analysis.map(|analysis| (&analysis.steps, analysis.model.unit()))?;
+    let first = steps.partition_point(|step| step.end <= chosen.start).min(region.steps.start);
+    let gone = first..steps.partition_point(|step| step.start < chosen.end).max(region.steps.end);
+    let left_out = leave_out(view.buffer.text(), view.markup, unit, steps, &gone)?;
     let edits = left_out.edits.into_iter().map(|edit| TextEdit::new(view.buffer.range(&edit.span), edit.text));
     let edit = WorkspaceEdit::new(HashMap::from([(uri.clone(), edits.collect())]));
-    let title = if left_out.is_widened { "Leave this whole paragraph out" } else { "Leave this passage out" };
+    let title = match (gone == region.steps, left_out.is_widened) {
+        (true, false) => "Leave this passage out",
+        (true, true) => "Leave this whole paragraph out",
+        (false, false) => "Leave the selected passages out",
+        (false, true) => "Leave the selected paragraphs out",
+    };
     Some(CodeAction { edit: Some(edit), ..fix(title.into()) })
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::app::present::printable;
 use crate::engine::features::{Features, transformers};
@@ -19,6 +20,9 @@ use super::settings::{Diagnostics, Settings, Terms, path_of};
 use super::standard;
 use super::worker::Worker;
 
+const LEAST_PAUSE_MS: usize = 40;
+const LONGEST_PAUSE_MS: usize = 750;
+
 pub struct Session {
     pub terms: Terms,
     pub settings: Settings,
@@ -27,8 +31,8 @@ pub struct Session {
     workspace: Workspace,
     watcher: Watcher,
     documents: FxHashMap<Uri, Document>,
-    /// The documents in which the client shows diagnostics.
-    marked: FxHashSet<Uri>,
+    /// The documents in which the client shows diagnostics, with their number.
+    marked: FxHashMap<Uri, usize>,
     setting_problems: Vec<String>,
     /// The problems and warnings that the user has heard of, and that are not known to be mended.
     told: FxHashSet<String>,
@@ -49,7 +53,7 @@ impl Session {
             settings,
             choices,
             documents: FxHashMap::default(),
-            marked: FxHashSet::default(),
+            marked: FxHashMap::default(),
             setting_problems,
             told: FxHashSet::default(),
             is_embedding: false,
@@ -80,7 +84,7 @@ impl Session {
     pub fn close(&mut self, uri: Uri) {
         self.documents.remove(&uri);
         self.follow_dependencies();
-        if self.marked.remove(&uri) {
+        if self.marked.remove(&uri).is_some() {
             self.outbox.send(Notice::Diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None)));
         }
     }
@@ -161,6 +165,13 @@ impl Session {
         self.documents.get_mut(uri)?.view(depth, self.settings.max_regions).as_ref().map(draw)
     }
 
+    /// How long work that nobody has asked for waits, so that it holds up neither the requests that follow an edit nor
+    /// the next keystroke. The more diagnostics there are to send, the surer a pause it waits for.
+    pub fn pause_after_edit(&self, uri: &Uri) -> Duration {
+        let diagnostics = self.marked.get(uri).copied().unwrap_or_default();
+        Duration::from_millis((LEAST_PAUSE_MS + diagnostics).min(LONGEST_PAUSE_MS) as u64)
+    }
+
     /// Does one piece of the work that nobody has asked for, and says whether there was any.
     pub fn work_ahead(&mut self) -> bool {
         self.embed_next_batch();
@@ -175,9 +186,11 @@ impl Session {
             Diagnostics::All => true,
         };
         let diagnostics = is_wanted.then(|| self.show(&uri, Depth::Full, standard::diagnostics)).flatten();
-        let was_marked =
-            if diagnostics.is_some() { !self.marked.insert(uri.clone()) } else { self.marked.remove(&uri) };
-        if diagnostics.is_some() || was_marked {
+        let marked_before = match &diagnostics {
+            Some(diagnostics) => self.marked.insert(uri.clone(), diagnostics.len()),
+            None => self.marked.remove(&uri),
+        };
+        if diagnostics.is_some() || marked_before.is_some() {
             let params = PublishDiagnosticsParams::new(uri, diagnostics.unwrap_or_default(), Some(version));
             self.outbox.send(Notice::Diagnostics(params));
         }

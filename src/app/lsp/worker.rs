@@ -3,16 +3,13 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tokio::sync::oneshot;
 use tower_lsp_server::jsonrpc::{Error, Result};
 use tower_lsp_server::ls_types::{DidChangeTextDocumentParams, Uri};
 
 use super::session::Session;
-
-/// Work that nobody has asked for waits this long after an edit, so that it never holds up the requests that follow one.
-const PAUSE: Duration = Duration::from_millis(40);
 
 /// It is given no session where its answer would be stale.
 type Request = Box<dyn FnOnce(Option<&mut Session>) + Send>;
@@ -69,8 +66,8 @@ fn work(mut session: Session, jobs: &Receiver<Job>) {
     let (mut queue, mut pause_ends) = (VecDeque::new(), Instant::now());
     loop {
         queue.extend(jobs.try_iter());
-        if let Some(Job::Edit(_)) = queue.front() {
-            pause_ends = Instant::now() + PAUSE;
+        if let Some(Job::Edit(edit)) = queue.front() {
+            pause_ends = Instant::now() + session.pause_after_edit(&edit.text_document.uri);
         }
         let pause = pause_ends.saturating_duration_since(Instant::now());
         // A panic stays within its job. The default hook has printed it to the client's log.

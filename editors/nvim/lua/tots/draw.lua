@@ -30,6 +30,24 @@ function M.byte_column(buffer, position, encoding)
 end
 
 ---@param buffer integer
+---@param into integer A namespace
+---@param region { color: string, words: lsp.Range[] }
+---@param encoding string
+function M.words(buffer, into, region, encoding)
+  local _, _, group = highlights.for_region(region.color)
+  for _, word in ipairs(region.words) do
+    vim.api.nvim_buf_set_extmark(buffer, into, word.start.line, M.byte_column(buffer, word.start, encoding), {
+      end_row = word["end"].line,
+      end_col = M.byte_column(buffer, word["end"], encoding),
+      hl_group = group,
+      -- Above the region's tint.
+      priority = 6,
+      strict = false,
+    })
+  end
+end
+
+---@param buffer integer
 ---@param region tots.Region
 ---@param encoding string
 local function draw_region(buffer, region, encoding)
@@ -124,6 +142,7 @@ function M.annotations(buffer, annotations, encoding, view)
   M.clear(buffer)
   for _, region in ipairs(annotations.regions) do
     draw_region(buffer, region, encoding)
+    M.words(buffer, namespace, region, encoding)
   end
   draw_values(buffer, annotations, view)
 end

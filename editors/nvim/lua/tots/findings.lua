@@ -1,6 +1,5 @@
 -- Findings are diagnostics, which Neovim draws. This marks their words, and echoes the one under the cursor.
 local draw = require("tots.draw")
-local highlights = require("tots.highlights")
 
 local M = {}
 
@@ -13,22 +12,6 @@ local source
 ---@type string?
 local echoed
 
----@param buffer integer
----@param data { color: string, words: lsp.Range[] }
----@param encoding string
-local function mark_words(buffer, data, encoding)
-  local _, _, group = highlights.for_region(data.color)
-  for _, word in ipairs(data.words) do
-    local column = draw.byte_column(buffer, word.start, encoding)
-    vim.api.nvim_buf_set_extmark(buffer, words_namespace, word.start.line, column, {
-      end_row = word["end"].line,
-      end_col = draw.byte_column(buffer, word["end"], encoding),
-      hl_group = group,
-      strict = false,
-    })
-  end
-end
-
 -- As a handler of diagnostics, it shows and hides the words whenever Neovim does so with their findings.
 vim.diagnostic.handlers[HANDLER] = {
   show = function(namespace, buffer, diagnostics)
@@ -38,7 +21,7 @@ vim.diagnostic.handlers[HANDLER] = {
     for _, diagnostic in ipairs(diagnostics) do
       local data = diagnostic.user_data.lsp.data
       if data then
-        mark_words(buffer, data, source.encoding)
+        draw.words(buffer, words_namespace, data, source.encoding)
       end
     end
   end,

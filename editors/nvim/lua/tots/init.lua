@@ -22,7 +22,7 @@ function M.setup(options)
   on({ "LspNotify", "LspAttach", "LspDetach" }, annotator.refresh)
   on({ "BufWinEnter", "TabEnter", "WinScrolled", "WinResized" }, annotator.refresh)
   on("User", annotator.refresh, "TotsRefresh")
-  on("CursorMoved", require("tots.findings").echo_at_cursor)
+  on({ "CursorMoved", "DiagnosticChanged" }, require("tots.findings").echo_at_cursor)
   -- The server may have changed a tots.toml that is open.
   on("User", function()
     for _, buffer in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do

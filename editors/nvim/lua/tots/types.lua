@@ -15,6 +15,7 @@
 ---@field class string
 ---@field color string
 ---@field message string
+---@field words lsp.Range[]
 
 ---@class tots.Annotations
 ---@field version integer

@@ -1,12 +1,15 @@
 //! In Markdown a comment in the wrong place turns a line into raw HTML, or breaks a link or a list.
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeStream};
+
+const COMMENT: &str = "<!-- tots -->";
 
 /// What a reader would be shown, apart from spaces and these `comments`.
 pub fn outline(text: &str, comments: [&str; 2]) -> String {
     let options = Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS;
-    let bare =
-        |text: &str| -> String { text.replace(comments[0], "").replace(comments[1], "").split_whitespace().collect() };
+    // The parser does not know the comments of MDX.
+    let text = text.replace(comments[0], COMMENT).replace(comments[1], COMMENT);
+    let bare = |text: &str| -> String { text.replace(COMMENT, "").split_whitespace().collect() };
     let shown = |event: Event| match event {
         Event::Start(Tag::HtmlBlock) | Event::End(TagEnd::HtmlBlock) | Event::SoftBreak => String::new(),
         Event::Text(text) => bare(&text),
@@ -20,5 +23,5 @@ pub fn outline(text: &str, comments: [&str; 2]) -> String {
         }
         other => format!("{other:?}"),
     };
-    pulldown_cmark::TextMergeStream::new(Parser::new_ext(text, options)).map(shown).collect()
+    TextMergeStream::new(Parser::new_ext(&text, options)).map(shown).collect()
 }

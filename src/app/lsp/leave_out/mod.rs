@@ -30,11 +30,13 @@ pub fn leave_out(text: &str, markup: Markup, unit: Unit, steps: &[Step], chosen:
     let (first, last) = (steps.get(chosen.start)?.block, steps.get(chosen.end.checked_sub(1)?)?.block);
     let blocks = steps.partition_point(|step| step.block < first)..steps.partition_point(|step| step.block <= last);
     let outline = matches!(markup, Markup::Markdown | Markup::Mdx).then(|| markdown::outline(text, [off, on]));
+    let prose = Prose::new(text, markup);
     let attempt = |gone: &Range<usize>| {
+        let kept = letters(&prose, steps[..gone.start].iter().chain(&steps[gone.end..]).copied());
         let is_sound = |edits: &[Edit; 2]| {
             let edited = applied(text, edits);
-            let kept = steps[..gone.start].iter().chain(&steps[gone.end..]).map(|step| &text[step.start..step.end]);
-            Prose::new(&edited, markup).steps(unit).map(|step| &edited[step.start..step.end]).eq(kept)
+            let left = Prose::new(&edited, markup);
+            letters(&left, left.steps(unit)) == kept
                 && outline.as_ref().is_none_or(|outline| *outline == markdown::outline(&edited, [off, on]))
         };
         let passage = Passage::new(text, steps, gone, *gone == blocks);
@@ -42,6 +44,15 @@ pub fn leave_out(text: &str, markup: Markup, unit: Unit, steps: &[Step], chosen:
         Some(LeftOut { edits, is_widened: gone != chosen })
     };
     attempt(chosen).or_else(|| attempt(&blocks))
+}
+
+/// Where a sentence ends may turn on how the text's other lines are wrapped, so only the words are compared.
+fn letters(prose: &Prose, steps: impl Iterator<Item = Step>) -> String {
+    let mut letters = String::new();
+    for step in steps {
+        letters.extend(prose.text_of(&step).chars().filter(|c| c.is_alphanumeric()));
+    }
+    letters
 }
 
 fn applied(text: &str, [first, second]: &[Edit; 2]) -> String {
