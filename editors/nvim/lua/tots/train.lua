@@ -62,14 +62,14 @@ local function use_in_project(argument, classes)
       return vim.notify("The project keeps its model. " .. err.message, vim.log.levels.ERROR)
     end
     actions.use_model(nil)
-    vim.notify(used.message)
-    if used.droppedWish and not argument.want then
-      vim.ui.select(classes, { prompt = "Which class should the project's texts be?" }, function(class)
-        if class then
-          use_in_project(vim.tbl_extend("force", argument, { want = class }), classes)
-        end
-      end)
+    if not used.droppedWish or argument.want then
+      return vim.notify(used.message)
     end
+    vim.ui.select(classes, { prompt = used.message .. " Which class should its texts be?" }, function(class)
+      if class then
+        use_in_project(vim.tbl_extend("force", argument, { want = class }), classes)
+      end
+    end)
   end)
 end
 
