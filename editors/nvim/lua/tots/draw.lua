@@ -42,6 +42,9 @@ function M.words(buffer, into, region, encoding)
       hl_group = group,
       -- Above the region's tint.
       priority = 6,
+      -- A word that is deleted takes its mark with it.
+      invalidate = true,
+      undo_restore = false,
       strict = false,
     })
   end
