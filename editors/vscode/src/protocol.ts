@@ -17,15 +17,27 @@ export interface Region {
   class: string;
   color: string;
   message: string;
+  words: Range[];
+}
+
+/** The `data` of a diagnostic. */
+export interface FindingData {
+  color: string;
+  words: Range[];
 }
 
 export interface Annotations {
   version: number;
   model: string;
-  verdict: { label: string | null; text: string; detail: string };
+  verdict: { label: string | null; check: "pass" | "fail" | null; findings: number; text: string; detail: string };
   legend: string;
   lines: LineValues[];
   regions: Region[];
+}
+
+export interface ModelInUse {
+  message: string;
+  droppedWish: boolean;
 }
 
 export interface Choices {

@@ -2,22 +2,26 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::app::present::printable;
 use crate::engine::features::{Features, transformers};
 use crate::files::changes::{Method, Watcher};
-use crate::files::settings::{Choices, Workspace};
+use crate::files::settings::{Choices, Setup, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use tower_lsp_server::ls_types::{
     DidChangeTextDocumentParams, MessageType, PublishDiagnosticsParams, TextDocumentItem, Uri,
 };
 
-use super::document::{Document, Resolved, View};
+use super::document::{Depth, Document, Resolved, View};
 use super::outbox::{Notice, Outbox};
-use super::settings::{Settings, Terms, path_of};
+use super::settings::{Diagnostics, Settings, Terms, path_of};
 use super::standard;
 use super::worker::Worker;
+
+const LEAST_PAUSE_MS: usize = 40;
+const LONGEST_PAUSE_MS: usize = 750;
 
 pub struct Session {
     pub terms: Terms,
@@ -27,8 +31,8 @@ pub struct Session {
     workspace: Workspace,
     watcher: Watcher,
     documents: FxHashMap<Uri, Document>,
-    /// The documents in which the client shows diagnostics.
-    marked: FxHashSet<Uri>,
+    /// The documents in which the client shows diagnostics, with their number.
+    marked: FxHashMap<Uri, usize>,
     setting_problems: Vec<String>,
     /// The problems and warnings that the user has heard of, and that are not known to be mended.
     told: FxHashSet<String>,
@@ -49,7 +53,7 @@ impl Session {
             settings,
             choices,
             documents: FxHashMap::default(),
-            marked: FxHashSet::default(),
+            marked: FxHashMap::default(),
             setting_problems,
             told: FxHashSet::default(),
             is_embedding: false,
@@ -80,7 +84,7 @@ impl Session {
     pub fn close(&mut self, uri: Uri) {
         self.documents.remove(&uri);
         self.follow_dependencies();
-        if self.marked.remove(&uri) {
+        if self.marked.remove(&uri).is_some() {
             self.outbox.send(Notice::Diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None)));
         }
     }
@@ -97,7 +101,7 @@ impl Session {
     }
 
     /// Takes up a retrained model or an edited `tots.toml`.
-    fn reload_if_stale(&mut self) {
+    pub fn reload_if_stale(&mut self) {
         if self.workspace.refresh() {
             self.reload();
         }
@@ -119,6 +123,11 @@ impl Session {
         self.watcher.follow(self.workspace.dependencies_of(files));
     }
 
+    /// As an absolute path.
+    pub fn home(&self) -> &Path {
+        self.workspace.home()
+    }
+
     pub fn setup_for(&self, uri: Option<&Uri>) -> Resolved {
         resolve(&self.workspace, uri.and_then(path_of).as_deref())
     }
@@ -135,9 +144,13 @@ impl Session {
     fn tell_news(&mut self) {
         for (kind, text) in self.messages() {
             if self.told.insert(text.clone()) {
-                self.outbox.send(Notice::Message(kind, format!("tots: {}", printable(&text))));
+                self.tell(kind, &text);
             }
         }
+    }
+
+    pub fn tell(&self, kind: MessageType, text: &str) {
+        self.outbox.send(Notice::Message(kind, format!("tots: {}", printable(text))));
     }
 
     pub fn is_analysed(&self, uri: &Uri) -> bool {
@@ -145,11 +158,18 @@ impl Session {
     }
 
     /// Nothing for a document that is not open, or that is left out.
-    pub fn show<T>(&mut self, uri: &Uri, draw: impl FnOnce(&View) -> T) -> Option<T> {
+    pub fn show<T>(&mut self, uri: &Uri, depth: Depth, draw: impl FnOnce(&View) -> T) -> Option<T> {
         if !self.is_analysed(uri) {
             self.documents.iter_mut().filter(|(other, _)| *other != uri).for_each(|(_, other)| other.rest());
         }
-        self.documents.get_mut(uri)?.view(self.settings.max_regions).as_ref().map(draw)
+        self.documents.get_mut(uri)?.view(depth, self.settings.max_regions).as_ref().map(draw)
+    }
+
+    /// How long work that nobody has asked for waits, so that it holds up neither the requests that follow an edit nor
+    /// the next keystroke. The more diagnostics there are to send, the surer a pause it waits for.
+    pub fn pause_after_edit(&self, uri: &Uri) -> Duration {
+        let diagnostics = self.marked.get(uri).copied().unwrap_or_default();
+        Duration::from_millis((LEAST_PAUSE_MS + diagnostics).min(LONGEST_PAUSE_MS) as u64)
     }
 
     /// Does one piece of the work that nobody has asked for, and says whether there was any.
@@ -160,10 +180,17 @@ impl Session {
         };
         document.is_published = true;
         let (uri, version) = (uri.clone(), document.version);
-        let diagnostics = self.settings.diagnostics.then(|| self.show(&uri, standard::diagnostics)).flatten();
-        let was_marked =
-            if diagnostics.is_some() { !self.marked.insert(uri.clone()) } else { self.marked.remove(&uri) };
-        if diagnostics.is_some() || was_marked {
+        let is_wanted = match self.settings.diagnostics {
+            Diagnostics::None => false,
+            Diagnostics::Findings => document.setup().is_some_and(Setup::has_wish),
+            Diagnostics::All => true,
+        };
+        let diagnostics = is_wanted.then(|| self.show(&uri, Depth::Full, standard::diagnostics)).flatten();
+        let marked_before = match &diagnostics {
+            Some(diagnostics) => self.marked.insert(uri.clone(), diagnostics.len()),
+            None => self.marked.remove(&uri),
+        };
+        if diagnostics.is_some() || marked_before.is_some() {
             let params = PublishDiagnosticsParams::new(uri, diagnostics.unwrap_or_default(), Some(version));
             self.outbox.send(Notice::Diagnostics(params));
         }

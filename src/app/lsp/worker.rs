@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Instant;
 
 use tokio::sync::oneshot;
 use tower_lsp_server::jsonrpc::{Error, Result};
@@ -62,12 +63,17 @@ impl Worker {
 }
 
 fn work(mut session: Session, jobs: &Receiver<Job>) {
-    let mut queue = VecDeque::new();
+    let (mut queue, mut pause_ends) = (VecDeque::new(), Instant::now());
     loop {
         queue.extend(jobs.try_iter());
+        if let Some(Job::Edit(edit)) = queue.front() {
+            pause_ends = Instant::now() + session.pause_after_edit(&edit.text_document.uri);
+        }
+        let pause = pause_ends.saturating_duration_since(Instant::now());
         // A panic stays within its job. The default hook has printed it to the client's log.
         let step = AssertUnwindSafe(|| match queue.pop_front() {
             Some(job) => run(job, &queue, &mut session),
+            None if !pause.is_zero() => queue.extend(jobs.recv_timeout(pause)),
             None if session.work_ahead() => {}
             None => queue.extend(jobs.recv()),
         });
