@@ -1,7 +1,7 @@
 //! Times `tots lsp` over stdio, from an edit to fresh hints for the lines in view, and reads its memory.
 //!
 //! `TOTS_BIN` names another build of tots, `TOTS_MODEL` another model, and `TOTS_TEXT` a file of prose to edit in place
-//! of the made-up one.
+//! of the made-up one. `TOTS_PROJECT` names a folder whose `tots.toml` applies, for a run with findings.
 
 #[path = "../tests/lsp/client.rs"]
 mod client;
@@ -90,7 +90,9 @@ fn excerpt(prose: &str, skipped: usize, count: usize) -> String {
 
 fn start() -> Client {
     let program = env::var_os("TOTS_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_tots").into());
-    let mut client = Client::spawn(Command::new(program));
+    let mut command = Command::new(program);
+    command.current_dir(env::var_os("TOTS_PROJECT").unwrap_or_else(|| ".".into()));
+    let mut client = Client::spawn(command);
     client.initialize(json!({"initializationOptions": {"model": env::var("TOTS_MODEL").ok()}}));
     client
 }

@@ -104,3 +104,8 @@ pub fn require_wish_kept(setup: &Setup) -> Result<()> {
         None => Ok(()),
     }
 }
+
+/// What is said of a text with enough prose and no label.
+pub fn unchecked_text(reason: &str) -> String {
+    format!("cannot be checked ({reason}); if that is expected, exclude it in tots.toml")
+}

@@ -11,5 +11,5 @@ pub mod ignore_file;
 pub mod labels;
 mod lexicon_file;
 mod model_file;
-mod replace;
+pub mod replace;
 pub mod settings;

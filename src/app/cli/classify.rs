@@ -93,7 +93,7 @@ impl Check<'_> {
         require_wish_kept(setup)?;
         let detail = if self.format == Format::Jsonl { Detail::Words } else { Detail::Verdict };
         let analysis = setup.analyse(document, detail)?;
-        let baseline = self.baselines.take(document, &analysis, setup)?;
+        let baseline = self.baselines.take(document, &analysis, setup);
         let status = self.gate.judge(document, &analysis, setup, baseline.as_ref());
         let mut printed =
             Printed { status, warnings: self.columns.warnings(document), ..self.verdict(document, &analysis).into() };

@@ -12,6 +12,7 @@ use super::status::{outcome, reason, verdict};
 use super::values::Values;
 use crate::app::present::printable;
 use crate::app::wish::Outcome;
+use crate::app::wish::unchecked_text;
 
 /// A client that has no code lens gets the outcome of the check as a hint on the first line.
 pub fn inlay_hints(view: &View, range: Range, shows_lenses: bool) -> Vec<InlayHint> {
@@ -59,7 +60,7 @@ pub fn diagnostics(view: &View) -> Vec<Diagnostic> {
         let first = view.analysis.and_then(|analysis| analysis.steps.first());
         let range = first.map(|step| view.buffer.range(&(step.start..step.end))).unwrap_or_default();
         let reason = reason(view).unwrap_or_default();
-        let message = format!("cannot be checked ({reason}); if that is expected, exclude it in tots.toml");
+        let message = unchecked_text(&reason);
         return vec![diagnostic(range, printable(&message).into())];
     }
     let mut regions = regions(view);

@@ -27,13 +27,13 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use crate::files::changes::Method;
-use crate::files::settings::Choices;
 use anyhow::{Context, Result, bail};
 use clap::error::{ContextKind, ContextValue};
 
 use crate::app::args::{Format, Reading, Shared};
 use crate::app::output::note;
 use crate::app::status::Status;
+use crate::app::wish::Wanting;
 use app::{App, Request};
 use corpus::Library;
 use review::{Notebook, Paths, Review};
@@ -50,9 +50,8 @@ pub struct Args {
     /// Text files, folders, tables of texts (.csv, .tsv, .jsonl, .xlsx, .ods), or - for standard input
     #[arg(value_name = "INPUT", default_value = ".")]
     paths: Vec<PathBuf>,
-    /// Mark only what pulls away from these classes
-    #[arg(long, value_delimiter = ',', value_name = "LABEL")]
-    expect: Vec<String>,
+    #[command(flatten)]
+    wanting: Wanting,
     /// Where labels are read and written [default: INPUT.labels.csv]
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
@@ -76,7 +75,7 @@ pub fn run(args: &Args, shared: &Shared, program: &clap::Command) -> Result<Stat
             or `tots explain INPUT` for their reasons"
         );
     }
-    let workspace = shared.workspace(Choices { want: args.expect.clone(), ..Choices::default() })?;
+    let workspace = shared.workspace(args.wanting.choices())?;
     let (sender, events) = channel();
     let waker = Waker::new(sender.clone());
     let method = if args.poll { Method::Poll(POLL_INTERVAL) } else { Method::Events };

@@ -6,8 +6,6 @@ use crate::engine::features::Builtin;
 use crate::engine::model::Form;
 use crate::engine::text::Unit;
 
-const NAMED_WORDS: usize = 6;
-
 impl Analysis {
     /// "split this sentence (38 words; elementary is usually 9–17), and use plainer words for “ubiquitous”". Nothing
     /// where nothing is wanted. It needs [`Detail::Full`](super::Detail::Full).
@@ -25,9 +23,7 @@ impl Analysis {
                     words.push(mark.word.clone());
                 }
             }
-            let more = words.len().checked_sub(NAMED_WORDS).filter(|&more| more > 0);
-            let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
-            (!words.is_empty()).then(|| format!("{verb} {}{more}", quoted(&words[..words.len().min(NAMED_WORDS)])))
+            (!words.is_empty()).then(|| format!("{verb} {}", quoted(&words)))
         });
         let steps: Vec<String> = self.resizing(region).into_iter().chain(words).collect();
         Some(if steps.is_empty() { self.rewriting(region) } else { steps.join(", and ") })

@@ -16,6 +16,8 @@ use crate::engine::numeric::{add_scaled, argmax, mean};
 
 /// The model is applied to what is left of the text at most this often.
 const MOST_TRIALS: usize = 7;
+/// A shorter step, such as a link in a list, leaves a writer nothing to mend, so the others that pull come first.
+const MENDABLE_WORDS: u32 = 4;
 const LEAST_STRENGTH: f32 = 1e-3;
 
 /// A text that the model can be applied to again.
@@ -52,6 +54,7 @@ pub(super) fn find(analysis: &Analysis, goal: &Goal, text: &mut Rereading) -> Ve
             });
         }
     }
+    findings.iter_mut().for_each(|finding| finding.is_clear = true);
     findings.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     if !goal.is_met(&analysis.decision) {
         let weakest = findings.last().map_or(f32::MAX, |last| last.strength);
@@ -69,7 +72,7 @@ fn further(analysis: &Analysis, goal: &Goal, text: &mut Rereading, is_marked: &[
     let whole = if goal.shortfall(&left.points()) > 0.0 { left.points() } else { analysis.log_odds.clone() };
     let Some(contest) = goal.contest(&whole) else { return Vec::new() };
     let excess = goal.excess(&whole);
-    let suspects = suspects(analysis, &excess, contest, is_marked);
+    let suspects = suspects(analysis, &excess, contest, is_marked, &text.measured.step_words);
 
     // The steps' evidence gives a first count, which is exact for levels. Words and tests need the model to confirm it.
     let mut expected = 0;
@@ -95,7 +98,13 @@ fn further(analysis: &Analysis, goal: &Goal, text: &mut Rereading, is_marked: &[
 }
 
 /// All the unmarked steps, alone or in whole matches, with no overlap. Those that pull hardest come first.
-fn suspects(analysis: &Analysis, excess: impl Fn(&[f32]) -> f32, contest: Contest, is_marked: &[bool]) -> Vec<Suspect> {
+fn suspects(
+    analysis: &Analysis,
+    excess: impl Fn(&[f32]) -> f32,
+    contest: Contest,
+    is_marked: &[bool],
+    step_words: &[u32],
+) -> Vec<Suspect> {
     let Contest { class, against } = contest;
     let mut points = Vec::new();
     let mut pull = |step: usize| {
@@ -113,7 +122,11 @@ fn suspects(analysis: &Analysis, excess: impl Fn(&[f32]) -> f32, contest: Contes
     });
     let singles = pulls.iter().enumerate().map(|(step, &pull)| Suspect { steps: step..step + 1, pull, matched: None });
     let mut suspects: Vec<_> = matches.chain(singles).collect();
-    suspects.sort_by(|a, b| b.pull.total_cmp(&a.pull));
+    let worth = |suspect: &Suspect| {
+        let words: u32 = step_words[suspect.steps.clone()].iter().sum();
+        if suspect.pull > 0.0 && words < MENDABLE_WORDS { suspect.pull / 100.0 } else { suspect.pull }
+    };
+    suspects.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let (mut is_taken, mut apart) = (is_marked.to_vec(), Vec::new());
     for suspect in suspects {
         if !is_taken[suspect.steps.clone()].contains(&true) {

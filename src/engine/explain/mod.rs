@@ -127,6 +127,8 @@ pub struct Region {
     pub is_high: bool,
     /// Its pattern's points, over its rank among that pattern's matches. For a finding, how far outside it is.
     pub strength: f32,
+    /// Whether it is a finding by itself, and not only one of those that would bring its text to a pass.
+    pub is_clear: bool,
     /// The words that put it there. Empty with [`Detail::Verdict`].
     pub words: Vec<Mark>,
     /// Only with [`Detail::Full`].

@@ -221,6 +221,7 @@ pub(super) fn region(
         shapelet: pattern + 1,
         is_high,
         strength: 0.0,
+        is_clear: false,
         words: Vec::new(),
         attribution: Attribution::default(),
     }

@@ -226,7 +226,7 @@ builtin_channels! {
             "Mean rarity of the words in books, on the same scale";
         RarestWord "rarest_word" "rarest" Score "rarest word" ["no unusual word", "an unusual word"]
             "Rarity of the rarest word: the mean of its two rarities";
-        DifficultWords "difficult_words" "diffclt" Count "difficult words" ["few difficult words in a {step}", "many difficult words in a {step}"]
+        DifficultWords "difficult_words" "obscure" Count "difficult words" ["few difficult words in a {step}", "many difficult words in a {step}"]
             "Words that are both hard and seldom spoken: under ten uses in a million words";
         Abstractness "abstractness" "abstract" Score "abstractness" ["homely words", "abstract or technical words"]
             "How far the words' meanings lie from those that children know: below 0 for “bread”, and above it for “implicit”";

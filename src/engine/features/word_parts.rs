@@ -21,7 +21,8 @@ impl<'a> Occurrence<'a> {
 
     /// Whether it is a hard word, which the user could accept as familiar.
     pub fn is_hard(self) -> bool {
-        self.word.is_hard && !self.word.is_name(self.case, self.is_first)
+        // A letter or two is a label or a scrap, and has no plainer word.
+        self.word.is_hard && self.word.letters > 2 && !self.word.is_name(self.case, self.is_first)
     }
 
     /// About how far it moves a channel up, or else down, in a step of so many `words`. A familiar word is never a

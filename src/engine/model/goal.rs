@@ -70,7 +70,7 @@ pub(crate) struct Goal<'a> {
     unwanted: Vec<usize>,
 }
 
-/// An acceptable class, with those of its scores that are acceptable.
+/// An acceptable class, with those of its positions on the scale that are acceptable.
 struct Target {
     class: usize,
     scores: [f32; 2],
@@ -97,11 +97,8 @@ impl<'a> Goal<'a> {
         let (wanted, unwanted): (Vec<_>, _) = all.partition(|class| classes.is_empty() || classes.contains(class));
         let target = |class: usize| {
             let Some(grades) = &model.grades else { return Some(Target { class, scores: [0.0; 2] }) };
-            let ([low, high], [least, most]) = (grades.band(class), grades.limits.unwrap_or([f32::MIN, f32::MAX]));
-            // No score lies beyond the limits, so an end out there holds nothing back.
-            let low = range.min.filter(|&min| min > least).map_or(low, |min| min.max(low));
-            let high = range.max.filter(|&max| max < most).map_or(high, |max| max.min(high));
-            (low.max(least) <= high.min(most)).then_some(Target { class, scores: [low, high] })
+            let ([low, high], [from, to]) = (grades.band(class), grades.positions(range.min, range.max)?);
+            (low.max(from) <= high.min(to)).then_some(Target { class, scores: [low.max(from), high.min(to)] })
         };
         Self { model, range, targets: wanted.into_iter().filter_map(target).collect(), unwanted }
     }

@@ -22,17 +22,42 @@ pub struct Grades {
 }
 
 impl Grades {
-    /// From each class's points, before any limit.
+    /// From each class's points. It is the score, except beyond the ends of the scale.
     pub(crate) fn position(&self, points: &[f32]) -> f32 {
         self.cuts[0] + (points[self.order[1]] - points[self.order[0]]) / self.sharpness
     }
 
-    pub(crate) fn score(&self, points: &[f32]) -> f32 {
-        let [low, high] = self.limits.unwrap_or([f32::MIN, f32::MAX]);
-        self.position(points).clamp(low, high)
+    /// The places of the first class and the last.
+    fn ends(&self) -> [f32; 2] {
+        [self.cuts[0].min(1.0), self.cuts[self.cuts.len() - 1].max(self.order.len() as f32)]
     }
 
-    /// Each class's points at a score.
+    /// Beyond the first grade and the last the scale closes up, so that it stays above 0 and still shows progress.
+    pub(crate) fn score(&self, points: &[f32]) -> f32 {
+        match (self.position(points), self.limits, self.ends()) {
+            (position, Some([low, high]), _) => position.clamp(low, high),
+            (position, None, [low, _]) if position < low => low + (position - low).exp_m1(),
+            (position, None, [_, high]) if position > high => high + (position - high).ln_1p(),
+            (position, ..) => position,
+        }
+    }
+
+    /// The positions whose scores are in a range; nothing where no score is.
+    pub(crate) fn positions(&self, min: Option<f32>, max: Option<f32>) -> Option<[f32; 2]> {
+        let [low, high] = self.ends();
+        let [least, most] = self.limits.unwrap_or([low - 1.0, f32::MAX]);
+        let position = |score: f32| match self.limits {
+            None if score < low => low + (score - low).ln_1p(),
+            None if score > high => high + (score - high).exp_m1(),
+            _ => score,
+        };
+        let (min, max) = (min.unwrap_or(least), max.unwrap_or(most));
+        let from = if min > least { position(min) } else { f32::NEG_INFINITY };
+        let to = if max < most { position(max) } else { f32::INFINITY };
+        (min <= most && max >= least && from < f32::INFINITY && to > f32::NEG_INFINITY).then_some([from, to])
+    }
+
+    /// Each class's points at a position.
     pub(crate) fn points_at(&self, score: f32) -> Vec<f32> {
         let mut points = vec![0.0; self.order.len()];
         for (pair, cut) in self.order.windows(2).zip(&self.cuts) {
@@ -115,7 +140,11 @@ mod tests {
         let grades = Grades { order: vec![1, 2, 0], cuts: vec![1.5, 2.25], sharpness: 3.0, spread: 0.8, limits: None };
         for (score, class) in [(-1.0, 1), (1.4, 1), (1.6, 2), (2.2, 2), (2.3, 0), (9.0, 0)] {
             let points = grades.points_at(score);
-            assert!((grades.score(&points) - score).abs() < 1e-5);
+            assert!((grades.position(&points) - score).abs() < 1e-5);
+            let shown = grades.score(&points);
+            assert!(
+                (0.0..5.0).contains(&shown) && (grades.positions(Some(shown), None).unwrap()[0] - score).abs() < 1e-4
+            );
             assert_eq!((argmax(points), grades.class_at(score)), (class, class));
         }
         assert_eq!([grades.text(1.234), Grades { spread: 15.0, ..grades }.text(61.26)], ["1.23", "61.3"]);

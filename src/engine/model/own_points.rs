@@ -8,7 +8,7 @@ use crate::engine::numeric::add_scaled;
 use crate::engine::series::Series;
 
 /// A step of this many words has its levels count by half. Two rare words make a short step's shares extreme.
-const HALF_WEIGHT_WORDS: f32 = 3.0;
+const HALF_WEIGHT_WORDS: f32 = 2.0;
 
 impl Model {
     /// Steps × classes, from the scorecard's levels and themes. `courses` are the text's, as [`Model::find`] gives them.

@@ -1,7 +1,6 @@
 //! The changes that tots makes to a project's `tots.toml` when it is asked to.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use toml::de::{DeTable, DeValue};
@@ -10,6 +9,7 @@ use super::draft::{Draft, Entry, quoted, quoted_names};
 use super::project::{FILE_NAME, Project};
 use crate::engine::model::{ScoreRange, bundled};
 use crate::files::model_file;
+use crate::files::replace::replace;
 use crate::{Error, Model, Result};
 
 /// The `tots.toml` of the texts in `folder`, or where there is none, the place for one: the innermost of `roots` that
@@ -139,10 +139,5 @@ fn amend(file: &Path, change: impl FnOnce(&DeTable, &mut Draft)) -> Result<()> {
             "tots cannot make this change as the file is laid out; edit it by hand",
         ));
     }
-    let written = if exists {
-        fs::write(file, &amended)
-    } else {
-        File::create_new(file).and_then(|mut new| new.write_all(amended.as_bytes()))
-    };
-    written.map_err(|cause| Error::io(file, cause))
+    replace(file, amended.as_bytes())
 }

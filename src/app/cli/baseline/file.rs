@@ -1,7 +1,5 @@
 //! A baseline on disk: sorted JSON with a line for each finding, and none of the texts' words.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -12,6 +10,7 @@ use crate::app::cli::findings::repository::{portable, resolved};
 use crate::app::output::warn;
 use crate::engine::limits;
 use crate::files::decode::read_bytes;
+use crate::files::replace::replace;
 
 const FORMAT: u32 = 1;
 const FORMAT_KEY: &str = "\"tots_baseline\"";
@@ -167,18 +166,6 @@ impl BaselineFile {
         }
         texts.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
         let json = serde_json::to_string_pretty(&Contents { tots_baseline: FORMAT, texts })? + "\n";
-        let target = fs::canonicalize(&self.path).unwrap_or_else(|_| self.resolved.clone());
-        let write = || -> io::Result<()> {
-            let folder = target.parent().unwrap_or(self.folder());
-            let mut file = tempfile::Builder::new().prefix(".tots-").make_in(folder, |path| File::create_new(path))?;
-            if let Ok(old) = target.metadata() {
-                file.as_file().set_permissions(old.permissions())?;
-            }
-            file.write_all(json.as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(&target)?;
-            Ok(())
-        };
-        write().map_err(|cause| crate::Error::io(&self.path, cause)).context("the baseline was not written")
+        replace(&self.path, json.as_bytes()).context("the baseline was not written")
     }
 }

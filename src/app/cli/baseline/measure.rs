@@ -5,13 +5,11 @@ use std::collections::HashSet;
 use super::file::{Clear, Name, Passage, Record};
 use crate::app::cli::findings::fingerprint::{fingerprint, sketch};
 use crate::engine::explain::Region;
-use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::features::{Measurer, PerWord};
 use crate::engine::model::Goal;
 use crate::engine::numeric::mean;
 use crate::engine::text::Prose;
 use crate::files::settings::Setup;
-use crate::{Analysis, Document, Model, Result, Step};
+use crate::{Analysis, Document, Model, Step};
 
 /// About as large a change in log-odds as one standard deviation is in a score.
 const LOG_ODDS_UNIT: f32 = 2.5;
@@ -36,17 +34,16 @@ pub fn fingerprints_of_steps(prose: &Prose, steps: &[Step]) -> HashSet<String> {
 }
 
 impl Current {
-    pub fn of(name: Name, document: &Document, analysis: &Analysis, setup: &Setup) -> Result<Self> {
+    pub fn of(name: Name, document: &Document, analysis: &Analysis, setup: &Setup) -> Self {
         let (prose, goal) =
             (Prose::new(&document.text, document.markup), Goal::new(&setup.model, &setup.wanted, setup.range));
         let distance = |points: Vec<f32>| (goal.shortfall(&points) / unit(&setup.model)).max(0.0);
         let of_steps: Vec<f32> =
             (0..analysis.steps.len()).map(|step| distance(analysis.evidence.row(step).collect())).collect();
-        let is_clear = if analysis.findings().is_empty() { Vec::new() } else { clear_steps(&prose, setup, &goal)? };
         let passage = |finding: &Region| {
             let steps = &analysis.steps[finding.steps.clone()];
             let clear = || Clear { sketch: sketch(&prose, steps), distance: finding.strength / unit(&setup.model) };
-            Passage { fingerprint: fingerprint(&prose, steps), clear: is_clear[finding.steps.start].then(clear) }
+            Passage { fingerprint: fingerprint(&prose, steps), clear: finding.is_clear.then(clear) }
         };
         let rounded = |number: f32| (number * 100.0).round() / 100.0;
         let record = Record {
@@ -60,24 +57,6 @@ impl Current {
         let parts = analysis.findings().iter().map(|finding| of_steps[finding.steps.clone()].iter().sum()).collect();
         let mut passages = fingerprints_of_steps(&prose, &analysis.steps);
         passages.extend(record.findings.iter().map(|passage| passage.fingerprint.clone()));
-        Ok(Self { record, parts, passages })
+        Self { record, parts, passages }
     }
-}
-
-/// Whether each step is past the model's bar by itself. Any other finding is marked only to bring its text to a pass.
-fn clear_steps(prose: &Prose, setup: &Setup, goal: &Goal) -> Result<Vec<bool>> {
-    let (model, counter) = (&*setup.model, &mut TermCounter::default());
-    let mut measurer =
-        Measurer::new(model.features.clone()).only(&model.channels_read()).with_easy_words(&setup.easy_words);
-    let mut text = measurer.measure_prose(prose, model.unit)?;
-    if let Some(aggregator) = model.aggregator() {
-        text.add_aggregate(aggregator);
-    }
-    let terms =
-        model.words.as_ref().map(|words| text.terms(&words.vocabulary, measurer.interner(), &mut PerWord::default()));
-    let terms = terms.unwrap_or_default();
-    let (_, courses) = model.find(&text, &terms, counter);
-    let own = model.own_points(&text, &terms, &courses, counter);
-    let is_clear = |step| own.as_ref().is_some_and(|own| goal.is_clearly_missed(&own.row(step).collect::<Vec<_>>()));
-    Ok((0..text.steps.len()).map(is_clear).collect())
 }

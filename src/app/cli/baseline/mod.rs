@@ -65,10 +65,10 @@ impl Baselines {
     }
 
     /// Records a text, and compares it. Nothing without a baseline, a wish or a label.
-    pub fn take(&self, document: &Document, analysis: &Analysis, setup: &Setup) -> crate::Result<Option<Comparison>> {
+    pub fn take(&self, document: &Document, analysis: &Analysis, setup: &Setup) -> Option<Comparison> {
         let file = self.known.as_ref().map(|known| &known.file).or(self.written.as_ref());
-        let Some(file) = file.filter(|_| analysis.has_wish() && analysis.verdict.is_ok()) else { return Ok(None) };
-        let text = Current::of(file.name_of(document), document, analysis, setup)?;
+        let file = file.filter(|_| analysis.has_wish() && analysis.verdict.is_ok())?;
+        let text = Current::of(file.name_of(document), document, analysis, setup);
         let comparison = match &self.known {
             Some(known) => known.compare(&text, setup.model.unit()),
             None => {
@@ -80,7 +80,7 @@ impl Baselines {
             let record = Record { name: written.name_of(document), ..text.record };
             self.records.lock().unwrap_or_else(PoisonError::into_inner).push(record);
         }
-        Ok(Some(comparison))
+        Some(comparison)
     }
 
     /// Writes the new baseline, unless the run has failed.

@@ -6,6 +6,7 @@ pub mod position;
 pub mod repository;
 pub mod sarif;
 
+use crate::app::wish::unchecked_text;
 use crate::engine::explain::Region;
 use crate::{Analysis, Document};
 
@@ -88,7 +89,7 @@ fn first_line(analysis: &Analysis) -> usize {
 
 fn why_unchecked(analysis: &Analysis) -> String {
     let reason = analysis.reason().unwrap_or_default();
-    format!("cannot be checked ({reason}); if that is expected, exclude it in tots.toml")
+    unchecked_text(&reason)
 }
 
 /// Why a text with enough prose has no label, as `file:line: message`.

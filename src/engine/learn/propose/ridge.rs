@@ -14,7 +14,7 @@ use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
 const SHRINKAGE: f32 = 0.9;
 const STEPS: usize = 30;
 /// How much of a weight is expected to come from the word's meaning, beside its own part.
-const MEANING_SHARE: f32 = 0.02;
+const MEANING_SHARE: f32 = 0.05;
 
 pub struct Ridge {
     pub importance: Vec<f32>,
