@@ -214,10 +214,13 @@ fn a_range_of_scores_holds_in_every_command() {
             (format!("easy.md --min-score {between}"), 1),
             (format!("hard.md --min-score {between}"), 0),
             ("easy.md --min-score -50.5".into(), 0),
-            ("easy.md --min-score -60 --max-score -5e1".into(), 1),
         ] {
             assert_eq!(status_unread(&scratch, &format!("{command} {flags}")), status, "{command} {flags}");
         }
+        scratch.fails(
+            &format!("{command} easy.md --min-score -60 --max-score -5e1"),
+            &["can have a score from -60 to -50"],
+        );
         scratch.fails(&format!("{command} easy.md --max-score nan"), &["give a number"]);
         scratch.fails(&format!("{command} easy.md --min-score 3 --max-score 2"), &["no text can have"]);
         scratch.fails(&format!("{command} easy.md -m tone --max-score 2"), &["gives no scores"]);
