@@ -8,7 +8,7 @@ use super::{Analysis, Region};
 use crate::engine::features::vocabulary::UNKNOWN;
 use crate::engine::features::word_parts::Occurrence;
 use crate::engine::features::{Builtin, Remainder};
-use crate::engine::model::{Matcher, Summary, Weighing, stretched};
+use crate::engine::model::{Matcher, Pattern, Summary, Weighing, stretched};
 use crate::engine::text::Prose;
 
 const MOST_MARKS: usize = 8;
@@ -32,6 +32,8 @@ struct Causes {
     channels: Vec<(Builtin, f32)>,
     /// For each pattern, the points for one unit of its words.
     leans: Vec<f32>,
+    /// For each pattern whose words count, how they are weighed.
+    weighings: Vec<Option<Weighing>>,
     is_rhyme: bool,
 }
 
@@ -45,7 +47,12 @@ struct Blamed {
 impl Causes {
     fn of(analysis: &Analysis, region: &Region) -> Self {
         let (model, own) = (&*analysis.model, region.shapelet - 1);
-        let mut causes = Self { channels: Vec::new(), leans: vec![0.0; model.patterns.len()], is_rhyme: false };
+        let mut causes = Self {
+            channels: Vec::new(),
+            leans: vec![0.0; model.patterns.len()],
+            weighings: Vec::new(),
+            is_rhyme: false,
+        };
         match analysis.matcher(own) {
             Matcher::Learned(_, Summary::Mean) => {
                 for vote in analysis.votes.iter().filter(|vote| analysis.matcher(vote.pattern).form().is_stepwise()) {
@@ -73,6 +80,11 @@ impl Causes {
                 causes.channels.extend(model.features.builtin.get(curve.channel).map(|&channel| (channel, slope)));
             }
         }
+        causes.channels.retain(|&(channel, slope)| Occurrence::can_move(channel, slope > 0.0));
+        let weighing = |(pattern, &lean): (&Pattern, &f32)| {
+            Some(pattern.matcher.learned()?.words.as_ref().filter(|_| lean != 0.0)?.weighing)
+        };
+        causes.weighings = model.patterns.iter().zip(&causes.leans).map(weighing).collect();
         causes
     }
 }
@@ -88,6 +100,9 @@ impl Tokens<'_> {
     /// In the order of the text.
     fn marks(&self, analysis: &Analysis, region: &Region, prose: &Prose) -> Vec<Mark> {
         let (causes, mut words) = (Causes::of(analysis, region), Vec::new());
+        if causes.channels.is_empty() && !causes.is_rhyme && causes.weighings.iter().all(Option::is_none) {
+            return Vec::new();
+        }
         region.own_steps.clone().for_each(|step| self.blame(analysis, &causes, step, prose, &mut words));
         let least = TELLING * words.iter().fold(0.0_f32, |most, word| most.max(word.blame));
         words.retain(|word| word.blame >= least);
@@ -137,25 +152,26 @@ impl Tokens<'_> {
     fn blame_terms(&self, analysis: &Analysis, causes: &Causes, step: usize) -> Vec<f32> {
         let model = &*analysis.model;
         let Some(words) = &model.words else { return Vec::new() };
-        let list = |pattern: usize| analysis.matcher(pattern).learned().and_then(|channel| channel.words.as_ref());
         let terms = &self.terms[self.measured.token_span(step..step + 1)];
-        let (mut blames, mut size) = (vec![0.0; terms.len()], 0.0);
+        let (index, mut blames, mut size) = (model.word_index(), vec![0.0; terms.len()], 0.0);
         for (at, own) in terms.iter().enumerate() {
             for (earlier, &term) in own.iter().enumerate().filter(|&(_, &term)| term != UNKNOWN) {
-                let entries = model.word_index().weights(term).iter();
-                for &(pattern, weight) in entries.filter(|&&(pattern, _)| causes.leans[pattern as usize] != 0.0) {
-                    let is_in_text = list(pattern as usize).is_some_and(|list| list.weighing == Weighing::InText);
-                    let value = weight * if is_in_text { f32::from(words.importance[term as usize]) } else { 1.0 };
+                let mut points = 0.0;
+                for &(pattern, weight) in index.weights(term) {
+                    let value = match causes.weighings[pattern as usize] {
+                        Some(Weighing::InText) => weight * f32::from(words.importance[term as usize]),
+                        Some(Weighing::InStep) => weight,
+                        None => 0.0,
+                    };
                     size += value.abs();
-                    let part = value * causes.leans[pattern as usize] / 2.0;
-                    blames[at] += part;
-                    blames[at - earlier] += part;
+                    points += value * causes.leans[pattern as usize];
                 }
+                blames[at] += points / 2.0;
+                blames[at - earlier] += points / 2.0;
             }
         }
         // The channels' values at this step give the unit, which depends on the rest of the text.
-        let counted =
-            (0..causes.leans.len()).filter(|&pattern| causes.leans[pattern] != 0.0 && list(pattern).is_some());
+        let counted = (0..causes.leans.len()).filter(|&pattern| causes.weighings[pattern].is_some());
         let unit =
             counted.map(|pattern| analysis.decision.courses.column(pattern)[step].abs()).sum::<f32>() / size.max(1e-12);
         blames.iter_mut().for_each(|blame| *blame *= unit);

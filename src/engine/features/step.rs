@@ -1,5 +1,7 @@
 //! The measurements that need only one step's own text.
 
+use std::ops::Range;
+
 use rphonetic::{DoubleMetaphone, Encoder};
 
 use super::channel::{Builtin as B, Row};
@@ -29,6 +31,7 @@ pub(super) struct StepFacts {
 
 /// Measures steps, skipping the slow channels that are not wanted.
 pub(super) struct StepMeasurer {
+    spans: Vec<Range<usize>>,
     cases: Vec<Case>,
     /// The serial number of the step in which each word was last seen.
     seen_in: PerWord<u32>,
@@ -69,6 +72,7 @@ impl StepMeasurer {
     pub(super) fn new(wanted: &[B]) -> Self {
         let any = |channels: &[B]| B::any_of(channels, wanted);
         Self {
+            spans: Vec::new(),
             cases: Vec::new(),
             seen_in: PerWord::default(),
             serial: 0,
@@ -88,15 +92,20 @@ impl StepMeasurer {
         self.serial = self.serial.wrapping_add(1);
         self.cases.clear();
         self.emoticons.clear();
-        for span in tokens::spans(text) {
+        // In passes of their own, many look-ups can wait for memory at once.
+        self.spans.clear();
+        self.spans.extend(tokens::spans(text));
+        for span in &self.spans {
             let (id, case) = interner.enter(text, span.clone());
             ids.push(id);
             self.cases.push(case);
+        }
+        for (at, ((span, &id), &case)) in self.spans.iter().zip(&ids[first_token..]).zip(&self.cases).enumerate() {
             let word = interner.word(id);
             if let Kind::Mark(mark) = word.kind {
                 facts.add_mark(mark, &text[..span.start], &text[span.end..], &mut tally);
                 if self.sentiment {
-                    self.emoticons.extend(Emoticon::at(text, span.start, self.cases.len() - 1));
+                    self.emoticons.extend(Emoticon::at(text, span.start, at));
                 }
                 continue;
             }

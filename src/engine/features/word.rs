@@ -45,8 +45,10 @@ pub(super) enum Case {
 
 impl Case {
     pub(super) fn of(token: &str) -> Self {
+        if !token.starts_with(char::is_uppercase) {
+            return Self::Lower;
+        }
         match token.chars().filter(|c| c.is_uppercase()).count() {
-            _ if !token.starts_with(char::is_uppercase) => Self::Lower,
             2.. if !token.contains(char::is_lowercase) => Self::Upper,
             _ => Self::Capitalised,
         }

@@ -25,6 +25,11 @@ impl<'a> Occurrence<'a> {
         self.word.is_hard && self.word.letters > 2 && !self.word.is_name(self.case, self.is_first)
     }
 
+    /// Whether a word could have a part in it: single words do not make up the flow, nor lower a share.
+    pub fn can_move(channel: B, is_up: bool) -> bool {
+        matches!(channel, B::Sentiment | B::Polarity) || (is_up && channel.is_of_step_alone())
+    }
+
     /// About how far it moves a channel up, or else down, in a step of so many `words`. A familiar word is never a
     /// difficult one.
     pub fn part_in(self, channel: B, is_up: bool, words: f32) -> f32 {

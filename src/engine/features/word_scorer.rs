@@ -46,15 +46,19 @@ pub struct TermCounter {
 impl TermCounter {
     /// `vocabulary` is the number of terms that there are.
     pub fn count(&mut self, terms: &[Terms], vocabulary: usize) {
-        self.counts.resize(vocabulary, 0);
+        self.counts.resize(vocabulary + 1, 0);
         self.distinct.drain(..).for_each(|term| self.counts[term as usize] = 0);
-        for &term in terms.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-            let count = &mut self.counts[term as usize];
-            if *count == 0 {
-                self.distinct.push(term);
-            }
+        // Whether a term is known, or new, cannot be foreseen, so neither is a branch. Unknown ones share a last slot.
+        self.distinct.resize(2 * terms.len() + 1, 0);
+        let mut distinct = 0;
+        for &term in terms.as_flattened() {
+            let count = &mut self.counts[vocabulary.min(term as usize)];
+            self.distinct[distinct] = term;
+            distinct += usize::from((*count == 0) & (term != UNKNOWN));
             *count += 1;
         }
+        self.distinct.truncate(distinct);
+        self.counts[vocabulary] = 0;
     }
 
     /// Counts `terms` as one document, and shares its TF-IDF vector, scaled to `length`, out among the occurrences.

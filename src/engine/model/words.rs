@@ -234,6 +234,7 @@ impl WordIndex {
         let weighs_in_text = self.weighings.contains(&Some(Weighing::InText));
         // For each column, the sum of its weights times their shares of the text, and their plain sum.
         let mut sums = vec![[0.0; 2]; self.weighings.len()];
+        let mut found = Vec::new();
         for part in parts {
             if weighs_in_text {
                 // Times the number of steps, so that their mean is the part's score.
@@ -241,9 +242,17 @@ impl WordIndex {
             }
             for step in part {
                 let tokens = &terms[text.token_span(step..step + 1)];
-                for &term in tokens.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-                    let share = counter.share(term);
-                    for &(column, weight) in self.weights(term) {
+                // Gathered first, so that the look-ups overlap.
+                found.clear();
+                found.extend(
+                    tokens
+                        .as_flattened()
+                        .iter()
+                        .filter(|&&term| term != UNKNOWN)
+                        .map(|&term| (counter.share(term), self.weights(term))),
+                );
+                for &(share, weights) in &found {
+                    for &(column, weight) in weights {
                         let sums = &mut sums[column as usize];
                         *sums = [sums[0] + share * weight, sums[1] + weight];
                     }

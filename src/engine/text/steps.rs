@@ -158,6 +158,11 @@ impl<'a> Prose<'a> {
 
     /// Each token of [`Prose::text_of`] a step, as it reads and with its span in the source.
     pub(crate) fn visit_tokens(&self, step: &Step, mut visit: impl FnMut(&str, Range<usize>)) {
+        let text = &self.text[step.start..step.end];
+        if !text.contains(SKIPPED) {
+            return tokens::spans(text)
+                .for_each(|span| visit(&text[span.clone()], step.start + span.start..step.start + span.end));
+        }
         let uncut = Uncut::of(&self.text, step.start..step.end);
         tokens::spans(uncut.text()).for_each(|span| visit(&uncut.text()[span.clone()], uncut.span_in_whole(span)));
     }

@@ -37,20 +37,54 @@ pub fn is_code(token: &str) -> bool {
 
 /// The span of each word and each mark. In a script without spaces, each character counts as a word.
 pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
+    Spans { text, at: 0 }
+}
+
+struct Spans<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl Iterator for Spans<'_> {
+    type Item = Range<usize>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<usize>> {
+        let text = self.text;
+        // Nearly every word follows one space.
+        self.at += usize::from(text.as_bytes().get(self.at) == Some(&b' '));
         loop {
-            let start = at;
-            let first = char_at(text, at)?;
-            at += first.len_utf8();
+            let start = self.at;
+            let first = char_at(text, start)?;
+            self.at += first.len_utf8();
             if starts_word(first) {
-                at = if is_unspaced(first) { start + unit_length(&text[start..]) } else { word_end(text, start) };
+                self.at = if is_unspaced(first) { start + unit_length(&text[start..]) } else { word_end(text, start) };
             } else if is_gap(first) || is_invisible(first) {
                 continue;
             }
-            return Some(start..at);
+            return Some(start..self.at);
         }
-    })
+    }
+}
+
+/// Where a run of ASCII letters and digits ends. Eight bytes are tested at a time, which spares a guess at each.
+#[inline(always)]
+fn alphanumeric_end(bytes: &[u8], mut at: usize) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    const TOPS: u64 = 0x80 * ONES;
+    let within = |bytes: u64, first: u8, last: u8| {
+        (bytes + u64::from(0x80 - first) * ONES) & !(bytes + u64::from(0x7f - last) * ONES)
+    };
+    while let Some(&chunk) = bytes[at..].first_chunk() {
+        let chunk = u64::from_le_bytes(chunk);
+        let ascii = chunk & !TOPS;
+        let others = !((within(ascii | (0x20 * ONES), b'a', b'z') | within(ascii, b'0', b'9')) & !chunk) & TOPS;
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
 #[inline]
@@ -59,14 +93,12 @@ fn char_at(text: &str, at: usize) -> Option<char> {
     if byte.is_ascii() { Some(char::from(byte)) } else { text[at..].chars().next() }
 }
 
-#[inline]
+#[inline(always)]
 fn word_end(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
     let mut at = start;
     loop {
-        while bytes.get(at).is_some_and(u8::is_ascii_alphanumeric) {
-            at += 1;
-        }
+        at = alphanumeric_end(bytes, at);
         let Some(c) = char_at(text, at) else { return at };
         let after = || char_at(text, at + c.len_utf8());
         let joins = match c {
@@ -112,6 +144,15 @@ mod tests {
     fn a_word_is_still_one_when_folded() {
         let mut starts = ('\0'..=char::MAX).filter(|&c| starts_word(c));
         assert_eq!(starts.find(|c| !fold(&format!("{c}\u{301}")).starts_with(starts_word)), None);
+    }
+
+    #[test]
+    fn a_run_ends_at_any_byte_that_is_no_letter_or_digit() {
+        for (byte, place) in (0..=u8::MAX).flat_map(|byte| (0..20).map(move |place| (byte, place))) {
+            let mut bytes = *b"azAZ09azAZ09azAZ09az";
+            bytes[place] = byte;
+            assert_eq!(alphanumeric_end(&bytes, 0), if byte.is_ascii_alphanumeric() { 20 } else { place }, "{byte}");
+        }
     }
 
     #[test]
