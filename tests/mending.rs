@@ -3,6 +3,7 @@
 mod common;
 
 use common::{EASY, HARD, topics};
+use tots::features::Features;
 use tots::model::ScoreRange;
 use tots::{Analysis, Analyzer, Corpus, Document, Markup, Model, learn};
 
@@ -134,4 +135,25 @@ fn findings_are_enough_under_themes_and_under_a_plain_tree() {
             check_enough(&mut analyzer, &[&*three[0].1, &three[1].1, &three[3].1].join(" "));
         }
     }
+}
+
+#[test]
+fn no_writer_is_told_to_do_without_the() {
+    let text = |at: usize| {
+        let (label, little) = [("bare", "some"), ("fussy", "the")][at % 2];
+        let mut random = fastrand::Rng::with_seed(at as u64);
+        let mut noun = || ["goat", "barn", "gate", "field", "pond", "cart"][random.usize(..6)];
+        let sentences = (0..6).map(|_| format!("We saw {little} {} near {little} {}. ", noun(), noun()));
+        Document { group: Some(at.to_string()), ..Document::new(at.to_string(), sentences.collect::<String>()) }
+            .labelled(label)
+    };
+    let options = learn::Options {
+        features: Features::named(&["words"]).ok(),
+        tests: learn::Tests::Evidence,
+        ..Default::default()
+    };
+    let model = learn::train(&Corpus::new((0..24).map(text).collect()).unwrap(), &options, &|_| {}).unwrap().model;
+    let analysis = analyse(&mut wanting(model, "bare"), &text(25).text);
+    let mut words = analysis.findings().iter().flat_map(|finding| &finding.words);
+    assert!(analysis.is_unwanted() && !analysis.findings().is_empty() && words.all(|mark| mark.word != "the"));
 }

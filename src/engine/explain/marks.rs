@@ -134,7 +134,8 @@ impl Tokens<'_> {
                 .iter()
                 .map(|&(channel, slope)| slope.abs() * word.part_in(channel, slope > 0.0, length));
             let of_channels: f32 = parts.sum();
-            let blame = of_channels + of_terms.get(token - tokens.start).copied().unwrap_or_default();
+            let blame = of_channels
+                + of_terms.get(token - tokens.start).copied().filter(|_| word.is_avoidable()).unwrap_or_default();
             last = Some((token, span.clone()));
             if blame > 0.0 && !causes.is_rhyme {
                 words.push(Blamed { token, span, is_hard: word.is_hard() && of_channels > blame / 2.0, blame });

@@ -12,6 +12,7 @@ use crate::engine::text::tokens::{CODE, fold, starts_word};
 
 /// The frequency, on the dictionary's scale, from which a word has no rarity: 100 uses in a million words.
 const COMMON: u8 = 50;
+const UNAVOIDABLE: u8 = 70;
 /// The frequency of the rarest words in the dictionary, and so of those not in it.
 const RAREST: u8 = 15;
 /// The sum of a word's two rarities from which it is rare: about five uses in a million words.
@@ -73,6 +74,8 @@ pub(super) struct Word {
     pub is_little: bool,
     /// Whether it is among the commonest words of English, in speech and in print.
     pub is_everyday: bool,
+    /// Whether it is one of the few words, such as "the" and "in", that no English text does without.
+    pub is_unavoidable: bool,
     /// Tenths of a power of ten below [`COMMON`].
     pub spoken_rarity: u8,
     pub written_rarity: u8,
@@ -98,6 +101,7 @@ impl Word {
             is_known: true,
             is_little: false,
             is_everyday: false,
+            is_unavoidable: false,
             spoken_rarity: 0,
             written_rarity: 0,
             person: 0,
@@ -146,6 +150,7 @@ impl Word {
             is_known: easy || is_english || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
             is_little: plain.letters <= 3,
             is_everyday: is_english && entry.spoken.min(entry.written) >= COMMON,
+            is_unavoidable: is_english && entry.spoken.max(entry.written) >= UNAVOIDABLE,
             spoken_rarity: rarity(|entry| entry.spoken, |entry| entry.written),
             written_rarity: rarity(|entry| entry.written, |entry| entry.spoken),
             person: person(head.unwrap_or(text)),

@@ -25,6 +25,11 @@ impl<'a> Occurrence<'a> {
         self.word.is_hard && self.word.letters > 2 && !self.word.is_name(self.case, self.is_first)
     }
 
+    /// Whether a writer could do without it.
+    pub fn is_avoidable(self) -> bool {
+        !self.word.is_unavoidable
+    }
+
     /// Whether a word could have a part in it: single words do not make up the flow, nor lower a share.
     pub fn can_move(channel: B, is_up: bool) -> bool {
         matches!(channel, B::Sentiment | B::Polarity) || (is_up && channel.is_of_step_alone())
