@@ -167,7 +167,10 @@ await describe("in a trusted workspace", async () => {
     assert.match(await code.status(), /reading-level/);
     await code.page.getByRole("button", { name: "Use in This Project" }).click();
     await code.pick("Which class should", "plain");
+    // VS Code pops up only three messages in quick succession, and keeps the rest in its list.
+    await code.run("Notifications: Show Notifications");
     await eventually(code.notifications, has("now uses mine.tots, and wants plain."));
+    await code.run("Notifications: Clear All Notifications");
     assert.equal(readFileSync(project, "utf8"), '# Ours\n# want = "elementary"\nmodel = "mine.tots"\nwant = "plain"\n');
     await code.open("hard.txt");
     await code.replaceText(readFileSync(path.join(code.workspace, "formal/0.txt"), "utf8"));
