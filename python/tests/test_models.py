@@ -1,5 +1,6 @@
 """Models and explanations: their fields, how they show themselves, and that the command agrees with them."""
 
+import html
 import pickle
 from html.parser import HTMLParser
 
@@ -98,9 +99,12 @@ def test_a_model_shows_its_patterns(classifier):
 
 def test_an_explanation_shows_text_as_text(classifier):
     odd = 'They wrote <script>alert("x")</script> &amp; href="#top" \x1b[31m on the sails.'
-    explanation = pickle.loads(pickle.dumps(classifier.explain(f"{TEXTS[0]} {odd}")))
+    # A string with tags is read as HTML, so a script is words only where it is escaped.
+    text = f"{TEXTS[0]} <script>unread()</script> {html.escape(odd)}"
+    explanation = pickle.loads(pickle.dumps(classifier.explain(text)))
     page = framed_page(explanation)
     assert odd.replace("\x1b", "␛") in page.text
+    assert "unread()" not in page.text
     assert "script" not in [tag for tag, _ in page.tags]
     assert "sea" in str(explanation) and "\x1b" not in str(explanation)
     assert "empty" in framed_page(classifier.explain("")).text
