@@ -1,4 +1,4 @@
--- A user's whole configuration, as docs/neovim.md gives it.
+-- A user's whole configuration, as docs/editors.md gives it.
 vim.opt.runtimepath:append(vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, "S").source:sub(2)))))
 require("tots").setup()
 
