@@ -2,29 +2,49 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use tots::Corpus;
-use tots::corpus::ReadOptions;
+use tots::corpus::{ReadOptions, entries};
+use tots::features::{Features, Measurer};
+use tots::{Corpus, Model, Unit};
 
-/// Each command is timed this often, and the middle time counts.
+/// That of the program.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Each job is timed this often, and the least time counts.
 const RUNS: usize = 5;
 /// Texts are repeated up to this many words, so that start-up does not decide a rate.
 const BULK_WORDS: usize = 1_000_000;
 const PAGE_WORDS: usize = 500;
 
+fn least_seconds(job: impl Fn() -> Result<()>) -> Result<f64> {
+    (0..RUNS).try_fold(f64::INFINITY, |least, _| {
+        let start = Instant::now();
+        job()?;
+        Ok(least.min(start.elapsed().as_secs_f64()))
+    })
+}
+
 fn seconds(folder: &Path, arguments: &[&str]) -> Result<f64> {
     let tots = std::env::var_os("TOTS_BIN").map_or(env!("CARGO_BIN_EXE_tots").into(), PathBuf::from);
-    let mut times = Vec::new();
-    for _ in 0..RUNS {
-        let start = Instant::now();
+    least_seconds(|| {
         let output = Command::new(&tots).current_dir(folder).args(arguments).stdout(Stdio::null()).output()?;
         ensure!(output.status.success(), "tots {arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
-        times.push(start.elapsed().as_secs_f64());
+        Ok(())
+    })
+}
+
+/// What any model needs: the texts read, cut into steps and tokens, and each token numbered.
+fn read_and_tokenise(table: PathBuf, unit: Unit) -> Result<()> {
+    let (options, mut measurer) = (ReadOptions::default(), Measurer::new(Arc::new(Features::default())));
+    for entry in entries(&[table], &options) {
+        let document = entry?.load(&options)?;
+        std::hint::black_box(measurer.measure(&document.text, document.markup, unit)?);
     }
-    times.sort_by(f64::total_cmp);
-    Ok(times[RUNS / 2])
+    Ok(())
 }
 
 fn main() -> Result<()> {
@@ -55,8 +75,12 @@ fn main() -> Result<()> {
     for line in ["classify page.txt", "classify page.txt -m model.tots", "explain page.txt -m model.tots"] {
         println!("{line}: {:.1} ms", 1e3 * time(line)?);
     }
-    for line in ["series bulk.jsonl --format jsonl --threads 1", "classify bulk.jsonl --format jsonl -m model.tots"] {
-        println!("{line}: {:.2} M words/s", (words * copies) as f64 / 1e6 / time(line)?);
+    let (millions, unit) = ((words * copies) as f64 / 1e6, Model::open(folder.join("model.tots"))?.unit());
+    let floor = least_seconds(|| read_and_tokenise(folder.join("bulk.jsonl"), unit))?;
+    println!("only reading and tokenising, on one thread: {:.2} M words/s", millions / floor);
+    let bulk = ["classify --threads 1", "classify", "classify --format jsonl", "explain", "explain --format jsonl"];
+    for command in bulk.into_iter().chain(["series --format csv", "series --format jsonl"]) {
+        println!("{command}: {:.2} M words/s", millions / time(&format!("{command} bulk.jsonl -m model.tots"))?);
     }
     for command in ["classify", "explain", "series"] {
         let [long, longer] = ["long.txt", "longer.txt"].map(|file| time(&format!("{command} {file} -m model.tots")));

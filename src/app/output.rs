@@ -152,3 +152,24 @@ pub fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
     writer.write_record(cells.into_iter().map(as_text)).ok();
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
+
+/// Appends a number as `{}` would, several times faster.
+pub fn push_number(out: &mut String, value: f32) {
+    match zmij::Buffer::new().format(value) {
+        digits if digits.contains('e') => *out += &value.to_string(),
+        digits => *out += digits.strip_suffix(".0").unwrap_or(digits),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_has_no_exponent_and_no_idle_decimal() {
+        let mut out = String::new();
+        for value in [0.0, 12.0, -0.25, 1.0 / 3.0, 1e-7, 1e20] {
+            super::push_number(&mut out, value);
+            out.push(' ');
+        }
+        assert_eq!(out, "0 12 -0.25 0.33333334 0.0000001 100000000000000000000 ");
+    }
+}

@@ -11,7 +11,7 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     for (a, b) in a_chunks.iter().zip(b_chunks) {
         (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
     }
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+    total(sums) + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
 /// The sum, in lanes as in [`dot`].
@@ -21,7 +21,15 @@ pub fn sum(values: &[f32]) -> f32 {
     for chunk in chunks {
         (0..LANES).for_each(|lane| sums[lane] += chunk[lane]);
     }
-    sums.iter().sum::<f32>() + rest.iter().sum::<f32>()
+    total(sums) + rest.iter().sum::<f32>()
+}
+
+/// By halves, so that the additions need not wait for one another.
+#[inline(always)]
+fn total(sums: [f32; LANES]) -> f32 {
+    let eight: [f32; 8] = std::array::from_fn(|lane| sums[lane] + sums[lane + 8]);
+    let four: [f32; 4] = std::array::from_fn(|lane| eight[lane] + eight[lane + 4]);
+    (four[0] + four[2]) + (four[1] + four[3])
 }
 
 /// e to a power that is not above 0, within a few parts in a million. Unlike `f32::exp`, it becomes vector code.
@@ -56,7 +64,11 @@ pub fn is_moderate(values: &[f32]) -> bool {
 
 /// The mean, or 0 for no values.
 pub fn mean(values: &[f32]) -> f32 {
-    (values.iter().copied().map(f64::from).sum::<f64>() / values.len().max(1) as f64) as f32
+    let ((chunks, rest), mut sums) = (values.as_chunks::<4>(), [0.0; 4]);
+    for chunk in chunks {
+        (0..4).for_each(|lane| sums[lane] += f64::from(chunk[lane]));
+    }
+    (sums.into_iter().chain(rest.iter().copied().map(f64::from)).sum::<f64>() / values.len().max(1) as f64) as f32
 }
 
 /// Less their mean. Taking the same from every class changes no odds.

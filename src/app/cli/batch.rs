@@ -20,6 +20,8 @@ pub const NO_TEXTS: &str =
     "found no texts; in a folder tots reads .txt, .md and .docx files, and a table has to be named itself";
 /// Looking ahead stops once it holds this many bytes of text.
 const AHEAD_BYTES: usize = 20_000_000;
+/// Output is gathered into writes of about this size.
+const WRITE_BYTES: usize = 1 << 16;
 
 /// What a command has to say of one text.
 #[derive(Default)]
@@ -106,7 +108,7 @@ impl Stream {
                             }
                         }
                         out += &printed.text;
-                        if !printed.remarks.is_empty() {
+                        if !printed.remarks.is_empty() || out.len() > WRITE_BYTES {
                             flush(&mut out);
                             printed.remarks.iter().for_each(|line| remark(line));
                         }

@@ -91,8 +91,11 @@ impl Check<'_> {
             return Ok(Printed::default());
         }
         require_wish_kept(setup)?;
-        let detail = if self.format == Format::Jsonl { Detail::Words } else { Detail::Verdict };
-        let analysis = setup.analyse(document, detail)?;
+        let analysis = if self.format == Format::Jsonl {
+            setup.analyse(document, Detail::Words)?
+        } else {
+            setup.label(document)?
+        };
         let baseline = self.baselines.take(document, &analysis, setup);
         let status = self.gate.judge(document, &analysis, setup, baseline.as_ref());
         let mut printed =
@@ -115,7 +118,7 @@ impl Check<'_> {
         let is_annotated = matches!(self.format, Format::Sarif | Format::Github) && told.contains(&true);
         // Only a text whose findings are told pays for their wording.
         if status == Status::Unwanted || is_annotated {
-            let analysis = setup.analyse(document, Detail::Full)?;
+            let analysis = setup.analyse_for_drawing(document)?;
             let findings = Findings::new(document, &analysis, &told, status == Status::Unwanted);
             if findings.are_errors {
                 printed.remarks = findings.lines(clause);

@@ -42,7 +42,10 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             let problem = format!("the model has no channel {name:?}; `tots channels -m MODEL` lists its own");
             return Err(crate::Error::Options(problem));
         }
-        let analysis = setup.analyse(document, Detail::Full)?;
+        let analysis = match format {
+            Format::Jsonl => setup.analyse(document, Detail::Full)?,
+            _ => setup.analyse_for_drawing(document)?,
+        };
         let regions = if args.all { &analysis.regions } else { analysis.top_regions() };
         let explanation = Explanation {
             document,

@@ -20,7 +20,9 @@ use super::extra_columns::{Columns, Keeping};
 use super::measurer::SharedMeasurer;
 use super::{Status, ts};
 use crate::app::args::{Format, Inputs, Measuring, Shared};
-use crate::app::output::{BOLD, DIM, csv_row, note, page_width, print_data, print_part, styled, unless_closed};
+use crate::app::output::{
+    BOLD, DIM, csv_row, note, page_width, print_data, print_part, push_number, styled, unless_closed,
+};
 
 /// An aggregate is fitted to at most this many texts, so that the rest can be streamed.
 const FITTED_TEXTS: usize = 10_000;
@@ -105,7 +107,15 @@ struct Record<'a> {
 }
 
 fn by_step<S: Serializer>(series: &Series, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq((0..series.steps()).map(|step| series.row(step).collect::<Vec<_>>()))
+    serializer.collect_seq((0..series.steps()).map(|step| Row(series, step)))
+}
+
+struct Row<'a>(&'a Series, usize);
+
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.row(self.1))
+    }
 }
 
 impl Printer {
@@ -149,7 +159,10 @@ impl Printer {
         let (id, ending, mut out) = (csv_row([&document.id]), self.columns.csv_ending(document), String::new());
         for (at, step) in measured.steps.iter().enumerate() {
             write!(out, "{},{},{},{},{}", id.trim_end_matches('\n'), at + 1, step.line, step.start, step.end).ok();
-            series.row(at).try_for_each(|value| write!(out, ",{value}")).ok();
+            for value in series.row(at) {
+                out.push(',');
+                push_number(&mut out, value);
+            }
             out += &ending;
         }
         out

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
+use crate::app::output::push_number;
 use crate::engine::series::Series;
 
 /// Stands in for a missing label, where other texts have one.
@@ -16,8 +17,16 @@ fn token(name: &str) -> String {
 
 /// One text, for [`Cases::add`]: each channel's values and a colon, then its label if it has one.
 pub fn case(series: &Series, label: Option<&str>) -> String {
-    let channel = |values: &[f32]| values.iter().map(f32::to_string).collect::<Vec<_>>().join(",") + ":";
-    series.columns().map(channel).chain(label.map(token)).collect::<String>() + "\n"
+    let mut out = String::new();
+    for values in series.columns() {
+        for &value in values {
+            push_number(&mut out, value);
+            out.push(',');
+        }
+        out.pop();
+        out.push(':');
+    }
+    out + &label.map(token).unwrap_or_default() + "\n"
 }
 
 pub struct Cases {

@@ -13,9 +13,14 @@ fn is_obeyed(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
 }
 
+/// Whether each byte is a character of one cell.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'))
+}
+
 /// The text on one line, with nothing in it that a terminal would obey.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_obeyed) {
+    if is_plain(text) || !text.contains(is_obeyed) {
         return text.into();
     }
     let shown = |c: char| match c {
@@ -29,7 +34,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// The cells that the text takes once it is [`printable`].
 pub fn width(text: &str) -> usize {
-    printable(text).width()
+    if is_plain(text) { text.len() } else { printable(text).width() }
 }
 
 /// Printable, and cut with an ellipsis or padded to exactly `cells`.
@@ -58,6 +63,10 @@ pub fn wrap(text: &str, cells: usize) -> impl Iterator<Item = Range<usize>> {
     let mut next = Some(0);
     std::iter::from_fn(move || {
         let start = next?;
+        if text.len() - start <= cells && is_plain(&text[start..]) {
+            next = None;
+            return Some(start..text.len());
+        }
         let (mut used, mut after_space) = (0, None);
         next = text[start..].grapheme_indices(true).find_map(|(at, grapheme)| {
             used += if grapheme.len() == 1 { 1 } else { width(grapheme) };

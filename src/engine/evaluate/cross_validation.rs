@@ -208,10 +208,15 @@ impl Trial<'_> {
         let plan = &self.folded.plan;
         self.by_fold(method, |fold| {
             let training = Corpus::new(plan.outside(fold).into_iter().map(|text| documents[text].clone()).collect())?;
-            let model = Arc::new(learn::train(&training, options, &|_| {})?.model);
-            let analyzers = Pool::default();
+            // Of a baseline, only the verdicts are reported.
+            let is_own = method == Method::Tots;
+            let model = Arc::new(match is_own {
+                true => learn::train(&training, options, &|_| {})?.model,
+                false => learn::train_for_verdicts(&training, options)?,
+            });
+            let (analyzers, apply) = (Pool::default(), if is_own { Analyzer::analyse } else { Analyzer::label });
             let classify = |text: usize| {
-                let analyse = |analyzer: &mut Analyzer| analyzer.analyse(&documents[text].text, documents[text].markup);
+                let analyse = |analyzer: &mut Analyzer| apply(analyzer, &documents[text].text, documents[text].markup);
                 let analysis = analyzers.with(|| Analyzer::with_detail(model.clone(), Detail::Verdict), analyse)?;
                 let verdict = analysis.verdict.ok();
                 let truth =
@@ -219,8 +224,8 @@ impl Trial<'_> {
                 Ok(Prediction {
                     score: analysis.score().zip(truth).map(|(given, truth)| Scored { given, truth }),
                     class: verdict.map(|verdict| verdict.class),
-                    confidence: verdict.map(|verdict| verdict.confidence),
-                    support: Support::of(&analysis, plan.labels[text]),
+                    confidence: verdict.filter(|_| is_own).map(|verdict| verdict.confidence),
+                    support: is_own.then(|| Support::of(&analysis, plan.labels[text])).flatten(),
                 })
             };
             plan.inside(fold).into_par_iter().map(classify).collect()

@@ -12,7 +12,7 @@ use super::findings::{self, Rereading};
 use super::{Analysis, Points, Tally, Test, Verdict, regions, rules, votes};
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::features::{Measured, Measurer, PerWord};
+use crate::engine::features::{EveryWord, Measured, Measurer};
 use crate::engine::model::{Decision, NoLabel, Node, ScoreRange};
 use crate::engine::numeric::{argmax, mean};
 use crate::engine::series::Series;
@@ -33,7 +33,7 @@ pub enum Detail {
 /// What reading words keeps from text to text. It belongs to one numbering of one interner.
 #[derive(Default)]
 struct WordMemory {
-    terms: PerWord<u32>,
+    terms: EveryWord<u32>,
     counter: TermCounter,
 }
 
@@ -101,9 +101,9 @@ impl Analyzer {
     }
 
     /// `prose` has had the ignored phrases cut out.
-    fn read(&mut self, prose: &Prose) -> Result<Read> {
+    fn read(&mut self, prose: &Prose, explains: bool) -> Result<Read> {
         let (model, numbering) = (&*self.model, self.measurer.numbering());
-        let mut measured = self.measurer.measure_prose(prose, model.unit)?;
+        let mut measured = self.measurer.measure_prose(prose, model.unit, explains || model.words.is_some())?;
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
         }
@@ -122,15 +122,28 @@ impl Analyzer {
 
     /// Fails only past a limit, or where a downloaded model is needed and missing.
     pub fn analyse(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
+        self.work_out(text, markup, true)
+    }
+
+    /// For those who print only the verdict. Unless something is wanted, the analysis has no more than that and the steps.
+    pub(crate) fn label(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
+        self.work_out(text, markup, self.has_wish())
+    }
+
+    fn has_wish(&self) -> bool {
+        !self.wanted.is_empty() || self.range.is_set()
+    }
+
+    fn work_out(&mut self, text: &str, markup: Markup, explains: bool) -> Result<Analysis> {
         let rest = self.model.features.ignored.cut_from(text);
         let prose = Prose::new(&rest.text, markup);
-        let Read { mut measured, terms, loadings } = self.read(&prose)?;
-        let percentiles = self.percentiles(&measured.series);
+        let Read { mut measured, terms, loadings } = self.read(&prose, explains)?;
+        let percentiles = if explains { self.percentiles(&measured.series) } else { Series::default() };
+        let has_wish = self.has_wish();
         let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.words.counter);
         let decision =
             model.domain.check(&measured.stats, &model.features).map(|()| model.decide(&measured, &terms, counter));
-        let has_wish = !self.wanted.is_empty() || self.range.is_set();
-        let mut steps = measured.steps.clone();
+        let mut steps = if explains { measured.steps.clone() } else { std::mem::take(&mut measured.steps) };
         rest.restore(&mut steps);
         let mut analysis = Analysis {
             model: self.model.clone(),
@@ -154,6 +167,11 @@ impl Analyzer {
             theme_words: Vec::new(),
         };
         if let Ok(decision) = decision {
+            if !explains {
+                analysis.verdict =
+                    Ok(verdict(model, &decision, runner_up(&prediction::log_odds(model, &decision), decision.class)));
+                return Ok(analysis);
+            }
             let verdict = analysis.explain(decision);
             analysis.regions = if has_wish {
                 findings::find(
@@ -176,7 +194,7 @@ impl Analyzer {
     }
 
     fn percentiles(&self, series: &Series) -> Series {
-        let mut percentiles = Series::zeros(series.steps(), series.channels());
+        let mut percentiles = Series::sparse(series.steps(), series.channels(), self.channels.len());
         for &channel in &self.channels {
             self.model.scale(channel).apply_into(series.column(channel), percentiles.column_mut(channel));
         }
@@ -196,11 +214,15 @@ impl Analysis {
             Some(tally) if tally.winner == decision.class => tally.against,
             _ => runner_up(&self.log_odds, decision.class),
         };
-        let confidence = model.calibration.confidence(decision.grounds);
-        let verdict = Verdict { class: decision.class, confidence, rival, score: decision.score };
+        let verdict = verdict(model, &decision, rival);
         (self.verdict, self.decision) = (Ok(verdict), decision);
         verdict
     }
+}
+
+fn verdict(model: &Model, decision: &Decision, rival: usize) -> Verdict {
+    let confidence = model.calibration.confidence(decision.grounds);
+    Verdict { class: decision.class, confidence, rival, score: decision.score }
 }
 
 fn runner_up(points: &[f32], class: usize) -> usize {

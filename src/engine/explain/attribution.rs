@@ -125,7 +125,7 @@ impl Tokens<'_> {
             leans[vote.pattern] = Some(vote.lean(class, against));
         }
         let Some(words) = &model.words else { return weighted };
-        let mut seen = vec![0_u64; words.importance.len() / 64 + 1];
+        let (mut seen, mut entries) = (vec![0_u64; words.importance.len() / 64 + 1], Vec::new());
         for &term in self.terms[self.measured.token_span(steps)].as_flattened().iter().filter(|&&term| term != UNKNOWN)
         {
             let (word, bit) = (&mut seen[term as usize / 64], 1 << (term % 64));
@@ -133,15 +133,15 @@ impl Tokens<'_> {
                 continue;
             }
             *word |= bit;
-            let entries = model.word_index().weights(term);
-            let net: f32 =
-                entries.iter().map(|&(pattern, weight)| weight * leans[pattern as usize].unwrap_or_default()).sum();
-            for &(pattern, weight) in entries {
-                let left = leans[pattern as usize].map_or(1.0, |lean| (net / (weight * lean)).clamp(0.0, 1.0));
-                let list = analysis.matcher(pattern as usize).learned().and_then(|channel| channel.words.as_ref());
+            entries.clear();
+            model.word_index().visit(term, |pattern, weight| entries.push((pattern, weight)));
+            let net: f32 = entries.iter().map(|&(pattern, weight)| weight * leans[pattern].unwrap_or_default()).sum();
+            for &(pattern, weight) in &entries {
+                let left = leans[pattern].map_or(1.0, |lean| (net / (weight * lean)).clamp(0.0, 1.0));
+                let list = analysis.matcher(pattern).learned().and_then(|channel| channel.words.as_ref());
                 let is_in_text = list.is_some_and(|list| list.weighing == Weighing::InText);
                 let importance = if is_in_text { f32::from(words.importance[term as usize]) } else { 1.0 };
-                weighted[pattern as usize].push((term, left * weight * importance));
+                weighted[pattern].push((term, left * weight * importance));
             }
         }
         weighted

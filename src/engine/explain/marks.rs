@@ -158,15 +158,15 @@ impl Tokens<'_> {
         for (at, own) in terms.iter().enumerate() {
             for (earlier, &term) in own.iter().enumerate().filter(|&(_, &term)| term != UNKNOWN) {
                 let mut points = 0.0;
-                for &(pattern, weight) in index.weights(term) {
-                    let value = match causes.weighings[pattern as usize] {
+                index.visit(term, |pattern, weight| {
+                    let value = match causes.weighings[pattern] {
                         Some(Weighing::InText) => weight * f32::from(words.importance[term as usize]),
                         Some(Weighing::InStep) => weight,
                         None => 0.0,
                     };
                     size += value.abs();
-                    points += value * causes.leans[pattern as usize];
-                }
+                    points += value * causes.leans[pattern];
+                });
                 blames[at] += points / 2.0;
                 blames[at - earlier] += points / 2.0;
             }

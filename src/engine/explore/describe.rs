@@ -46,7 +46,7 @@ fn word_users(documents: &[&Document]) -> FxHashMap<String, f32> {
         let prose = Prose::new(&document.text, document.markup);
         let mut words = FxHashSet::default();
         for text in prose.steps(Unit::Line).map(|step| prose.text_of(&step)) {
-            words.extend(tokens::spans(&text).map(|span| tokens::fold(&text[span])));
+            words.extend(tokens::spans(&text).map(|span| tokens::fold(&text[span]).into_owned()));
         }
         words.retain(|word: &String| word.starts_with(char::is_alphabetic));
         words.into_iter().for_each(|word| *users.entry(word).or_default() += 1.0);

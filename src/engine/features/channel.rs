@@ -360,10 +360,6 @@ impl Builtin {
         Self::OpensBlock,
     ];
 
-    pub(super) fn any_of(channels: &[Self], among: &[Self]) -> bool {
-        channels.iter().any(|channel| among.contains(channel))
-    }
-
     /// Whether naming its group leaves it out, so that it has to be named itself.
     pub fn is_optional(self) -> bool {
         matches!(self, Self::WordCounts | Self::TransformerSentiment) || Self::FOR_GRADES.contains(&self)

@@ -3,17 +3,18 @@
 //! Each value is set against what the same steps would give in any order, so it averages 0 in a shuffled text of any
 //! length and on any subject.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
 use super::channel::Builtin as B;
-use super::interner::{Interner, PerWord};
+use super::columns::Columns;
+use super::interner::{EveryWord, Interner};
 use super::meaning::{DIMENSIONS, Meaning};
-use super::step::StepFacts;
 use super::{Measured, dictionary};
-use crate::engine::numeric::{add_scaled, dot, mean, normalise};
+use crate::engine::numeric::{add_scaled, mean, normalise, sum};
 
 /// A text is measured in parts of this many steps, or up to twice as many, so that a book's chapters are not set
 /// against one another.
@@ -28,96 +29,62 @@ const FUNCTION_WORD: u8 = 62;
 const MOST_WEIGHT: u8 = 50;
 
 #[derive(Clone, Copy)]
-struct Entry {
-    stem: u32,
+struct Stem {
+    number: u32,
     is_content: bool,
-    weight: f32,
-    meaning: Option<Meaning>,
 }
 
 #[derive(Default)]
 pub(super) struct Cohesion {
-    entries: PerWord<Entry>,
-    stems: FxHashMap<String, u32>,
+    stems: EveryWord<Stem>,
+    numbers: FxHashMap<[char; STEM_LETTERS], u32>,
     /// For each stem, a bit for each step of the part that has it.
     holders: Vec<u64>,
-    /// The entry of each token of the part.
-    tokens: Vec<Entry>,
+    /// The stem of each token of the part, and whether it is the first with that stem in its step.
+    tokens: Vec<(Stem, bool)>,
+    /// With its weight.
+    meanings: EveryWord<(Meaning, f32)>,
 }
 
 impl Cohesion {
-    pub(super) fn measure(&mut self, wanted: &[B], text: &Measured, interner: &Interner, steps: &mut [StepFacts]) {
-        let (count, parts) = (steps.len(), (steps.len() / PART).max(1));
-        for part in (0..parts).map(|part| count * part / parts..count * (part + 1) / parts) {
-            if part.len() < 3 {
-                continue;
-            }
-            let spans = self.look_up(text, part.clone(), interner);
-            if B::any_of(&[B::Cohesion, B::Stray], wanted) {
-                self.measure_words(&spans, &mut steps[part.clone()]);
-            }
-            if wanted.contains(&B::Continuity) {
-                measure_continuity(&self.tokens, &spans, &mut steps[part]);
+    pub(super) fn measure(&mut self, text: &Measured, interner: &Interner, out: &mut Columns) {
+        let (count, parts) = (text.steps.len(), (text.steps.len() / PART).max(1));
+        let parts =
+            (0..parts).map(|part| count * part / parts..count * (part + 1) / parts).filter(|part| part.len() >= 3);
+        if out.wanted.any(&[B::Cohesion, B::Stray]) {
+            let stems = self.stems.all(interner, |id| Stem::of(interner.text(id), id.is_mark(), &mut self.numbers));
+            self.holders.resize(self.numbers.len(), 0);
+            for part in parts.clone() {
+                measure_words(text, part, stems, &mut self.holders, &mut self.tokens, out);
             }
         }
-    }
-
-    /// Fills in `tokens`, and returns where each step's lie.
-    fn look_up(&mut self, text: &Measured, part: Range<usize>, interner: &Interner) -> Vec<Range<usize>> {
-        let all = text.token_span(part.clone());
-        self.tokens.clear();
-        for &id in &text.tokens[all.clone()] {
-            let work_out = || Entry::of(interner.text(id), interner.word(id).is_mark(), &mut self.stems);
-            self.tokens.push(*self.entries.get(id, work_out));
+        if let Some(column) = out.get(B::Continuity) {
+            let meanings = self.meanings.all(interner, |id| {
+                let word = interner.text(id);
+                let weight = || f32::from(COMMONEST.saturating_sub(frequency(word)).clamp(2, MOST_WEIGHT));
+                Meaning::of(word).map_or((Meaning::NONE, 0.0), |meaning| (meaning, weight()))
+            });
+            parts.for_each(|part| measure_continuity(text, part.clone(), meanings, &mut column[part]));
         }
-        self.holders.resize(self.stems.len(), 0);
-        part.map(|step| text.token_starts[step] - all.start..text.token_starts[step + 1] - all.start).collect()
-    }
-
-    fn measure_words(&mut self, spans: &[Range<usize>], steps: &mut [StepFacts]) {
-        for (step, span) in spans.iter().enumerate() {
-            self.tokens[span.clone()].iter().for_each(|token| self.holders[token.stem as usize] |= 1 << step);
-        }
-        let strays: Vec<f32> = spans.iter().map(|span| self.stray_share(span.clone())).collect();
-        let (mut sums, mut variances) = (vec![0.0; steps.len()], vec![0.0; steps.len()]);
-        for token in &self.tokens {
-            let holders = std::mem::take(&mut self.holders[token.stem as usize]);
-            if holders & holders.wrapping_sub(1) != 0 {
-                add_stem(holders, &mut sums, &mut variances);
-            }
-        }
-        let (usual_variance, usual_stray) = (mean(&variances) + 1e-6, mean(&strays));
-        for (at, step) in steps.iter_mut().enumerate() {
-            step.row[B::Cohesion] = sums[at] / (variances[at] + usual_variance).sqrt();
-            step.row[B::Stray] = strays[at] - usual_stray;
-        }
-    }
-
-    /// The share of a step's content words that no other step has, drawn a little towards the usual.
-    fn stray_share(&self, span: Range<usize>) -> f32 {
-        let (mut content, mut strays) = (1.0, 0.7);
-        for token in &self.tokens[span] {
-            content += f32::from(token.is_content);
-            strays += f32::from(token.is_content & self.holders[token.stem as usize].is_power_of_two());
-        }
-        strays / content
     }
 }
 
-impl Entry {
-    fn of(word: &str, is_mark: bool, stems: &mut FxHashMap<String, u32>) -> Self {
-        let head = word.split('\'').next().unwrap_or(word);
-        let stem = match head.char_indices().nth(STEM_LETTERS) {
-            Some((end, _)) => &head[..end],
-            None => head.strip_suffix('s').filter(|stem| stem.len() >= 3).unwrap_or(head),
-        };
-        let next = stems.len() as u32;
-        let frequency = dictionary::look_up(word).map_or(0, |entry| entry.spoken.max(entry.written));
+fn frequency(word: &str) -> u8 {
+    dictionary::look_up(word).map_or(0, |entry| entry.spoken.max(entry.written))
+}
+
+impl Stem {
+    fn of(word: &str, is_mark: bool, numbers: &mut FxHashMap<[char; STEM_LETTERS], u32>) -> Self {
+        let (mut letters, mut head) = (['\0'; STEM_LETTERS], word.chars().take_while(|&c| c != '\'').fuse());
+        let length = letters.iter_mut().zip(&mut head).map(|(letter, c)| *letter = c).count();
+        let bytes: usize = letters[..length].iter().map(|c| c.len_utf8()).sum();
+        if head.next().is_none() && bytes > 3 && letters[length - 1] == 's' {
+            letters[length - 1] = '\0';
+        }
+        let next = numbers.len() as u32;
         Self {
-            stem: *stems.entry(stem.into()).or_insert(next),
-            is_content: !is_mark && frequency < FUNCTION_WORD,
-            weight: f32::from(COMMONEST.saturating_sub(frequency).clamp(2, MOST_WEIGHT)),
-            meaning: Meaning::of(word),
+            number: *numbers.entry(letters).or_insert(next),
+            is_content: !is_mark && frequency(word) < FUNCTION_WORD,
         }
     }
 }
@@ -133,51 +100,102 @@ static NEARNESS_OF: [f32; 128] = {
     table
 };
 
-/// Adds, for each step that has a stem, how much nearer its other uses are than chance would put them.
-#[inline]
-fn add_stem(holders: u64, sums: &mut [f32], variances: &mut [f32]) {
-    let near = |steps: u64, step: usize| NEARNESS_OF[((u128::from(steps) << 7) >> step) as usize & 127];
-    let rate = (holders.count_ones() - 1) as f32 / (sums.len() - 1) as f32;
-    // A word that is everywhere says little of order.
-    let weight = 1.0 / (rate + 0.05);
-    let mut rest = holders;
-    while rest != 0 {
-        let step = rest.trailing_zeros() as usize;
-        rest &= rest - 1;
-        sums[step] += weight * (near(holders, step) - rate * near(u64::MAX, step));
-        variances[step] += weight * weight * rate * (1.0 - rate);
+#[inline(always)]
+fn nearness_of(steps: u64, step: usize) -> f32 {
+    NEARNESS_OF[((u128::from(steps) << 7) >> (step % 64)) as usize % 128]
+}
+
+/// `cohesion`: how much nearer the other uses of a step's stems are than chance would put them. `stray`: the share of its
+/// content words that no other step has, drawn a little towards the usual.
+#[multiversion(targets = "simd")]
+fn measure_words(
+    text: &Measured,
+    part: Range<usize>,
+    stems: &[Stem],
+    holders: &mut [u64],
+    tokens: &mut Vec<(Stem, bool)>,
+    out: &mut Columns,
+) {
+    tokens.clear();
+    for (step, own) in part.clone().enumerate() {
+        tokens.extend(text.tokens_of(own).iter().map(|id| {
+            let (stem, bit) = (stems[id.index()], 1 << step);
+            let holders = &mut holders[stem.number as usize];
+            (stem, std::mem::replace(holders, *holders | bit) & bit == 0)
+        }));
     }
+    // For a stem that so many other steps have: its weight, that times its rate, and its variance.
+    let mut by_others = [[0.0; 4]; 2 * PART];
+    for (others, factors) in by_others.iter_mut().enumerate().take(part.len()).skip(1) {
+        let rate = others as f32 / (part.len() - 1) as f32;
+        // A word that is everywhere says little of order.
+        let weight = 1.0 / (rate + 0.05);
+        *factors = [weight, weight * rate, weight * weight * rate * (1.0 - rate), 0.0];
+    }
+    let (mut sums, mut variances, mut strays) = ([0.0; 2 * PART], [0.0; 2 * PART], [0.0; 2 * PART]);
+    let mut rest = &tokens[..];
+    for (step, own) in part.clone().enumerate() {
+        let (mut near, mut expected, mut variance, mut content, mut alone) = (0.0, 0.0, 0.0, 0_u32, 0_u32);
+        for &(stem, is_first) in rest.split_off(..text.tokens_of(own).len()).unwrap_or_default() {
+            let holders = holders[stem.number as usize];
+            let others = holders.count_ones() as usize - 1;
+            let [weight, rate, spread, _] = by_others[select_unpredictable(is_first, others, 0) % (2 * PART)];
+            near += weight * nearness_of(holders, step);
+            expected += rate;
+            variance += spread;
+            content += u32::from(stem.is_content);
+            alone += u32::from(stem.is_content & (others == 0));
+        }
+        (sums[step], variances[step]) = (near - expected * nearness_of(u64::MAX, step), variance);
+        strays[step] = (0.7 + alone as f32) / (1 + content) as f32;
+    }
+    tokens.iter().for_each(|(stem, _)| holders[stem.number as usize] = 0);
+    let [sums, variances, strays] = [&sums, &variances, &strays].map(|values| &values[..part.len()]);
+    let (usual_variance, usual_stray) = (mean(variances) + 1e-6, mean(strays));
+    let cohesion = sums.iter().zip(variances).map(|(sum, variance)| sum / (variance + usual_variance).sqrt());
+    out.fill(B::Cohesion, part.start, cohesion);
+    out.fill(B::Stray, part.start, strays.iter().map(|stray| stray - usual_stray));
 }
 
 #[multiversion(targets = "simd")]
-fn measure_continuity(tokens: &[Entry], spans: &[Range<usize>], steps: &mut [StepFacts]) {
-    let mut vectors = vec![[0.0; DIMENSIONS]; spans.len()];
+fn measure_continuity(text: &Measured, part: Range<usize>, meanings: &[(Meaning, f32)], out: &mut [f32]) {
+    let mut vectors = vec![[0.0; DIMENSIONS]; part.len()];
     let mut centre = [0.0; DIMENSIONS];
-    for (vector, span) in vectors.iter_mut().zip(spans) {
-        let factor = (span.len() as f32).sqrt().recip();
-        for token in &tokens[span.clone()] {
-            if let Some(meaning) = token.meaning {
-                meaning.add_to(vector, factor * token.weight);
-            }
+    for (vector, step) in vectors.iter_mut().zip(part.clone()) {
+        let (tokens, mut own) = (text.tokens_of(step), [0.0; DIMENSIONS]);
+        for id in tokens {
+            let (meaning, weight) = meanings[id.index()];
+            meaning.add_to(&mut own, weight);
         }
-        add_scaled(&mut centre, 1.0 / spans.len() as f32, vector);
+        add_scaled(vector, (tokens.len() as f32).sqrt().recip(), &own);
+        add_scaled(&mut centre, 1.0 / part.len() as f32, vector);
     }
-    for vector in &mut vectors {
+    // Each dimension's values side by side, so that a step is compared with many others at once.
+    let mut across = [[[0.0; PART]; DIMENSIONS]; 2];
+    for (step, vector) in vectors.iter_mut().enumerate() {
         add_scaled(vector, -1.0, &centre);
         normalise(vector);
+        across[step / PART].iter_mut().zip(&*vector).for_each(|(values, &value)| values[step % PART] = value);
     }
-    let (mut sum, mut squares, mut near) = (0.0, 0.0, vec![(0.0, 0.0); spans.len()]);
+    let (mut sums, mut squares) = ([0.0; PART], [0.0; PART]);
     for (step, vector) in vectors.iter().enumerate() {
-        for (back, earlier) in vectors[..step].iter().rev().enumerate() {
-            let (likeness, nearness) = (dot(vector, earlier), NEARNESS.get(back).copied().unwrap_or_default());
-            (sum, squares) = (sum + likeness, squares + likeness * likeness);
-            near[step] = (near[step].0 + nearness * likeness, near[step].1 + nearness);
+        let mut likenesses = [[0.0; PART]; 2];
+        for (half, (likenesses, across)) in likenesses.iter_mut().zip(&across).enumerate().take(step.div_ceil(PART)) {
+            let mut own = [0.0; PART];
+            vector.iter().zip(across).for_each(|(&value, others)| add_scaled(&mut own, value, others));
+            for other in 0..PART {
+                let likeness = if half * PART + other < step { own[other] } else { 0.0 };
+                (sums[other], squares[other]) = (sums[other] + likeness, squares[other] + likeness * likeness);
+            }
+            *likenesses = own;
         }
+        let earlier = likenesses.as_flattened()[..step].iter().rev();
+        out[step] = earlier.zip(NEARNESS).map(|(likeness, nearness)| likeness * nearness).sum();
     }
-    let pairs = (spans.len() * (spans.len() - 1) / 2) as f32;
-    let usual = sum / pairs;
-    let spread = (squares / pairs - usual * usual).max(1e-3).sqrt();
-    for (step, (likeness, nearness)) in steps.iter_mut().zip(near) {
-        step.row[B::Continuity] = (likeness - nearness * usual) / spread;
+    let pairs = (part.len() * (part.len() - 1) / 2) as f32;
+    let usual = sum(&sums) / pairs;
+    let spread = (sum(&squares) / pairs - usual * usual).max(1e-3).sqrt();
+    for (step, likeness) in out.iter_mut().enumerate() {
+        *likeness = (*likeness - nearness_of(u64::MAX, step) * usual) / spread + 0.0;
     }
 }

@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use super::channel::{Builtin, Row};
-use super::vocabulary::Terms;
 use super::word_scorer::{TermCounter, WordScorer};
-use super::{Interner, PerWord, WordId};
+use super::{EveryWord, Interner, WordId};
 use crate::engine::numeric::softmax;
 
 /// A scorer, and each class's intercept: the six emotions in order, then neutral.
@@ -19,19 +18,17 @@ static SCORER: LazyLock<Option<EmotionScorer>> =
 
 #[derive(Default)]
 pub(super) struct Emotions {
-    known: PerWord<u32>,
-    terms: Vec<Terms>,
+    known: EveryWord<u32>,
     counter: TermCounter,
 }
 
 impl Emotions {
     pub(super) fn measure(&mut self, tokens: &[WordId], interner: &Interner, row: &mut Row) {
         let Some((scorer, intercepts)) = &*SCORER else { return };
-        self.terms.clear();
-        scorer.vocabulary.find(tokens, interner, &mut self.known, &mut self.terms);
-        scorer.weigh(&self.terms, &mut self.counter);
+        let terms = scorer.vocabulary.find(tokens, &[], interner, &mut self.known);
+        scorer.weigh(&terms, &mut self.counter);
         let mut scores = *intercepts;
-        scorer.add_scores(&self.terms, &self.counter, &mut scores);
+        scorer.add_scores(&terms, &self.counter, &mut scores);
         scores.iter_mut().for_each(|score| *score *= SHARPNESS);
         softmax(&mut scores);
         Builtin::EMOTIONS.into_iter().zip(scores).for_each(|(channel, probability)| row[channel] = probability);

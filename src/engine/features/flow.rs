@@ -1,13 +1,20 @@
 //! The measurements that depend on a step's neighbours or on the whole text: one pass over measured steps.
 
+use std::hash::Hash;
+use std::hint::select_unpredictable;
+use std::iter::{repeat, repeat_n};
+
+use multiversion::multiversion;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Measured;
 use super::channel::Builtin as B;
 use super::cohesion::Cohesion;
-use super::interner::{Interner, PerWord, WordId};
-use super::rhyme::Ending;
-use super::step::StepFacts;
+use super::columns::{Columns, Wanted};
+use super::interner::{EveryWord, Interner, PerWord, WordId};
+use super::rhyme::{Ending, Endings};
+use super::step::Outline;
+use crate::engine::numeric::add_scaled;
 use crate::engine::text::Unit;
 
 const RHYME_REACH: usize = 4;
@@ -16,104 +23,127 @@ const ECHO_REACH: u32 = 8;
 const FAR: std::ops::Range<usize> = 5..13;
 /// Longer stanzas read alike, so that a text with no blank line does not give its own length away.
 pub const LONGEST_STANZA: usize = 24;
+/// A word remembers whether it was in so many steps.
+const REMEMBERED: u64 = 16;
+
+const OVERLAPS: [B; 4] = [B::Overlap, B::Overlap2, B::OverlapFar, B::Echo];
+const WORD_COUNTS: [B; 2] = [B::WordRepeats, B::WordCounts];
+
+/// Whether a wanted channel needs the tokens of more than one step at a time.
+pub(super) fn reads_tokens(wanted: &Wanted) -> bool {
+    wanted.any(&OVERLAPS) || wanted.any(&WORD_COUNTS) || wanted.any(&[B::Cohesion, B::Stray, B::Continuity])
+}
 
 #[derive(Default)]
 pub(super) struct Flow {
     endings: PerWord<Ending>,
     /// The serial number of the last step that held each word. Numbers run on from text to text.
-    /// Beside it is a bit for that step and for each one before it, set where the word was in it.
-    seen_in: PerWord<(u64, u32)>,
+    /// Below it is a bit for that step and for each one before it, set where the word was in it.
+    seen_in: EveryWord<u64>,
     serial: u64,
-    counts: PerWord<u32>,
+    counts: EveryWord<u32>,
     cohesion: Cohesion,
 }
 
 impl Flow {
-    pub(super) fn measure(&mut self, wanted: &[B], text: &Measured, interner: &Interner, steps: &mut [StepFacts]) {
-        let any = |channels: &[B]| B::any_of(channels, wanted);
-        measure_places(text, steps);
-        if any(&[B::Rhyme1, B::Rhyme2, B::Rhyme3, B::Rhymed, B::RhymeFar]) {
-            self.measure_rhymes(interner, steps);
+    pub(super) fn measure(&mut self, text: &Measured, steps: &[Outline], interner: &Interner, out: &mut Columns) {
+        measure_places(text, steps, out);
+        measure_repeats(steps, out);
+        if out.wanted.any(&[B::Rhyme1, B::Rhyme2, B::Rhyme3, B::Rhymed, B::RhymeFar]) {
+            self.measure_rhymes(steps, interner, out);
         }
-        if any(&[B::Recurrence, B::LastSeen, B::SameLead, B::NewLead, B::SameLink]) {
-            measure_repeats(steps);
+        if out.wanted.any(&OVERLAPS) {
+            self.measure_overlap(text, interner, out);
         }
-        let words_of = |step| text.tokens_of(step).iter().copied().filter(|&id| !interner.word(id).is_mark());
-        if any(&[B::Overlap, B::Overlap2, B::OverlapFar, B::Echo]) {
-            self.measure_overlap(words_of, steps);
+        if out.wanted.any(&WORD_COUNTS) {
+            self.measure_word_counts(text, interner, out);
         }
-        if any(&[B::WordRepeats, B::WordCounts]) {
-            self.measure_word_counts(words_of, steps);
+        self.cohesion.measure(text, interner, out);
+    }
+
+    fn measure_rhymes(&mut self, steps: &[Outline], interner: &Interner, out: &mut Columns) {
+        let ending = |step: &Outline| *self.endings.get(step.last_word, || Ending::of(interner.text(step.last_word)));
+        let (endings, mut rhymes) = (Endings::new(steps.iter().map(ending)), Vec::new());
+        for back in 1..=RHYME_REACH {
+            endings.rhymes(back, &mut rhymes);
+            if let Some(&channel) = B::RHYMES.get(back - 1) {
+                out.fill(channel, back, rhymes.iter().copied());
+            }
+            for first in [0, back] {
+                let partners = out.get(B::Rhymed).and_then(|column| column.get_mut(first..)).unwrap_or_default();
+                partners
+                    .iter_mut()
+                    .zip(&rhymes)
+                    .for_each(|(best, &rhyme)| *best = if rhyme > *best { rhyme } else { *best });
+            }
         }
-        if any(&[B::Cohesion, B::Continuity, B::Stray]) {
-            self.cohesion.measure(wanted, text, interner, steps);
+        if let Some(column) = out.get(B::RhymeFar) {
+            for back in FAR.rev().filter(|&back| back < steps.len()) {
+                endings.rhymes(back, &mut rhymes);
+                add_scaled(&mut column[back..], 1.0, &rhymes);
+            }
+            column.iter_mut().enumerate().for_each(|(at, sum)| *sum /= far_steps(at));
         }
     }
 
-    fn measure_rhymes(&mut self, interner: &Interner, steps: &mut [StepFacts]) {
-        let ending = |step: &StepFacts| *self.endings.get(step.last_word, || Ending::of(interner.text(step.last_word)));
-        let endings: Vec<_> = steps.iter().map(ending).collect();
-        for at in 0..steps.len() {
-            let distant = &endings[at.saturating_sub(FAR.end - 1)..at.saturating_sub(FAR.start - 1)];
-            steps[at].row[B::RhymeFar] = distant.iter().fold(0.0, |sum, other| sum + endings[at].rhyme_with(other))
-                / distant.len().max(1) as f32;
-            for back in 1..=RHYME_REACH.min(at) {
-                let rhyme = endings[at].rhyme_with(&endings[at - back]);
-                if let Some(&channel) = [B::Rhyme1, B::Rhyme2, B::Rhyme3].get(back - 1) {
-                    steps[at].row[channel] = rhyme;
-                }
-                for partner in [at, at - back] {
-                    steps[partner].row[B::Rhymed] = steps[partner].row[B::Rhymed].max(rhyme);
-                }
-            }
-        }
+    fn measure_overlap(&mut self, text: &Measured, interner: &Interner, out: &mut Columns) {
+        self.serial += REMEMBERED;
+        let counts = count_overlap(text, self.serial, self.seen_in.all(interner, |_| 0));
+        self.serial += counts.len() as u64;
+        let shares = |kind: usize| {
+            counts.iter().zip(&text.step_words).map(move |(counts, &words)| counts[kind] as f32 / words.max(1) as f32)
+        };
+        out.fill(B::Overlap, 0, shares(0));
+        out.fill(B::Overlap2, 0, shares(1));
+        out.fill(B::Echo, 0, shares(2));
+        out.fill(B::OverlapFar, 0, shares(3).enumerate().map(|(at, share)| share / far_steps(at)));
     }
 
-    fn measure_overlap<I: Iterator<Item = WordId>>(&mut self, words_of: impl Fn(usize) -> I, steps: &mut [StepFacts]) {
-        self.serial += u64::from(u32::BITS);
-        let far_steps = (1_u32 << FAR.end) - (1 << FAR.start);
-        for (at, step) in steps.iter_mut().enumerate() {
-            self.serial += 1;
-            let mut counts = [0; 4];
-            for id in words_of(at) {
-                let (serial, steps) = self.seen_in.get(id, || (0, 0));
-                let held = *steps << (self.serial - *serial).min(u64::from(u32::BITS - 1));
-                (*serial, *steps) = (self.serial, held | 1);
-                let recent = held & ((2 << ECHO_REACH) - 2) != 0;
-                let found = [held >> 1 & 1, held >> 2 & 1, u32::from(recent), (held & far_steps).count_ones()];
-                counts = std::array::from_fn(|kind| counts[kind] + found[kind]);
-            }
-            let words = step.row[B::Words].max(1.0);
-            for (channel, count) in [B::Overlap, B::Overlap2, B::Echo, B::OverlapFar].into_iter().zip(counts) {
-                step.row[channel] = count as f32 / words;
-            }
-            step.row[B::OverlapFar] /= at.saturating_sub(FAR.start - 1).clamp(1, FAR.len()) as f32;
-        }
-    }
-
-    fn measure_word_counts<I: Iterator<Item = WordId>>(
-        &mut self,
-        words_of: impl Fn(usize) -> I,
-        steps: &mut [StepFacts],
-    ) {
-        let all_words = || (0..steps.len()).flat_map(&words_of);
-        all_words().for_each(|id| *self.counts.get(id, || 0) = 0);
-        all_words().for_each(|id| *self.counts.get(id, || 0) += 1);
-        let length = all_words().count();
-        for (at, step) in steps.iter_mut().enumerate() {
-            let uses: u64 = words_of(at).map(|id| u64::from(*self.counts.get(id, || 0))).sum();
-            step.row[B::WordCounts] = uses as f32 / step.row[B::Words].max(1.0);
-            step.row[B::WordRepeats] = step.row[B::WordCounts] / length.max(1) as f32;
-        }
+    fn measure_word_counts(&mut self, text: &Measured, interner: &Interner, out: &mut Columns) {
+        let counts = self.counts.all(interner, |_| 0);
+        text.tokens.iter().for_each(|id| counts[id.index()] += u32::from(!id.is_mark()));
+        let mean_count = |(step, &words): (usize, &u32)| {
+            let uses: u64 = text.tokens_of(step).iter().map(|id| u64::from(counts[id.index()])).sum();
+            uses as f32 / words.max(1) as f32
+        };
+        let means = || text.step_words.iter().enumerate().map(mean_count);
+        out.fill(B::WordCounts, 0, means());
+        out.fill(B::WordRepeats, 0, means().map(|mean| mean / text.stats.words.max(1) as f32));
+        text.tokens.iter().for_each(|id| counts[id.index()] = 0);
     }
 }
 
-/// The steps whose stanza is whole. A text that breaks off in mid-sentence may have lost lines from its last one.
-pub(super) fn steps_in_whole_stanzas(text: &Measured, steps: &[StepFacts]) -> usize {
-    match text.steps.last().zip(steps.last()) {
-        Some((last, facts)) if facts.row[B::EndStop] < 1.0 => {
-            text.steps.partition_point(|step| step.block < last.block)
+/// How many steps lie [`FAR`] before one, and at least 1.
+fn far_steps(at: usize) -> f32 {
+    at.saturating_sub(FAR.start - 1).clamp(1, FAR.len()) as f32
+}
+
+/// For each step, its words that are in the step before, in that two back, in a recent one, and in each distant one.
+#[multiversion(targets = "simd")]
+fn count_overlap(text: &Measured, first_serial: u64, seen_in: &mut [u64]) -> Vec<[u32; 4]> {
+    let (far, recent) = ((1_u32 << FAR.end) - (1 << FAR.start), (2 << ECHO_REACH) - 2);
+    let mut all = vec![[0; 4]; text.steps.len()];
+    for (step, (serial, counts)) in (first_serial..).zip(&mut all).enumerate() {
+        let (mut before, mut two_back, mut echoes, mut distant) = (0, 0, 0, 0);
+        for id in text.tokens_of(step) {
+            let seen = &mut seen_in[id.index()];
+            let held = (*seen << (serial - (*seen >> REMEMBERED)).min(REMEMBERED)) % (1 << REMEMBERED);
+            *seen = serial << REMEMBERED | held | 1;
+            let held = select_unpredictable(id.is_mark(), 0, held as u32);
+            before += held >> 1 & 1;
+            two_back += held >> 2 & 1;
+            echoes += u32::from(held & recent != 0);
+            distant += (held & far).count_ones();
         }
+        *counts = [before, two_back, echoes, distant];
+    }
+    all
+}
+
+/// The steps whose stanza is whole. A text that breaks off in mid-sentence may have lost lines from its last one.
+pub(super) fn steps_in_whole_stanzas(text: &Measured, steps: &[Outline]) -> usize {
+    match text.steps.last().zip(steps.last()) {
+        Some((last, outline)) if !outline.is_stopped => text.steps.partition_point(|step| step.block < last.block),
         _ => steps.len(),
     }
 }
@@ -134,48 +164,60 @@ fn period(text: &Measured) -> usize {
     (1..LONGEST_STANZA).find(is_period).unwrap_or(LONGEST_STANZA)
 }
 
-fn measure_places(text: &Measured, steps: &mut [StepFacts]) {
+fn measure_places(text: &Measured, steps: &[Outline], out: &mut Columns) {
+    let blocks = || text.steps.chunk_by(|a, b| a.block == b.block).map(<[_]>::len);
     let last = steps.len().saturating_sub(1).max(1) as f32;
-    let (mut at, period) = (0_usize, if text.unit == Unit::Line { period(text) } else { 0 });
-    for block in text.steps.chunk_by(|a, b| a.block == b.block) {
-        let stanza = if text.unit == Unit::Line { block.len().min(LONGEST_STANZA) } else { 0 };
-        let mut in_quotation = false;
-        for place in 0..block.len() {
-            let previous =
-                at.checked_sub(1).map(|previous| (steps[previous].first_word, steps[previous].row[B::Syllables]));
-            let step = &mut steps[at];
-            step.row[B::OpensBlock] = f32::from(place == 0);
-            step.row[B::Stanza] = stanza as f32;
-            step.row[B::Period] = period as f32;
-            step.row[B::Position] = at as f32 / last;
-            if let Some((first_word, syllables)) = previous {
-                step.row[B::SameStart] = f32::from(first_word == step.first_word);
-                step.row[B::LengthChange] = (step.row[B::Syllables] - syllables).abs();
-            }
-            match step.leaves_quote_open {
+    out.fill(B::Position, 0, (0..steps.len()).map(|at| at as f32 / last));
+    out.fill(B::OpensBlock, 0, blocks().flat_map(|steps| (0..steps).map(|place| f32::from(place == 0))));
+    if text.unit == Unit::Line && out.wanted.any(&[B::Stanza, B::Period]) {
+        out.fill(B::Stanza, 0, blocks().flat_map(|lines| repeat_n(lines.min(LONGEST_STANZA) as f32, lines)));
+        out.fill(B::Period, 0, repeat(period(text) as f32));
+    }
+    out.fill(B::SameStart, 1, steps.windows(2).map(|pair| f32::from(pair[0].first_word == pair[1].first_word)));
+    out.fill(B::LengthChange, 1, steps.windows(2).map(|pair| pair[0].syllables.abs_diff(pair[1].syllables) as f32));
+    if let Some(quoted) = out.get(B::Quoted) {
+        let (mut block, mut in_quotation) = (usize::MAX, false);
+        for ((step, outline), quoted) in text.steps.iter().zip(steps).zip(quoted) {
+            in_quotation &= std::mem::replace(&mut block, step.block) == step.block;
+            match outline.leaves_quote_open {
                 Some(open) => in_quotation = open,
-                None => step.row[B::Quoted] = f32::from(in_quotation),
+                None => *quoted = f32::from(in_quotation),
             }
-            at += 1;
         }
     }
 }
 
-fn measure_repeats(steps: &mut [StepFacts]) {
-    // For each distinct step: its number of copies, and where it last stood.
-    let mut copies = FxHashMap::with_capacity_and_hasher(steps.len(), Default::default());
-    let mut pairs = FxHashSet::with_capacity_and_hasher(steps.len(), Default::default());
-    let mut links = FxHashSet::with_capacity_and_hasher(steps.len(), Default::default());
-    let (mut previous, mut previous_word) = (0, None);
-    for (at, step) in steps.iter_mut().enumerate() {
-        let (count, last) = copies.entry(step.fingerprint).or_insert((0_u32, at));
-        let same_lead = !pairs.insert((previous, step.fingerprint));
-        step.row[B::LastSeen] = (at - *last) as f32;
-        step.row[B::SameLink] = f32::from(!links.insert((previous_word.replace(step.last_word), step.first_word)));
-        step.row[B::SameLead] = f32::from(same_lead);
-        step.row[B::NewLead] = f32::from(*count > 0 && !same_lead);
-        (*count, *last, previous) = (*count + 1, at, step.fingerprint);
+fn measure_repeats(steps: &[Outline], out: &mut Columns) {
+    if out.wanted.any(&[B::SameLink]) {
+        let link = |pair: &[Outline]| -> (WordId, WordId) { (pair[0].last_word, pair[1].first_word) };
+        out.fill(B::SameLink, 1, seen_before(steps.windows(2).map(link)).map(f32::from));
     }
-    let total = steps.len() as f32;
-    steps.iter_mut().for_each(|step| step.row[B::Recurrence] = copies[&step.fingerprint].0 as f32 / total);
+    if !out.wanted.any(&[B::Recurrence, B::LastSeen, B::SameLead, B::NewLead]) {
+        return;
+    }
+    // A step goes by the place of its first copy.
+    let mut places = FxHashMap::with_capacity_and_hasher(steps.len(), Default::default());
+    let firsts: Vec<u32> = (0..).zip(steps).map(|(at, step)| *places.entry(step.fingerprint).or_insert(at)).collect();
+    if let Some(column) = out.get(B::Recurrence) {
+        let mut copies = vec![0.0; steps.len()];
+        firsts.iter().for_each(|&first| copies[first as usize] += 1.0);
+        column.iter_mut().zip(&firsts).for_each(|(share, &first)| *share = copies[first as usize] / steps.len() as f32);
+    }
+    if let Some(column) = out.get(B::LastSeen) {
+        let mut lasts: Vec<usize> = (0..steps.len()).collect();
+        for (at, (distance, &first)) in column.iter_mut().zip(&firsts).enumerate() {
+            *distance = (at - std::mem::replace(&mut lasts[first as usize], at)) as f32;
+        }
+    }
+    if out.wanted.any(&[B::SameLead, B::NewLead]) {
+        let same_leads: Vec<bool> = seen_before(firsts.windows(2).map(|pair| (pair[0], pair[1]))).collect();
+        out.fill(B::SameLead, 1, same_leads.iter().map(|&same| f32::from(same)));
+        let is_new = |(at, &same): (usize, &bool)| f32::from((firsts[at] as usize != at) & !same);
+        out.fill(B::NewLead, 1, (1..).zip(&same_leads).map(is_new));
+    }
+}
+
+fn seen_before<T: Hash + Eq>(items: impl ExactSizeIterator<Item = T>) -> impl Iterator<Item = bool> {
+    let mut seen = FxHashSet::with_capacity_and_hasher(2 * items.len(), Default::default());
+    items.map(move |item| !seen.insert(item))
 }

@@ -1,18 +1,31 @@
 //! Numbers each distinct word, so that it is folded and looked up once.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abstractness;
+use super::counts::Counts;
 use super::word::{Case, Kind, Word, easy_form};
 use crate::engine::text::tokens::fold;
 
-/// A folded word or mark, by its place in one [`Interner`].
+/// A folded word or mark, by its place in one [`Interner`]. The lowest bit says which of the two it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct WordId(u32);
 
 impl WordId {
-    pub(super) fn index(self) -> usize {
-        self.0 as usize
+    fn new(index: usize, word: &Word) -> Self {
+        Self((index as u32) << 1 | u32::from(word.is_mark()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
+
+    #[inline(always)]
+    pub(super) fn is_mark(self) -> bool {
+        self.0 & 1 == 1
     }
 }
 
@@ -21,8 +34,11 @@ pub struct Interner {
     /// Holds tokens both as written and as folded. The short ones, nearly all, are keyed by their bytes alone.
     short: FxHashMap<(u64, u64), (WordId, Case)>,
     long: FxHashMap<Box<str>, (WordId, Case)>,
-    texts: Vec<Box<str>>,
+    /// All the words end to end, and where each lies.
+    spellings: String,
+    spans: Vec<Range<u32>>,
     words: Vec<Word>,
+    counts: Vec<Counts>,
     easy: FxHashSet<String>,
     measures_abstractness: bool,
 }
@@ -34,7 +50,7 @@ impl Interner {
 
     /// Numbers the token at `span` of `text`.
     #[inline(always)]
-    pub(super) fn enter(&mut self, text: &str, span: std::ops::Range<usize>) -> (WordId, Case) {
+    pub(super) fn enter(&mut self, text: &str, span: Range<usize>) -> (WordId, Case) {
         let known = match packed(&text.as_bytes()[span.start..], span.len()) {
             Some(key) => self.short.get(&key),
             None => self.long.get(&text[span.clone()]),
@@ -50,9 +66,12 @@ impl Interner {
             if self.measures_abstractness && word.kind == Kind::Word && !word.is_accepted {
                 word.abstractness = abstractness::of(&folded);
             }
+            let start = self.spellings.len() as u32;
+            self.spellings += &folded;
+            self.spans.push(start..self.spellings.len() as u32);
+            self.counts.push(Counts::of(&word));
             self.words.push(word);
-            self.texts.push(folded.into());
-            WordId(self.words.len() as u32 - 1)
+            WordId::new(self.words.len() - 1, &word)
         } else {
             self.enter(&folded, 0..folded.len()).0
         };
@@ -68,8 +87,21 @@ impl Interner {
         &self.words[id.index()]
     }
 
+    #[inline]
     pub fn text(&self, id: WordId) -> &str {
-        &self.texts[id.index()]
+        let Range { start, end } = self.spans[id.index()];
+        &self.spellings[start as usize..end as usize]
+    }
+
+    /// For each word, by its index.
+    #[inline]
+    pub(super) fn counts(&self) -> &[Counts] {
+        &self.counts
+    }
+
+    /// The bytes that its words take.
+    pub(super) fn bytes(&self) -> usize {
+        self.spellings.len()
     }
 
     pub(super) fn count(&self) -> usize {
@@ -80,12 +112,44 @@ impl Interner {
 /// The first `length` bytes as a number, where they fit in one. No token holds a zero byte, so padding is safe.
 #[inline(always)]
 fn packed(bytes: &[u8], length: usize) -> Option<(u64, u64)> {
-    if !(1..=16).contains(&length) {
-        return None;
-    }
-    let chunk = bytes.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *bytes.get(at).unwrap_or(&0)));
-    let key = u128::from_le_bytes(chunk) & (u128::MAX >> (128 - 8 * length));
+    /// For each length, the bytes that count.
+    static MASKS: [u128; 17] = {
+        let (mut masks, mut length) = ([0; 17], 1);
+        while length < masks.len() {
+            masks[length] = masks[length - 1] << 8 | 0xff;
+            length += 1;
+        }
+        masks
+    };
+    let mask = MASKS.get(length)?;
+    let chunk = bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut chunk = [0; 16];
+        chunk[..bytes.len()].copy_from_slice(bytes);
+        chunk
+    });
+    let key = u128::from_le_bytes(chunk) & mask;
     Some((key as u64, (key >> 64) as u64))
+}
+
+/// A value for every word of one interner, so that reading one takes no test.
+pub struct EveryWord<T>(Vec<T>);
+
+impl<T> Default for EveryWord<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> EveryWord<T> {
+    /// By each word's index, once those that are new have been worked out.
+    #[inline]
+    pub fn all(&mut self, interner: &Interner, work_out: impl FnMut(WordId) -> T) -> &mut [T] {
+        if self.0.len() < interner.count() {
+            let new = (self.0.len()..interner.count()).map(|index| WordId::new(index, &interner.words[index]));
+            self.0.extend(new.map(work_out));
+        }
+        &mut self.0
+    }
 }
 
 /// A value for each word of one interner, worked out when first asked for.

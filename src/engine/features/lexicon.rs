@@ -35,7 +35,7 @@ impl Lexicon {
                 let advice = "put one word or phrase on each line, with at most one weight below a million after it";
                 return Err(Error::input(format!("{place}:{line}"), format!("cannot read this entry; {advice}")));
             }
-            let mut words = tokens::spans(phrase).map(|span| tokens::fold(&phrase[span]));
+            let mut words = tokens::spans(phrase).map(|span| tokens::fold(&phrase[span]).into_owned());
             if let Some(first) = words.next() {
                 entries.entry(first).or_default().insert(words.collect(), weight);
             }

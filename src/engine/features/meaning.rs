@@ -10,6 +10,9 @@ const WORDS: usize = (TABLE.len() - 4) / (4 + DIMENSIONS);
 pub struct Meaning(&'static [u8; DIMENSIONS]);
 
 impl Meaning {
+    /// Adds nothing to a sum.
+    pub const NONE: Self = Self(&[0; DIMENSIONS]);
+
     /// For a folded word that is common in English, or is one with an ending such as “’s”.
     pub fn of(word: &str) -> Option<Self> {
         let (checksums, vectors) = TABLE[4..].split_at(4 * WORDS);

@@ -6,19 +6,22 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::channel::Row;
-use super::flow::{Flow, steps_in_whole_stanzas};
-use super::step::{StepFacts, StepMeasurer};
+use super::columns::{Columns, Wanted};
+use super::flow::{Flow, reads_tokens, steps_in_whole_stanzas};
+use super::step::{Outline, StepFacts, StepMeasurer};
 use super::vocabulary::{Terms, Vocabulary};
-use super::{Builtin, Features, Interner, PerWord, WordId, language, transformers};
+use super::{Builtin, EveryWord, Features, Interner, WordId, language, transformers};
 use crate::engine::limits;
 use crate::engine::series::Series;
 use crate::engine::series::aggregate::Aggregator;
 use crate::engine::text::{Markup, Prose, Step, Unit};
 use crate::{Error, Result};
 
-/// A measurer starts afresh once it knows this many words, so that an endless stream takes bounded memory.
+/// A measurer starts afresh once it knows this many words, or bytes of them, so that an endless stream takes bounded memory.
 const MOST_WORDS: usize = 200_000;
+const MOST_BYTES: usize = 20_000_000;
+/// Room is made for a step in so many bytes, so that the list of a book's steps is seldom moved.
+const STEP_BYTES: usize = 64;
 
 /// Counts that tell English prose from other languages and from source code.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -37,6 +40,19 @@ pub struct ProseStats {
     pub(crate) language: Option<whatlang::Lang>,
     /// Whether the lines are plainly those of prose, and not of verse.
     pub(crate) is_prose: bool,
+}
+
+impl ProseStats {
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        self.steps += other.steps;
+        self.words += other.words;
+        self.plain_words += other.plain_words;
+        self.unknown_words += other.unknown_words;
+        self.code_marks += other.code_marks;
+        self.little_words += other.little_words;
+        self.little_english_words += other.little_english_words;
+    }
 }
 
 /// A text's steps and their values.
@@ -80,10 +96,8 @@ impl Measured {
     }
 
     /// Each token's terms in `vocabulary`.
-    pub(crate) fn terms(&self, vocabulary: &Vocabulary, interner: &Interner, known: &mut PerWord<u32>) -> Vec<Terms> {
-        let mut terms = Vec::with_capacity(self.tokens.len());
-        (0..self.steps.len()).for_each(|step| vocabulary.find(self.tokens_of(step), interner, known, &mut terms));
-        terms
+    pub(crate) fn terms(&self, vocabulary: &Vocabulary, interner: &Interner, known: &mut EveryWord<u32>) -> Vec<Terms> {
+        vocabulary.find(&self.tokens, &self.token_starts, interner, known)
     }
 
     /// The text of only some of its steps. Their values stay as they were measured among the others.
@@ -134,7 +148,7 @@ impl Measured {
 pub struct Measurer {
     features: Arc<Features>,
     /// The built-in channels that are measured; the others read as zeros.
-    wanted: Vec<Builtin>,
+    wanted: Wanted,
     easy_words: Vec<String>,
     editing: bool,
     memory: Memory,
@@ -146,8 +160,10 @@ pub struct Measurer {
 struct Memory {
     interner: Interner,
     step_measurer: StepMeasurer,
+    /// The wanted channels that it measures, each with its column.
+    of_steps: Vec<(Builtin, usize)>,
     flow: Flow,
-    markov_terms: PerWord<u32>,
+    markov_terms: EveryWord<u32>,
     /// The steps of the last text, while editing.
     steps: FxHashMap<Box<str>, Remembered>,
     /// The interner's size past which the memory is dropped.
@@ -162,7 +178,7 @@ struct Remembered {
 
 impl Measurer {
     pub fn new(features: Arc<Features>) -> Self {
-        let wanted = features.builtin.clone();
+        let wanted = Wanted::new(&features.builtin, 0..features.builtin.len());
         Self {
             memory: Memory::new(&wanted, &[]),
             features,
@@ -175,7 +191,7 @@ impl Measurer {
 
     /// Spares the work of all but these columns.
     pub(crate) fn only(mut self, columns: &[usize]) -> Self {
-        self.wanted = columns.iter().filter_map(|&column| self.features.builtin.get(column).copied()).collect();
+        self.wanted = Wanted::new(&self.features.builtin, columns.iter().copied());
         self.restart();
         self
     }
@@ -211,128 +227,142 @@ impl Measurer {
     /// The steps' spans are in `text`, and may have ignored phrases inside them that are none of their tokens.
     pub fn measure(&mut self, text: &str, markup: Markup, unit: Unit) -> Result<Measured> {
         let rest = self.features.ignored.cut_from(text);
-        let mut measured = self.measure_prose(&Prose::new(&rest.text, markup), unit)?;
+        let mut measured = self.measure_prose(&Prose::new(&rest.text, markup), unit, true)?;
         rest.restore(&mut measured.steps);
         Ok(measured)
     }
 
-    /// For a text from which the ignored phrases have been cut already.
-    pub(crate) fn measure_prose(&mut self, prose: &Prose, unit: Unit) -> Result<Measured> {
-        let steps: Vec<Step> = prose.steps(unit).take(limits::STEPS + 1).collect();
+    /// For a text from which the ignored phrases have been cut already. Unless the caller `needs_tokens`, it may get none.
+    pub(crate) fn measure_prose(&mut self, prose: &Prose, unit: Unit, needs_tokens: bool) -> Result<Measured> {
+        let mut steps = Vec::with_capacity((prose.bytes() / STEP_BYTES).min(limits::STEPS));
+        steps.extend(prose.steps(unit).take(limits::STEPS + 1));
         if steps.len() > limits::STEPS {
             return Err(Error::Options(format!("more than the limit of {} {unit}s; split the text up", limits::STEPS)));
         }
-        if self.memory.interner.count() > self.memory.most_words {
+        if self.memory.interner.count() > self.memory.most_words || self.memory.interner.bytes() > MOST_BYTES {
             self.restart();
         }
+        let keeps_tokens = needs_tokens
+            || reads_tokens(&self.wanted)
+            || self.features.markov.is_some()
+            || !self.features.lexicons.is_empty();
         let is_fresh = self.memory.interner.count() == 0;
         let mut measured = Measured {
             unit,
-            series: Series::zeros(steps.len(), self.features.count()),
+            series: Series::sparse(
+                steps.len(),
+                self.features.count(),
+                self.wanted.count() + self.features.lexicons.len(),
+            ),
             embedding: None,
             stats: ProseStats::default(),
             pending: Vec::new(),
-            tokens: Vec::with_capacity(steps.last().map_or(0, |last| last.end / 4)),
+            tokens: Vec::with_capacity(if keeps_tokens { prose.bytes() / 4 } else { 0 }),
             token_starts: Vec::with_capacity(steps.len() + 1),
             step_words: Vec::with_capacity(steps.len()),
             steps_in_whole_stanzas: 0,
             steps,
         };
-        let mut facts = self.memory.measure_steps(prose, &mut measured, self.editing);
+        let outlines = self.memory.measure_steps(prose, &mut measured, self.editing, keeps_tokens);
         if is_fresh && self.editing {
             // Room for the text's own words, and for the half-typed ones of many edits.
             self.memory.most_words = 2 * self.memory.interner.count() + 2000;
         }
-        self.memory.flow.measure(&self.wanted, &measured, &self.memory.interner, &mut facts);
-        measured.steps_in_whole_stanzas = steps_in_whole_stanzas(&measured, &facts);
-        self.measure_with_models(prose, &mut measured, &mut facts)?;
-        self.fill_series(&mut measured, &facts);
-        let expected = self.features.language.as_ref().and_then(language::Language::known);
-        measured.stats.language = language::of(&measured.stats, prose, &measured.steps, expected);
-        measured.stats.is_prose = prose.is_prose();
-        Ok(measured)
-    }
-
-    fn measure_with_models(&mut self, prose: &Prose, measured: &mut Measured, facts: &mut [StepFacts]) -> Result<()> {
-        if let Some(markov) = self.features.markov.as_ref().filter(|_| self.wanted.contains(&Builtin::Surprisal)) {
+        let mut series = std::mem::take(&mut measured.series);
+        let mut columns = Columns { wanted: &self.wanted, series: &mut series };
+        self.memory.flow.measure(&measured, &outlines, &self.memory.interner, &mut columns);
+        measured.steps_in_whole_stanzas = steps_in_whole_stanzas(&measured, &outlines);
+        if let Some((markov, column)) = self.features.markov.as_ref().zip(columns.get(Builtin::Surprisal)) {
             let terms = measured.terms(&markov.vocabulary, &self.memory.interner, &mut self.memory.markov_terms);
-            for (step, facts) in facts.iter_mut().enumerate() {
-                facts.row[Builtin::Surprisal] = markov.surprisal(&terms[measured.token_span(step..step + 1)]);
+            for (step, bits) in column.iter_mut().enumerate() {
+                *bits = markov.surprisal(&terms[measured.token_span(step..step + 1)]);
             }
         }
         if transformers::needed_by(&self.features) {
             let texts: Vec<_> = measured.steps.iter().map(|step| prose.spoken_text_of(step)).collect();
             let readings = transformers::measure(&self.features, &texts, !self.editing)?;
-            facts
-                .iter_mut()
-                .zip(readings.sentiment)
-                .for_each(|(facts, score)| facts.row[Builtin::TransformerSentiment] = score);
+            columns.fill(Builtin::TransformerSentiment, 0, readings.sentiment.into_iter());
             (measured.embedding, measured.pending) = (readings.embedding, readings.pending);
         }
-        Ok(())
-    }
-
-    fn fill_series(&self, measured: &mut Measured, facts: &[StepFacts]) {
-        let mut wanted = Row::default();
-        self.wanted.iter().for_each(|&channel| wanted[channel] = 1.0);
-        // A few steps at a time, so that their rows stay in the cache from column to column.
-        for (chunk, facts) in facts.chunks(64).enumerate() {
-            for (column, &channel) in
-                self.features.builtin.iter().enumerate().filter(|(_, channel)| wanted[**channel] > 0.0)
-            {
-                let values = &mut measured.series.column_mut(column)[chunk * 64..];
-                values.iter_mut().zip(facts).for_each(|(value, facts)| *value = facts.row[channel]);
-            }
-        }
         for (column, lexicon) in (self.features.builtin.len()..).zip(&self.features.lexicons) {
-            for step in 0..facts.len() {
-                measured.series.column_mut(column)[step] = lexicon.measure(measured.tokens_of(step), self.interner());
+            for (step, weight) in series.column_mut(column).iter_mut().enumerate() {
+                *weight = lexicon.measure(measured.tokens_of(step), self.interner());
             }
         }
-        measured.stats.steps = facts.len() as u32;
-        for StepFacts { stats, .. } in facts {
-            measured.step_words.push(stats.words);
-            measured.stats.words += stats.words;
-            measured.stats.plain_words += stats.plain_words;
-            measured.stats.unknown_words += stats.unknown_words;
-            measured.stats.code_marks += stats.code_marks;
-            measured.stats.little_words += stats.little_words;
-            measured.stats.little_english_words += stats.little_english_words;
-        }
+        measured.series = series;
+        let expected = self.features.language.as_ref().and_then(language::Language::known);
+        measured.stats.language = language::of(&measured.stats, prose, &measured.steps, expected);
+        measured.stats.is_prose = prose.is_prose();
+        Ok(measured)
     }
 }
 
 impl Memory {
-    fn new(wanted: &[Builtin], easy_words: &[String]) -> Self {
+    fn new(wanted: &Wanted, easy_words: &[String]) -> Self {
         Self {
-            interner: Interner::new(easy_words, wanted.contains(&Builtin::Abstractness)),
+            interner: Interner::new(easy_words, wanted.any(&[Builtin::Abstractness])),
             step_measurer: StepMeasurer::new(wanted),
+            of_steps: wanted.channels().filter(|(channel, _)| channel.is_of_step_alone()).collect(),
             flow: Flow::default(),
-            markov_terms: PerWord::default(),
+            markov_terms: EveryWord::default(),
             steps: FxHashMap::default(),
             most_words: MOST_WORDS,
         }
     }
 
-    fn measure_steps(&mut self, prose: &Prose, measured: &mut Measured, remember: bool) -> Vec<StepFacts> {
-        let Measured { steps, tokens, token_starts, .. } = measured;
-        let measure = |step| {
-            let (text, start) = (prose.text_of(step), tokens.len());
+    fn measure_steps(
+        &mut self,
+        prose: &Prose,
+        measured: &mut Measured,
+        remember: bool,
+        keeps_tokens: bool,
+    ) -> Vec<Outline> {
+        let Measured { steps, series, stats, tokens, token_starts, step_words, .. } = measured;
+        let mut outlines = Vec::with_capacity(steps.len());
+        for (at, step) in steps.iter().enumerate() {
+            if !keeps_tokens {
+                tokens.clear();
+            }
+            let ((text, length), start) = (prose.text_from(step), tokens.len());
             token_starts.push(start);
-            if let Some(known) = self.steps.get_mut(&*text) {
+            let mut record = |facts: &StepFacts| {
+                self.of_steps.iter().for_each(|&(channel, column)| series.column_mut(column)[at] = facts.row[channel]);
+                outlines.push(facts.outline);
+                step_words.push(facts.stats.words);
+                stats.add(&facts.stats);
+            };
+            if let Some(known) = self.steps.get_mut(&text[..length]) {
                 known.in_use = true;
                 tokens.extend_from_slice(&known.tokens);
-                return known.facts;
+                record(&known.facts);
+                continue;
             }
-            let facts = self.step_measurer.measure(&text, &mut self.interner, tokens);
+            let facts = self.step_measurer.measure(&text, length, &mut self.interner, tokens);
+            record(facts);
             if remember {
-                self.steps.insert(text.into(), Remembered { facts, tokens: tokens[start..].into(), in_use: true });
+                let known = Remembered { facts: *facts, tokens: tokens[start..].into(), in_use: true };
+                self.steps.insert(text[..length].into(), known);
             }
-            facts
-        };
-        let facts = steps.iter().map(measure).collect();
+        }
         token_starts.push(tokens.len());
         self.steps.retain(|_, known| std::mem::take(&mut known.in_use));
-        facts
+        outlines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_channel_misses_the_tokens_that_are_not_kept() {
+        let text = "The cat sat by the door.\nThe dog sat by the cat.\nBoth were cold and wet.\n".repeat(5);
+        let prose = Prose::new(&text, Markup::Plain);
+        for &channel in Builtin::ALL.iter().filter(|&&channel| channel != Builtin::TransformerSentiment) {
+            let mut measurer = Measurer::new(Arc::new(Features { builtin: vec![channel], ..Features::default() }));
+            let [with, without] =
+                [true, false].map(|needed| measurer.measure_prose(&prose, Unit::Line, needed).unwrap());
+            assert_eq!(with.series, without.series, "{channel:?}");
+        }
     }
 }

@@ -35,17 +35,32 @@ impl Ending {
             vowel: hash(sounds.get(..2).unwrap_or_default()),
         }
     }
+}
 
-    pub(super) fn rhyme_with(&self, other: &Self) -> f32 {
-        let same = |a, b| a != 0 && a == b;
-        if same(self.full, other.full) {
-            1.0
-        } else if same(self.last_syllable, other.last_syllable) || same(self.spelling, other.spelling) {
-            0.7
-        } else if same(self.vowel, other.vowel) {
-            0.3
-        } else {
-            0.0
+/// The endings of a text's steps, each reading in a column, so that all are compared at once.
+pub(super) struct Endings([Vec<u32>; 4]);
+
+impl Endings {
+    pub(super) fn new(endings: impl Iterator<Item = Ending>) -> Self {
+        let endings: Vec<Ending> = endings.collect();
+        let column = |reading: fn(&Ending) -> u32| endings.iter().map(reading).collect();
+        Self([
+            column(|end| end.full),
+            column(|end| end.last_syllable),
+            column(|end| end.spelling),
+            column(|end| end.vowel),
+        ])
+    }
+
+    /// How well each step from `back` on rhymes with the one so many before it.
+    pub(super) fn rhymes(&self, back: usize, rhymes: &mut Vec<f32>) {
+        rhymes.clear();
+        rhymes.resize(self.0[0].len().saturating_sub(back), 0.0);
+        // The loosest first, so that a closer one has the last word.
+        for (column, grade) in self.0.iter().zip([1.0, 0.7, 0.7, 0.3]).rev() {
+            for ((rhyme, &earlier), &own) in rhymes.iter_mut().zip(column).zip(column.get(back..).unwrap_or_default()) {
+                *rhyme = if (own != 0) & (own == earlier) { grade } else { *rhyme };
+            }
         }
     }
 }
@@ -77,7 +92,9 @@ mod tests {
             ("cat", "dog", 0.0),
         ];
         for (a, b, grade) in pairs {
-            assert_eq!(Ending::of(a).rhyme_with(&Ending::of(b)), grade, "{a}, {b}");
+            let mut rhymes = Vec::new();
+            Endings::new([a, b].into_iter().map(Ending::of)).rhymes(1, &mut rhymes);
+            assert_eq!(rhymes, [grade], "{a}, {b}");
         }
     }
 }

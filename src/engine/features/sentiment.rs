@@ -3,10 +3,10 @@
 //! Unlike VADER's, a negation here stops at punctuation, so "No, it is good" stays positive.
 
 use super::channel::{Builtin, Row};
+use super::counts::{Count, Tally};
 use super::emoticon::Emoticon;
 use super::interner::{Interner, WordId};
-use super::word::Case;
-use super::word::{Kind, Word};
+use super::word::{Case, Word};
 
 const BOOST: f32 = 0.293;
 const SHOUT: f32 = 0.733;
@@ -48,15 +48,51 @@ impl Role {
     }
 }
 
-pub(super) fn measure(tokens: &[WordId], cases: &[Case], emoticons: &[Emoticon], interner: &Interner, row: &mut Row) {
+#[derive(Default)]
+pub(super) struct Reader {
+    /// Those of the step that is measured next.
+    pub emoticons: Vec<Emoticon>,
+    /// The places of the few tokens that matter.
+    charged: Vec<usize>,
+}
+
+impl Reader {
+    /// `row` has the step's exclamation marks already.
+    #[inline]
+    pub(super) fn measure(
+        &mut self,
+        tokens: &[WordId],
+        cases: &[Case],
+        tally: &Tally,
+        interner: &Interner,
+        row: &mut Row,
+    ) {
+        if tally[Count::Charged] == 0 && self.emoticons.is_empty() {
+            return;
+        }
+        self.charged.resize(tally[Count::Charged] as usize + 1, 0);
+        let mut found = 0;
+        for (at, id) in tokens.iter().enumerate() {
+            self.charged[found] = at;
+            found += usize::from(interner.counts()[id.index()][Count::Charged]);
+        }
+        self.charged.truncate(found);
+        if !self.emoticons.is_empty() {
+            self.charged.extend(self.emoticons.iter().map(|emoticon| emoticon.token));
+            self.charged.sort_unstable();
+        }
+        add_up(self, tokens, cases, tally[Count::Unshouted] > 0, interner, row);
+        self.emoticons.clear();
+    }
+}
+
+fn add_up(found: &Reader, tokens: &[WordId], cases: &[Case], mixed_case: bool, interner: &Interner, row: &mut Row) {
     let word = |at: usize| interner.word(tokens[at]);
     let text = |at: usize| tokens.get(at).map_or("", |&id| interner.text(id));
-    let mixed_case = cases.iter().zip(tokens).any(|(&case, &id)| case != Case::Upper && !interner.word(id).is_mark());
-    let (mut sum, mut weight, mut exclamations) = (0.0_f32, 1.0, 0_u8);
-    let mut emoticons = emoticons.iter().peekable();
-    for (at, &case) in cases.iter().enumerate() {
-        let Word { kind, role, valence, .. } = *word(at);
-        exclamations = (exclamations + u8::from(kind == Kind::Mark('!'))).min(4);
+    let (mut sum, mut weight) = (0.0_f32, 1.0);
+    let mut emoticons = found.emoticons.iter().peekable();
+    for &at in &found.charged {
+        let (Word { role, valence, .. }, case) = (*word(at), cases[at]);
         if role == Role::Contrasts && weight == 1.0 {
             (sum, weight) = (sum * 0.5, 1.5);
         }
@@ -71,9 +107,13 @@ pub(super) fn measure(tokens: &[WordId], cases: &[Case], emoticons: &[Emoticon],
         strength += if mixed_case && shouts { SHOUT } else { 0.0 };
         let mut sign = f32::from(valence.signum());
         let mut negated = at > 0 && text(at - 1) == "least" && !(at > 1 && matches!(text(at - 2), "at" | "very"));
-        for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !word(before).is_mark()) {
+        for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !tokens[before].is_mark()) {
             let mut between = (before + 1..at).map(text);
-            match (word(before).role, text(before)) {
+            let role = word(before).role;
+            if role == Role::None {
+                continue;
+            }
+            match (role, text(before)) {
                 (Role::Boosts, _) => strength += BOOST * reach,
                 (Role::Dampens, _) => strength = (strength - BOOST * reach).max(0.1),
                 (Role::Negates, "never") if between.any(|word| matches!(word, "so" | "this")) => strength *= UNMATCHED,
@@ -88,7 +128,7 @@ pub(super) fn measure(tokens: &[WordId], cases: &[Case], emoticons: &[Emoticon],
         row[Builtin::Polarity] += sign.signum();
     }
     if sum != 0.0 {
-        sum += sum.signum() * EXCLAMATION * f32::from(exclamations);
+        sum += sum.signum() * EXCLAMATION * row[Builtin::Exclamations].min(4.0);
     }
     row[Builtin::Sentiment] = sum / (sum * sum + 15.0).sqrt();
 }

@@ -28,7 +28,7 @@ impl Tagger {
             let (word, ending) = *self.known.get(id, || pieces_of(id, interner));
             self.pieces.push(word);
             self.pieces.extend(ending);
-            self.are_words.resize(self.pieces.len(), !interner.word(id).is_mark());
+            self.are_words.resize(self.pieces.len(), !id.is_mark());
         }
         perceptron::tag(WEIGHTS, &self.pieces, &mut self.tags);
         for (tag, _) in self.tags.iter().zip(&self.are_words).filter(|(_, is_word)| **is_word) {

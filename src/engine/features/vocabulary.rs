@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Interner, PerWord, WordId};
+use super::pairs::PairIndex;
+use super::{EveryWord, Interner, WordId};
 use crate::engine::text::scripts::is_unspaced;
 use crate::engine::text::tokens::CODE;
 
@@ -37,7 +38,7 @@ pub struct Vocabulary {
 #[derive(Debug, Clone)]
 struct Index {
     words: FxHashMap<Box<str>, u32>,
-    pairs: FxHashMap<(u32, u32), u32>,
+    pairs: PairIndex,
 }
 
 impl Vocabulary {
@@ -61,13 +62,20 @@ impl Vocabulary {
     fn index(&self) -> &Index {
         self.index.get_or_init(|| Index {
             words: self.words.iter().cloned().zip(0..).collect(),
-            pairs: self.pairs.iter().copied().zip(self.words.len() as u32..).collect(),
+            pairs: PairIndex::new(&self.pairs),
         })
     }
 
-    /// Appends the terms of one step's tokens. `known` remembers each word's term between calls.
-    pub fn find(&self, tokens: &[WordId], interner: &Interner, known: &mut PerWord<u32>, terms: &mut Vec<Terms>) {
-        self.pair_up(tokens.iter().map(|&id| *known.get(id, || self.term_of(interner.text(id)))), terms);
+    /// The terms of some tokens, whose steps start at `starts`. `known` remembers each word's term between calls.
+    pub fn find(
+        &self,
+        tokens: &[WordId],
+        starts: &[usize],
+        interner: &Interner,
+        known: &mut EveryWord<u32>,
+    ) -> Vec<Terms> {
+        let known = known.all(interner, |id| self.term_of(interner.text(id)));
+        self.pair_up(tokens.iter().map(|id| known[id.index()]), starts)
     }
 
     pub fn term_of(&self, word: &str) -> u32 {
@@ -76,15 +84,21 @@ impl Vocabulary {
         words.get(word).or_else(by_stem).copied().unwrap_or(UNKNOWN)
     }
 
-    /// Appends the terms of one step, given its words' terms.
-    pub fn pair_up(&self, words: impl Iterator<Item = u32>, terms: &mut Vec<Terms>) {
-        let pairs = &self.index().pairs;
+    /// The same, given their words' terms. No pair reaches from one step into the next.
+    pub fn pair_up(&self, words: impl Iterator<Item = u32>, starts: &[usize]) -> Vec<Terms> {
+        let (index, first_pair) = (&self.index().pairs, self.words.len() as u32);
+        let mut terms: Vec<Terms> = words.map(|word| [word, UNKNOWN]).collect();
         let mut previous = UNKNOWN;
-        terms.extend(words.map(|word| {
-            let pair = (std::mem::replace(&mut previous, word), word);
-            let known = pair.0 != UNKNOWN && word != UNKNOWN;
-            [word, known.then(|| pairs.get(&pair).copied()).flatten().unwrap_or(UNKNOWN)]
-        }));
+        for [word, pair] in &mut terms {
+            *pair = index.term(&self.pairs, first_pair, (previous, *word));
+            previous = *word;
+        }
+        for &start in starts {
+            if let Some([_, pair]) = terms.get_mut(start) {
+                *pair = UNKNOWN;
+            }
+        }
+        terms
     }
 
     /// A term as a reader would write it.

@@ -1,6 +1,7 @@
 //! What can be known of one word or mark, whatever its context.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use dale_chall::DALE_CHALL;
 use rustc_hash::FxHashSet;
@@ -123,7 +124,8 @@ impl Word {
         let (text, found) = in_american(written);
         let entry = found.unwrap_or_default();
         // A contraction or a possessive is as familiar as the word it is built on.
-        let written_head = text.strip_suffix("n't").or_else(|| Some(text.split_once('\'')?.0));
+        let written_head =
+            text.strip_suffix("n't").or_else(|| Some(&text[..text.bytes().position(|byte| byte == b'\'')?]));
         let (head, head_entry) = written_head.map(in_american).unzip();
         let head_entry = head_entry.flatten();
         let forms = [Some(text), head, (written != text).then_some(written)];
@@ -159,9 +161,13 @@ impl Word {
         }
     }
 
-    /// Readers need not know a name to read it, so Dale and Chall count names as familiar.
     pub(super) fn is_name(&self, case: Case, is_first: bool) -> bool {
-        case == Case::Capitalised && !(is_first && self.is_known)
+        is_name(case, is_first, self.is_known)
+    }
+
+    /// Whether it moves a step's sentiment by itself.
+    pub(super) fn is_charged(&self) -> bool {
+        self.valence != 0 || self.role == Role::Contrasts
     }
 
     /// The sum of its two rarities.
@@ -180,6 +186,11 @@ impl Word {
     pub(super) fn is_mark(&self) -> bool {
         matches!(self.kind, Kind::Mark(_))
     }
+}
+
+/// Readers need not know a name to read it, so Dale and Chall count names as familiar.
+pub(super) const fn is_name(case: Case, is_first: bool, is_known: bool) -> bool {
+    matches!(case, Case::Capitalised) && !(is_first && is_known)
 }
 
 /// A word's American spelling, and its entry. The lists of familiar and of spoken words are American.
@@ -211,7 +222,8 @@ fn is_formal_link(word: &str) -> bool {
 
 /// Whether a word is on the Dale-Chall list, or is an inflection of one that is.
 pub(super) fn is_familiar(word: &str) -> bool {
-    inflects(word, &|word| DALE_CHALL.binary_search(&word).is_ok())
+    static LISTED: LazyLock<FxHashSet<&str>> = LazyLock::new(|| DALE_CHALL.iter().copied().collect());
+    inflects(word, &|word| LISTED.contains(word))
 }
 
 fn person(word: &str) -> u8 {
@@ -227,8 +239,8 @@ fn inflects(word: &str, listed: &dyn Fn(&str) -> bool) -> bool {
     let inflects_listed = |stem: &str| {
         let undoubled = stem.strip_suffix(|last| stem.chars().rev().nth(1) == Some(last));
         listed(stem)
-            || listed(&format!("{stem}e"))
-            || stem.strip_suffix('i').is_some_and(|stem| listed(&format!("{stem}y")))
+            || listed(&[stem, "e"].concat())
+            || stem.strip_suffix('i').is_some_and(|stem| listed(&[stem, "y"].concat()))
             || undoubled.is_some_and(listed)
     };
     let mut stems = ["es", "ed", "ing", "er", "est", "ly"].into_iter().filter_map(|ending| word.strip_suffix(ending));

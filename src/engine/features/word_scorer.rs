@@ -28,61 +28,71 @@ pub fn stored_importance(importance: &[f32]) -> Vec<u8> {
     importance.iter().map(|importance| (importance * IMPORTANCE_PARTS).round() as u8).collect()
 }
 
+/// For small counts: [`sublinear`], and that over the count.
+static SMALL: LazyLock<[[f32; 2]; 64]> = LazyLock::new(|| std::array::from_fn(|count| damped(count as u32)));
+
+fn damped(count: u32) -> [f32; 2] {
+    let value = 1.0 + (count as f32).ln();
+    [value, value / count as f32]
+}
+
 /// 1 + ln(count): the tenth use of a word says less than the first.
 #[inline]
 pub fn sublinear(count: u32) -> f32 {
-    static SMALL: LazyLock<[f32; 64]> = LazyLock::new(|| std::array::from_fn(|count| 1.0 + (count as f32).ln()));
-    SMALL.get(count as usize).copied().unwrap_or_else(|| 1.0 + (count as f32).ln())
+    SMALL.get(count as usize).copied().unwrap_or_else(|| damped(count))[0]
 }
 
 /// Counts the terms of one stretch of text at a time.
 #[derive(Default)]
 pub struct TermCounter {
-    counts: Vec<u32>,
-    shares: Vec<f32>,
+    /// For each term, its count and its share. Unknown ones have a last slot, and no share.
+    slots: Vec<(u32, f32)>,
+    /// The terms counted are the first so many of `distinct`.
     distinct: Vec<u32>,
+    found: usize,
+    unit: f32,
 }
 
 impl TermCounter {
     /// `vocabulary` is the number of terms that there are.
     pub fn count(&mut self, terms: &[Terms], vocabulary: usize) {
-        self.counts.resize(vocabulary + 1, 0);
-        self.distinct.drain(..).for_each(|term| self.counts[term as usize] = 0);
-        // Whether a term is known, or new, cannot be foreseen, so neither is a branch. Unknown ones share a last slot.
-        self.distinct.resize(2 * terms.len() + 1, 0);
-        let mut distinct = 0;
+        self.distinct[..self.found].iter().for_each(|&term| self.slots[term as usize].0 = 0);
+        self.slots.resize(vocabulary + 1, (0, 0.0));
+        self.distinct.resize(vocabulary + 1, 0);
+        // Whether a term is known, or new, cannot be foreseen, so neither is a branch.
+        let (slots, distinct, mut found) = (&mut self.slots[..=vocabulary], &mut self.distinct[..], 0);
+        slots[vocabulary] = (1, 0.0);
         for &term in terms.as_flattened() {
-            let count = &mut self.counts[vocabulary.min(term as usize)];
-            self.distinct[distinct] = term;
-            distinct += usize::from((*count == 0) & (term != UNKNOWN));
+            let count = &mut slots[vocabulary.min(term as usize)].0;
+            distinct[found] = term;
+            found += usize::from(*count == 0);
             *count += 1;
         }
-        self.distinct.truncate(distinct);
-        self.counts[vocabulary] = 0;
+        (slots[vocabulary].0, self.found) = (0, found);
     }
 
     /// Counts `terms` as one document, and shares its TF-IDF vector, scaled to `length`, out among the occurrences.
     pub fn weigh(&mut self, terms: &[Terms], importance: &[u8], length: f32) {
         self.count(terms, importance.len());
-        self.shares.resize(importance.len(), 0.0);
-        let value = |term: u32, count| sublinear(count) * f32::from(importance[term as usize]);
-        let squares: f32 = self.counted().map(|(term, count)| value(term, count).powi(2)).sum();
-        let unit = length / squares.sqrt().max(1.0);
-        for &term in &self.distinct {
-            let count = self.counts[term as usize];
-            self.shares[term as usize] = unit * value(term, count) / count as f32;
+        let (small, mut squares) = (&*SMALL, 0.0);
+        for &term in &self.distinct[..self.found] {
+            let ((count, share), importance) = (&mut self.slots[term as usize], f32::from(importance[term as usize]));
+            let [value, each] = small.get(*count as usize).copied().unwrap_or_else(|| damped(*count));
+            squares += (value * importance).powi(2);
+            (*count, *share) = (0, each * importance);
         }
+        (self.unit, self.found) = (length / f32::sqrt(squares).max(1.0), 0);
     }
 
-    /// Each term counted, with its count, in order of first use.
+    /// Each term of the last [`TermCounter::count`], with its count, in order of first use.
     pub fn counted(&self) -> impl Iterator<Item = (u32, u32)> {
-        self.distinct.iter().map(|&term| (term, self.counts[term as usize]))
+        self.distinct[..self.found].iter().map(|&term| (term, self.slots[term as usize].0))
     }
 
     /// One occurrence's share of its term's value, as of the last [`TermCounter::weigh`].
-    #[inline]
+    #[inline(always)]
     pub fn share(&self, term: u32) -> f32 {
-        self.shares.get(term as usize).copied().unwrap_or_default()
+        self.unit * self.slots.get((term as usize).min(self.slots.len().wrapping_sub(1))).map_or(0.0, |slot| slot.1)
     }
 }
 

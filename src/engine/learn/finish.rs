@@ -21,8 +21,9 @@ pub fn finish(draft: Draft, data: &Prepared, most_rows: usize) -> Model {
     name_words(&mut model, word_rows);
     model.word_index.take();
     let themes = split_words(&mut model, data, word_rows, word_share, most_rows);
-    let decisions = decide(&model, &data.examples.all);
-    count_leaves(&mut model, &decisions, &data.plan.labels);
+    let decisions = decide(&model, data.examples.sampled());
+    let labels: Vec<usize> = data.sampled_inside(!0).into_iter().map(|text| data.plan.labels[text]).collect();
+    count_leaves(&mut model, &decisions, &labels);
     centre_themes(&mut model, data, themes, &decisions);
     put_weightiest_first(&mut model);
     find_sources(&mut model, data);
@@ -90,12 +91,12 @@ fn move_usual(length: &mut AtLength, weights: &[Vec<f32>], row: usize, usual: f3
 }
 
 /// Only the leaves and the patterns' values are kept.
-fn decide(model: &Model, examples: &[Example]) -> Vec<(usize, Vec<f32>)> {
+fn decide<'a>(model: &Model, examples: impl Iterator<Item = &'a Example<'a>>) -> Vec<(usize, Vec<f32>)> {
     let decide = |counter: &mut TermCounter, example: &Example| {
         let Decision { nodes, findings, .. } = model.decide(&example.measured, &example.terms, counter);
         (nodes[nodes.len() - 1], findings.iter().map(|finding| finding.value.unwrap_or_default()).collect())
     };
-    examples.par_iter().with_min_len(64).map_init(TermCounter::default, decide).collect()
+    examples.collect::<Vec<_>>().into_par_iter().with_min_len(64).map_init(TermCounter::default, decide).collect()
 }
 
 fn count_leaves(model: &mut Model, decisions: &[(usize, Vec<f32>)], labels: &[usize]) {
@@ -115,7 +116,7 @@ fn count_leaves(model: &mut Model, decisions: &[(usize, Vec<f32>)], labels: &[us
 fn centre_themes(model: &mut Model, data: &Prepared, themes: usize, whole: &[(usize, Vec<f32>)]) {
     let has_lengths = themes > 0 && model.grades.is_none();
     let short: Vec<_> =
-        data.excerpts.iter().filter(|_| has_lengths).map(|excerpts| decide(model, &excerpts.examples)).collect();
+        data.excerpts.iter().filter(|_| has_lengths).map(|excerpts| decide(model, excerpts.examples.iter())).collect();
     let Some(card) = &mut model.scorecard else { return };
     for (length, decisions) in card.lengths.iter_mut().zip(short.iter().map(Vec::as_slice).chain([whole])) {
         for (row, pattern) in model.patterns[..themes].iter_mut().enumerate() {

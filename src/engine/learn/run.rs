@@ -28,6 +28,8 @@ pub struct Learner<'a> {
     pub sample: &'a Sample<'a>,
     options: &'a Options,
     tests: Tests,
+    /// Whether its model will be asked for findings.
+    pub needs_bars: bool,
     pub fits: Option<WordFits>,
     figures: Option<Figures<'a>>,
     steps: Option<passages::Steps<'a>>,
@@ -60,6 +62,7 @@ impl<'a> Learner<'a> {
             sample,
             options,
             tests,
+            needs_bars: true,
             fits: None,
             figures: None,
             steps: None,
@@ -227,7 +230,7 @@ impl<'a> Learner<'a> {
         };
         let scorecard = Some(Scorecard { lengths, weights });
         let with_card = |without| Model { scorecard: scorecard.clone(), grades: grades.clone(), ..version(without) };
-        let bars = if held_out == 0 { bars::learn(self.sample, with_card) } else { Vec::new() };
+        let bars = if held_out == 0 && self.needs_bars { bars::learn(self.sample, with_card) } else { Vec::new() };
         let model = Model { bars, ..with_card(held_out) };
         Draft {
             model,

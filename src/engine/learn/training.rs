@@ -60,3 +60,16 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
     let held_out = chances::by_document(&sample, &log_odds, corpus.documents().len());
     Ok(Trained { model, held_out, notes: [corpus.notes.clone(), data.notes.clone()].concat() })
 }
+
+/// A model that gives the same verdicts as that of [`train`], and nothing else: no confidence, themes or findings.
+pub(crate) fn train_for_verdicts(corpus: &Corpus, options: &Options) -> Result<Model> {
+    let (ignored, options) = ignoring::set_apart(options);
+    let corpus = corpus.without(&ignored);
+    let data = Prepared::new(&corpus, &options, &|_| {})?;
+    let sample = Sample::new(&data);
+    let mut learner = Learner::new(&sample, &options, &[], &|_| {})?;
+    learner.needs_bars = false;
+    let mut model = learner.draft(0).model;
+    Arc::make_mut(&mut model.features).ignored = ignored;
+    Ok(model)
+}

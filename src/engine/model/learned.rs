@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::words::{WordIndex, WordList, Words};
+use super::word_index::WordIndex;
+use super::words::{WordList, Words};
 use crate::engine::embedding::DIMENSIONS;
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{Features, Measured};
 use crate::engine::numeric::{add_scaled, is_moderate};
 use crate::engine::series::Series;
-use crate::engine::series::scale::{Scale, height_at};
+use crate::engine::series::scale::Scale;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Learned {
@@ -49,9 +50,8 @@ impl Curve {
 
     fn add_to(&self, reading: Reading, sums: &mut [f32]) {
         let steps = if self.reads_missing { 0..sums.len() } else { reading.text.known(reading.features, self.channel) };
-        let mut places = vec![0.0; steps.len()];
-        reading.scales[self.channel].locate(&reading.text.series.column(self.channel)[steps.clone()], &mut places);
-        sums[steps].iter_mut().zip(places).for_each(|(sum, place)| *sum += height_at(&self.heights, place));
+        let values = &reading.text.series.column(self.channel)[steps.clone()];
+        reading.scales[self.channel].add_line(&self.heights, values, &mut sums[steps]);
     }
 
     /// The height that one unit of the channel adds, on the whole.

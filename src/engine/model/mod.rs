@@ -16,6 +16,7 @@ mod report;
 mod scorecard;
 mod shapelet;
 mod tree;
+mod word_index;
 mod words;
 
 use std::sync::{Arc, OnceLock};
@@ -30,14 +31,15 @@ pub use goal::ScoreRange;
 pub(crate) use goal::{Bar, Contest, Goal};
 pub use grades::{Grades, ScoreError};
 pub(crate) use learned::{Curve, Learned, Reading};
-pub(crate) use pattern::{Finding, LEAST_ARC_STEPS, Summary, stretched};
+pub(crate) use pattern::{Finding, Summary, arc_value, stretched};
 pub use pattern::{Form, Matcher, Pattern};
 pub(crate) use report::fingerprint;
 pub use report::{HeldOut, Report};
 pub use scorecard::{AtLength, Scorecard};
 pub use shapelet::{Band, Bands, Figure, Shapelet, Source, Track};
 pub use tree::{Leaf, Node, Split, Tree};
-pub(crate) use words::{Weighing, WordIndex, WordList, Words, step_factor};
+pub(crate) use word_index::WordIndex;
+pub(crate) use words::{Weighing, WordList, Words, step_factor};
 
 use crate::engine::features::{Channel, Features, Language};
 use crate::engine::numeric::argmax;

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::learned::{Learned, Reading};
 use super::shapelet::{Figure, Shapelet};
 use super::words::Words;
-use crate::engine::numeric::{argmax, centred, is_moderate, mean};
+use crate::engine::numeric::{argmax, centred, dot, is_moderate, mean};
 use crate::engine::series::distance::share_within;
-use crate::engine::series::scale::{Scale, height_at};
+use crate::engine::series::scale::Scale;
 
 /// The five kinds of pattern that a reader meets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -103,20 +103,31 @@ impl Summary {
                 Finding { value: Some(mean(&values[window.clone()]) - contrast * mean(values)), windows: vec![window] }
             }
             Self::Arc(shape) => {
-                let value = (values.len() >= LEAST_ARC_STEPS).then(|| mean(&arc_parts(shape, values)));
-                Finding { value, windows: Vec::new() }
+                Finding { value: arc_value(&stretched(shape, values.len()), values), windows: Vec::new() }
             }
         }
     }
 }
 
 /// A text of fewer steps has no course to speak of.
-pub const LEAST_ARC_STEPS: usize = 4;
+const LEAST_ARC_STEPS: usize = 4;
 
 /// A shape's height at the middle of each of so many steps, less its mean there.
 pub fn stretched(shape: &[f32], steps: usize) -> Vec<f32> {
     let stride = (shape.len() - 1) as f32 / steps as f32;
-    centred((0..steps).map(|step| height_at(shape, (step as f32 + 0.5) * stride)).collect())
+    let height = |step: i32| {
+        let place = (step as f32 + 0.5) * stride;
+        let point = (place as i32).min(shape.len() as i32 - 2);
+        let (low, high) = (shape[point as usize], shape[point as usize + 1]);
+        low + (place - point as f32) * (high - low)
+    };
+    centred((0..steps as i32).map(height).collect())
+}
+
+/// The covariance of some values with a shape that is [`stretched`] to fit them.
+#[inline]
+pub fn arc_value(heights: &[f32], values: &[f32]) -> Option<f32> {
+    (values.len() >= LEAST_ARC_STEPS).then(|| dot(heights, values) / values.len() as f32)
 }
 
 fn arc_parts(shape: &[f32], values: &[f32]) -> Vec<f32> {
@@ -143,7 +154,8 @@ impl Matcher {
             Self::Learned(_, summary) => summary.find(course),
             Self::Figure(figure) => {
                 let fits = figure.fits(reading);
-                let windows: Vec<_> = (0..fits.len()).filter(|&start| fits[start]).map(window).collect();
+                let mut windows = Vec::with_capacity(fits.iter().map(|&fits| usize::from(fits)).sum());
+                (0..fits.len()).filter(|&start| fits[start]).for_each(|start| windows.push(window(start)));
                 Finding { value: (!fits.is_empty()).then(|| windows.len() as f32 / fits.len() as f32), windows }
             }
             Self::Share { shapelet, radius } => {

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::features::Measured;
-use crate::engine::features::vocabulary::{Terms, UNKNOWN, Vocabulary};
-use crate::engine::features::word_scorer::{IMPORTANCE_PARTS, PAIR_IMPORTANCE, TermCounter, WEIGHT_RANGE};
-use crate::engine::series::Series;
+use crate::engine::features::vocabulary::Vocabulary;
+use crate::engine::features::word_scorer::{IMPORTANCE_PARTS, PAIR_IMPORTANCE, WEIGHT_RANGE};
 use crate::engine::text::scripts::{is_unspaced, unit_length};
 
 /// A list is named by this many of its terms.
@@ -43,9 +42,9 @@ pub enum Weighing {
 pub struct WordList {
     pub weighing: Weighing,
     #[serde(with = "gaps")]
-    terms: Vec<u32>,
-    weights: Vec<i16>,
-    unit: f32,
+    pub(super) terms: Vec<u32>,
+    pub(super) weights: Vec<i16>,
+    pub(super) unit: f32,
     /// The terms that name its low end, and its high end.
     pub leading: [Vec<u32>; 2],
     /// Whether these are the words that fit no theme.
@@ -158,115 +157,11 @@ impl Words {
     }
 
     /// The runs of steps that are each weighed as one document.
-    fn parts(&self, text: &Measured) -> impl Iterator<Item = Range<usize>> {
+    pub(super) fn parts(&self, text: &Measured) -> impl Iterator<Item = Range<usize>> {
         let tokens = text.token_span(0..text.steps.len()).len();
         let parts = if tokens > self.longest { (tokens / self.typical).max(1) } else { 1 };
         let boundary = move |part: usize| text.token_starts.partition_point(|&start| start < tokens * part / parts);
         (0..parts).map(move |part| boundary(part)..boundary(part + 1))
-    }
-}
-
-/// Some lists, turned about so that one look-up finds all of a term's weights.
-#[derive(Debug, Clone, Default)]
-pub struct WordIndex {
-    /// Where each term's entries start.
-    starts: Vec<u32>,
-    /// A column, and the term's weight in it.
-    entries: Vec<(u32, f32)>,
-    /// For each column, its list's weighing, if it has a list.
-    weighings: Vec<Option<Weighing>>,
-}
-
-impl WordIndex {
-    pub fn new(words: &Words, lists: &[Option<&WordList>]) -> Self {
-        let mut ends = vec![0_u32; words.importance.len() + 1];
-        lists.iter().flatten().flat_map(|list| &list.terms).for_each(|&term| ends[term as usize] += 1);
-        (1..ends.len()).for_each(|term| ends[term] += ends[term - 1]);
-        let mut entries = vec![(0, 0.0); ends[ends.len() - 1] as usize];
-        for (column, list) in (0..).zip(lists) {
-            for (term, weight) in list.iter().flat_map(|list| list.entries()) {
-                ends[term as usize] -= 1;
-                entries[ends[term as usize] as usize] = (column, weight);
-            }
-        }
-        Self { starts: ends, entries, weighings: lists.iter().map(|list| Some((*list)?.weighing)).collect() }
-    }
-
-    /// Each column that has the term, with its weight there.
-    #[inline]
-    pub fn weights(&self, term: u32) -> &[(u32, f32)] {
-        &self.entries[self.starts[term as usize] as usize..self.starts[term as usize + 1] as usize]
-    }
-
-    /// Writes each list's value at each step into its column.
-    pub fn measure(
-        &self,
-        words: &Words,
-        text: &Measured,
-        terms: &[Terms],
-        counter: &mut TermCounter,
-        out: &mut Series,
-    ) {
-        self.measure_parts(words, words.parts(text), text, terms, counter, out);
-    }
-
-    /// The same, with each step weighed as a text of its own.
-    pub fn measure_apart(
-        &self,
-        words: &Words,
-        text: &Measured,
-        terms: &[Terms],
-        counter: &mut TermCounter,
-        out: &mut Series,
-    ) {
-        self.measure_parts(words, (0..text.steps.len()).map(|step| step..step + 1), text, terms, counter, out);
-    }
-
-    fn measure_parts(
-        &self,
-        words: &Words,
-        parts: impl Iterator<Item = Range<usize>>,
-        text: &Measured,
-        terms: &[Terms],
-        counter: &mut TermCounter,
-        out: &mut Series,
-    ) {
-        let weighs_in_text = self.weighings.contains(&Some(Weighing::InText));
-        // For each column, the sum of its weights times their shares of the text, and their plain sum.
-        let mut sums = vec![[0.0; 2]; self.weighings.len()];
-        let mut found = Vec::new();
-        for part in parts {
-            if weighs_in_text {
-                // Times the number of steps, so that their mean is the part's score.
-                counter.weigh(&terms[text.token_span(part.clone())], &words.importance, part.len() as f32);
-            }
-            for step in part {
-                let tokens = &terms[text.token_span(step..step + 1)];
-                // Gathered first, so that the look-ups overlap.
-                found.clear();
-                found.extend(
-                    tokens
-                        .as_flattened()
-                        .iter()
-                        .filter(|&&term| term != UNKNOWN)
-                        .map(|&term| (counter.share(term), self.weights(term))),
-                );
-                for &(share, weights) in &found {
-                    for &(column, weight) in weights {
-                        let sums = &mut sums[column as usize];
-                        *sums = [sums[0] + share * weight, sums[1] + weight];
-                    }
-                }
-                for (column, weighing) in self.weighings.iter().enumerate() {
-                    let [in_text, in_step] = std::mem::take(&mut sums[column]);
-                    match weighing {
-                        Some(Weighing::InText) => out.column_mut(column)[step] = in_text,
-                        Some(Weighing::InStep) => out.column_mut(column)[step] = in_step * step_factor(tokens.len()),
-                        None => {}
-                    }
-                }
-            }
-        }
     }
 }
 

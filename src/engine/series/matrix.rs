@@ -1,16 +1,43 @@
 //! Steps × channels.
 
 /// Values stored channel by channel, so that a channel's steps lie side by side for vector code.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Series {
     steps: usize,
     channels: usize,
     values: Vec<f32>,
+    /// Where each channel's column starts, unless all are in order. Those never written share the first.
+    places: Vec<usize>,
+}
+
+impl PartialEq for Series {
+    fn eq(&self, other: &Self) -> bool {
+        self.steps == other.steps && self.columns().eq(other.columns())
+    }
 }
 
 impl Series {
     pub fn zeros(steps: usize, channels: usize) -> Self {
-        Self { steps, channels, values: vec![0.0; steps * channels] }
+        Self { steps, channels, values: vec![0.0; steps * channels], places: Vec::new() }
+    }
+
+    /// The same, but a column takes memory only once it is written. About so many will be.
+    pub(crate) fn sparse(steps: usize, channels: usize, written: usize) -> Self {
+        if written >= channels {
+            return Self::zeros(steps, channels);
+        }
+        let mut values = Vec::with_capacity(steps * (written + 1));
+        values.resize(steps, 0.0);
+        Self { steps, channels, values, places: vec![0; channels] }
+    }
+
+    fn is_written(&self, channel: usize) -> bool {
+        self.places.get(channel) != Some(&0)
+    }
+
+    #[inline]
+    fn start_of(&self, channel: usize) -> usize {
+        self.places.get(channel).copied().unwrap_or_else(|| channel * self.steps)
     }
 
     /// # Panics
@@ -25,6 +52,9 @@ impl Series {
     /// If the column does not have a value for each step.
     pub fn push_column(&mut self, column: &[f32]) {
         assert_eq!(column.len(), self.steps, "a column needs a value for each step");
+        if !self.places.is_empty() {
+            self.places.push(self.values.len());
+        }
         self.values.extend_from_slice(column);
         self.channels += 1;
     }
@@ -39,12 +69,17 @@ impl Series {
 
     #[inline]
     pub fn column(&self, channel: usize) -> &[f32] {
-        &self.values[channel * self.steps..][..self.steps]
+        &self.values[self.start_of(channel)..][..self.steps]
     }
 
     #[inline]
     pub fn column_mut(&mut self, channel: usize) -> &mut [f32] {
-        &mut self.values[channel * self.steps..][..self.steps]
+        if !self.is_written(channel) {
+            self.places[channel] = self.values.len();
+            self.values.resize(self.values.len() + self.steps, 0.0);
+        }
+        let start = self.start_of(channel);
+        &mut self.values[start..][..self.steps]
     }
 
     pub fn columns(&self) -> impl Iterator<Item = &[f32]> {
@@ -52,6 +87,9 @@ impl Series {
     }
 
     pub fn columns_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        if !self.places.is_empty() {
+            (self.values, self.places) = (self.columns().collect::<Vec<_>>().concat(), Vec::new());
+        }
         self.values.chunks_mut(self.steps.max(1))
     }
 
@@ -63,14 +101,35 @@ impl Series {
     /// A series of the chosen steps, in that order.
     pub fn at_steps(&self, steps: &[usize]) -> Self {
         let values = self.columns().flat_map(|column| steps.iter().map(|&step| column[step])).collect();
-        Self { steps: steps.len(), channels: self.channels, values }
+        Self { steps: steps.len(), channels: self.channels, values, places: Vec::new() }
     }
 
     /// A series of the chosen channels, in that order.
     pub fn select(&self, channels: &[usize]) -> Self {
-        let mut series = Self::zeros(self.steps, 0);
-        series.values.reserve_exact(self.steps * channels.len());
-        channels.iter().for_each(|&channel| series.push_column(self.column(channel)));
+        let written = channels.iter().enumerate().filter(|&(_, &channel)| self.is_written(channel));
+        let mut series = Self::sparse(self.steps, channels.len(), written.clone().count());
+        written.for_each(|(column, &channel)| series.column_mut(column).copy_from_slice(self.column(channel)));
         series
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sparse_series_reads_as_a_full_one() {
+        for steps in [0, 1, 3] {
+            let [mut sparse, full] = [Series::sparse(steps, 4, 1), Series::zeros(steps, 4)].map(|mut series| {
+                series.column_mut(2).fill(2.0);
+                series.column_mut(0).fill(1.0);
+                series.push_column(&vec![3.0; steps]);
+                series
+            });
+            assert_eq!(sparse, full);
+            assert_eq!(sparse.select(&[4, 1, 2]), full.select(&[4, 1, 2]));
+            sparse.columns_mut().nth(1).into_iter().for_each(|column| column.fill(9.0));
+            assert!(steps == 0 || sparse.row(0).eq([1.0, 9.0, 2.0, 0.0, 3.0]));
+        }
     }
 }

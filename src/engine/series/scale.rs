@@ -3,6 +3,8 @@
 use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
+use crate::engine::numeric::add_scaled;
+
 /// Knots are spread over this many equal parts of the values; common values add their neighbours.
 const PARTS: usize = 8;
 /// The outermost knots leave this share of the values beyond them.
@@ -67,17 +69,16 @@ impl Scale {
         &self.percentiles
     }
 
-    /// Each value's place among the knots: 2.5 is half-way from the third to the fourth.
-    pub fn locate(&self, values: &[f32], places: &mut [f32]) {
-        places.fill(0.0);
-        add_ramps(&self.knots, values, places);
+    /// Adds to each sum the height, at its value, of the line that has the given height at each knot.
+    pub fn add_line(&self, heights: &[f32], values: &[f32], sums: &mut [f32]) {
+        add_line(&self.knots, heights, values, sums);
     }
 
     /// The value at a percentile.
     pub fn value_at(&self, percentile: f32) -> f32 {
-        let mut place = [0.0];
-        add_ramps(&self.percentiles, &[percentile], &mut place);
-        height_at(&self.knots, place[0])
+        let mut value = [0.0];
+        add_line(&self.percentiles, &self.knots, &[percentile], &mut value);
+        value[0]
     }
 
     /// Each value's percentile.
@@ -88,32 +89,31 @@ impl Scale {
     }
 
     pub fn apply_into(&self, values: &[f32], percentiles: &mut [f32]) {
-        self.locate(values, percentiles);
-        percentiles.iter_mut().for_each(|place| *place = height_at(&self.percentiles, *place));
+        percentiles.fill(0.0);
+        self.add_line(&self.percentiles, values, percentiles);
     }
 }
 
-/// Reads a line with the given height at each knot, at a place from [`Scale::locate`].
-#[inline]
-pub fn height_at(heights: &[f32], place: f32) -> f32 {
-    let (knot, climbed) = segment(place, heights.len());
-    heights[knot] + climbed * (heights[knot + 1] - heights[knot])
-}
-
-/// The knot before a place, and how far on from it the place is.
-#[inline]
-pub fn segment(place: f32, knots: usize) -> (usize, f32) {
-    // Through `i32`, which processors convert in one step.
-    let knot = (place as i32).min(knots as i32 - 2);
-    (knot as usize, place - knot as f32)
-}
-
+/// The line is level beyond its outermost knots.
 #[multiversion(targets = "simd")]
-fn add_ramps(knots: &[f32], values: &[f32], places: &mut [f32]) {
-    for pair in knots.windows(2) {
-        let (start, width) = (pair[0], pair[1] - pair[0]);
-        places.iter_mut().zip(values).for_each(|(place, value)| *place += ((value - start) / width).clamp(0.0, 1.0));
+fn add_line(knots: &[f32], heights: &[f32], values: &[f32], sums: &mut [f32]) {
+    const LANES: usize = 16;
+    let ((whole, rest), (whole_sums, rest_sums)) = (values.as_chunks::<LANES>(), sums.as_chunks_mut::<LANES>());
+    let (mut padded, mut padded_sums) = ([0.0; LANES], [0.0; LANES]);
+    padded[..rest.len()].copy_from_slice(rest);
+    for (values, sums) in whole.iter().zip(whole_sums).chain([(&padded, &mut padded_sums)]) {
+        let (values, mut found) = (*values, [heights[0]; LANES]);
+        for (knots, heights) in knots.windows(2).zip(heights.windows(2)) {
+            let (start, width, low, rise) = (knots[0], knots[1] - knots[0], heights[0], heights[1] - heights[0]);
+            for lane in 0..LANES {
+                let climbed = (values[lane] - start) / width;
+                let height = low + rise * if climbed > 1.0 { 1.0 } else { climbed };
+                found[lane] = if climbed >= 0.0 { height } else { found[lane] };
+            }
+        }
+        add_scaled(sums, 1.0, &found);
     }
+    add_scaled(rest_sums, 1.0, &padded_sums);
 }
 
 #[cfg(test)]

@@ -1,10 +1,16 @@
-//! The embedded word table, `data/words.tsv`. It is searched where it lies, so start-up parses nothing.
+//! The embedded word table, `data/words.tsv`. A row is parsed only when its word is met.
 
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
+use rustc_hash::FxBuildHasher;
+
 const TABLE: &str = include_str!("../../../data/words.tsv");
-/// In bytes: about twenty rows.
-const LANDMARK_GAP: usize = 512;
+/// Well over twice the rows, so that a search soon meets an empty one.
+const SLOTS: usize = 1 << 18;
+/// A slot has a row's offset plus one in so many low bits, and part of its word's hash above them.
+const OFFSET_BITS: u32 = 22;
+const _: () = assert!(TABLE.len() < 1 << OFFSET_BITS);
 
 /// What the table knows of a word. A fact that it lacks is empty or zero.
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,29 +28,32 @@ pub struct Entry {
     pub american: &'static str,
 }
 
-/// Some evenly spaced rows: the first bytes of each as a number, and where the line end before it is.
-static LANDMARKS: LazyLock<Vec<(u64, usize)>> = LazyLock::new(|| {
-    let bytes = TABLE.as_bytes();
-    let line_ends =
-        (0..bytes.len()).step_by(LANDMARK_GAP).filter_map(|from| Some(from + memchr::memchr(b'\n', &bytes[from..])?));
-    line_ends.filter(|&end| end + 1 < bytes.len()).map(|end| (prefix(&bytes[end + 1..]), end)).collect()
+/// A hash table with linear probing. A map of strings would take three times as long to fill, at every start.
+static INDEX: LazyLock<Vec<u32>> = LazyLock::new(|| {
+    let (bytes, mut slots, mut start) = (TABLE.as_bytes(), vec![0; SLOTS], 0);
+    for end in memchr::memchr_iter(b'\n', bytes) {
+        let row = &bytes[start..end];
+        let (mut slot, tag) = place(&row[..memchr::memchr(b'\t', row).unwrap_or(row.len())]);
+        while slots[slot] != 0 {
+            slot = (slot + 1) % SLOTS;
+        }
+        slots[slot] = tag << OFFSET_BITS | (start as u32 + 1);
+        start = end + 1;
+    }
+    slots
 });
 
-/// Orders as the words do.
-fn prefix(row: &[u8]) -> u64 {
-    let letters = row.iter().take(8).take_while(|&&byte| byte > b' ');
-    letters.zip((0..8).rev()).fold(0, |number, (&byte, place)| number | u64::from(byte) << (8 * place))
+/// The first slot that a word may be in, and its tag.
+fn place(word: &[u8]) -> (usize, u32) {
+    let hash = FxBuildHasher.hash_one(word);
+    (hash as usize % SLOTS, hash as u32 >> OFFSET_BITS)
 }
 
 pub fn look_up(word: &str) -> Option<Entry> {
-    let key = prefix(word.as_bytes());
-    let first = LANDMARKS.partition_point(|&(landmark, _)| landmark < key);
-    let start = first.checked_sub(1).map_or(0, |before| LANDMARKS[before].1 + 1);
-    let end = LANDMARKS[first..].iter().find(|&&(landmark, _)| landmark > key).map_or(TABLE.len(), |&(_, end)| end);
-    let rows = &TABLE[start..end];
-    let mut row_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', rows.as_bytes()).map(|end| end + 1));
-    let is_its_row = |&at: &usize| rows.as_bytes().get(at + word.len()) == Some(&b'\t') && rows[at..].starts_with(word);
-    rows[row_starts.find(is_its_row)?..].lines().next().map(parse)
+    let (first, tag) = place(word.as_bytes());
+    let held = (first..).map(|slot| INDEX[slot % SLOTS]).take_while(|&held| held != 0);
+    let mut starts = held.filter(|held| held >> OFFSET_BITS == tag).map(|held| held as usize % (1 << OFFSET_BITS) - 1);
+    starts.find_map(|start| TABLE[start..].strip_prefix(word)?.strip_prefix('\t')).map(parse)
 }
 
 /// `word` is in lower case.
@@ -57,9 +66,13 @@ pub fn valence(word: &str) -> i32 {
     look_up(word).map_or(0, |entry| entry.valence.into())
 }
 
-fn parse(row: &'static str) -> Entry {
-    let mut fields = row.split('\t').skip(1);
-    let mut next = || fields.next().unwrap_or_default().trim_end();
+/// `rest` is the table from a row's second field on.
+fn parse(mut rest: &'static str) -> Entry {
+    let mut next = || {
+        let (field, after) = rest.split_at(rest.bytes().take_while(|&byte| byte >= b' ').count());
+        rest = after.strip_prefix('\t').unwrap_or_default();
+        field
+    };
     Entry {
         stresses: next(),
         rhyme: next(),

@@ -2,29 +2,29 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::scripts::{is_unspaced, plain_form, rough_words};
+use super::scripts::{first_rough_word, is_unspaced, plain_form};
 use super::sentences::{ends_sentence, leads_on};
 use super::tokens::is_gap;
 
 /// Verse lines are no longer than this on average, in columns.
-const LONGEST_VERSE: usize = 90;
+const LONGEST_VERSE: u32 = 90;
 /// Verse with many lines longer than this runs its sentences over them.
-const LONG_LINE: usize = 110;
+const LONG_LINE: u32 = 110;
 /// Lines of verse seldom keep to so great a width.
-const PROSE_WIDTH: usize = 60;
+const PROSE_WIDTH: u32 = 60;
 /// Text is wrapped between these widths.
-const NARROWEST_WRAP: usize = 16;
-const NARROWEST_UNSPACED_WRAP: usize = 30;
-const WIDEST_WRAP: usize = 160;
+const NARROWEST_WRAP: u32 = 16;
+const NARROWEST_UNSPACED_WRAP: u32 = 30;
+const WIDEST_WRAP: u32 = 160;
 
 /// What can be seen at the end of a line that another follows.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Break {
     /// In columns.
-    length: usize,
-    next_length: usize,
+    length: u32,
+    next_length: u32,
     /// The length that the line would have with the next word on it.
-    reach: usize,
+    reach: u32,
     after_sentence: bool,
     /// After a comma or the like.
     after_pause: bool,
@@ -39,21 +39,19 @@ pub(super) struct Break {
     is_unspaced: bool,
 }
 
-fn width(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.width() }
-}
-
 impl Break {
-    pub(super) fn between(line: &str, next: &str) -> Self {
+    /// `is_ascii` says that both lines are known to be so.
+    #[inline]
+    pub(super) fn between(line: &str, next: &str, is_ascii: bool) -> Self {
+        let width = |text: &str| if is_ascii || text.is_ascii() { text.len() as u32 } else { text.width() as u32 };
         let (line, next) = (line.trim_end(), next.trim_start_matches(is_gap));
         let length = width(line);
         let first_letter = next.chars().find(|c| c.is_alphabetic());
         let dangles = leads_on(line);
-        let next_word = rough_words(next).next().unwrap_or_default().trim_end();
         Self {
             length,
             next_length: width(next),
-            reach: length + 1 + width(next_word),
+            reach: length + 1 + width(first_rough_word(next)),
             after_sentence: !dangles && ends_sentence(line),
             after_pause: line.ends_with(|c| matches!(plain_form(c), ',' | ';' | '-' | '–' | '—')),
             dangles,
@@ -84,7 +82,7 @@ impl Break {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
     /// They are full. A line that would not reach `full` with the next word on it was ended on purpose.
-    Wrapped { full: usize, could_be_verse: bool },
+    Wrapped { full: u32, could_be_verse: bool },
     /// The text was saved a sentence or a paragraph a line.
     Unwrapped { could_be_verse: bool },
     /// `punctuated` verse runs its sentences over its lines. Without marks, its lines are all that parts them.
@@ -98,23 +96,28 @@ fn share(breaks: &[Break], test: impl Fn(&Break) -> bool) -> f32 {
 }
 
 /// The value that `percent` in a hundred lie below.
-fn percentile(values: impl Iterator<Item = usize>, percent: usize) -> Option<usize> {
-    let mut values: Vec<usize> = values.collect();
+fn percentile(values: impl Iterator<Item = u32>, percent: usize) -> Option<u32> {
+    let mut values: Vec<u32> = values.collect();
     let at = values.len() * percent / 100;
     (at < values.len()).then(|| *values.select_nth_unstable(at).1)
 }
 
 impl Layout {
     pub(super) fn of(breaks: &[Break]) -> Self {
-        let is_short = breaks.iter().map(|each| each.length).sum::<usize>() <= breaks.len() * LONGEST_VERSE;
+        let is_short =
+            breaks.iter().map(|each| each.length as usize).sum::<usize>() <= breaks.len() * LONGEST_VERSE as usize;
         let stopped = share(breaks, |each| each.after_sentence);
         let mostly_stopped = stopped >= 0.8;
-        let length_at = |percent| percentile(breaks.iter().map(|each| each.length), percent).unwrap_or_default();
-        if length_at(75) > WIDEST_WRAP {
+        // Whether that percentile of the lengths is above the limit.
+        let exceeds = |percent: usize, limit: u32| {
+            !breaks.is_empty()
+                && breaks.iter().filter(|each| each.length <= limit).count() <= breaks.len() * percent / 100
+        };
+        if exceeds(75, WIDEST_WRAP) {
             Self::Unwrapped { could_be_verse: false }
         } else if let Some(wrapped) = Self::wrapped(breaks, mostly_stopped) {
             wrapped
-        } else if stopped >= 0.5 && breaks.len() >= 4 && length_at(90) > LONG_LINE {
+        } else if stopped >= 0.5 && breaks.len() >= 4 && exceeds(90, LONG_LINE) {
             Self::Unwrapped { could_be_verse: false }
         } else if breaks.len() < 4 && breaks.iter().any(Break::is_by_long_line) && !breaks.iter().any(Break::goes_on) {
             // Such as a title and a paragraph.

@@ -40,6 +40,16 @@ impl LineIndex {
         self.starts.partition_point(|&start| start <= offset)
     }
 
+    /// The same, but quicker for an offset that is known to be on `line` or soon after it.
+    pub(super) fn line_from(&self, line: usize, offset: usize) -> usize {
+        line + self.starts[line..].iter().take_while(|&&start| start <= offset).count()
+    }
+
+    /// The span of each line, with its line end.
+    pub(super) fn spans(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.starts.len()).map(|at| self.starts[at]..self.starts.get(at + 1).copied().unwrap_or(self.length))
+    }
+
     /// Where `line` starts, or the text's end for a line past it.
     pub fn start_of(&self, line: usize) -> usize {
         self.starts.get(line.saturating_sub(1)).copied().unwrap_or(self.length)

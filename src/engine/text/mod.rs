@@ -12,6 +12,7 @@ mod sentences;
 mod steps;
 pub(crate) mod tokens;
 mod uncut;
+pub(crate) mod windows;
 
 use std::fmt;
 

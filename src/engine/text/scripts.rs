@@ -41,8 +41,10 @@ pub fn unit_length(text: &str) -> usize {
 }
 
 /// The ASCII character that does the same work, for a wide form or a mark of another script.
+#[inline]
 pub fn plain_form(c: char) -> char {
     match c {
+        '\0'..='\u{7f}' => c,
         '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
         '。' | '｡' | '।' | '॥' | '۔' | '։' | '።' | '။' | '។' | '།' => '.',
         '؟' | '፧' => '?',
@@ -62,6 +64,16 @@ pub fn is_sure_stop(c: char) -> bool {
 /// A text in pieces that each end a word or a space, for counting words roughly in any script.
 pub fn rough_words(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive(|c: char| c.is_whitespace() || (is_unspaced(c) && !is_combining_mark(c)))
+}
+
+/// The first of them, without its space.
+#[inline]
+pub fn first_rough_word(text: &str) -> &str {
+    let plain = text.bytes().take_while(u8::is_ascii_graphic).count();
+    if text.as_bytes().get(plain).is_none_or(u8::is_ascii_whitespace) {
+        return &text[..plain];
+    }
+    rough_words(text).next().unwrap_or_default().trim_end()
 }
 
 pub fn rough_word_count(text: &str) -> usize {

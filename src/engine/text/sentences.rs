@@ -26,6 +26,8 @@ const TRAILING: &[&str] = &[
     "al", "approx", "apr", "aug", "ave", "bros", "ch", "co", "corp", "dec", "dept", "eq", "etc", "feb", "fig", "ft",
     "inc", "jan", "jr", "ltd", "nov", "oct", "pp", "sec", "sept", "sr", "st", "vol",
 ];
+/// In letters, of those listed.
+const LONGEST_ABBREVIATION: usize = 6;
 /// Words whose capital shows that a new sentence follows an abbreviation.
 const OPENERS: &[&str] = &[
     "A", "After", "And", "As", "At", "But", "For", "He", "However", "I", "If", "In", "It", "She", "So", "That", "The",
@@ -84,7 +86,8 @@ pub(super) fn boundaries(text: &str) -> impl Iterator<Item = usize> {
 /// Each character that may end a sentence, with its offset.
 fn stops(text: &str) -> Box<dyn Iterator<Item = (usize, char)> + '_> {
     // The stops of other scripts start with these bytes, which English text seldom has.
-    let is_plain = text.is_ascii() || !text.bytes().any(|byte| matches!(byte, 0xd6..=0xe1 | 0xe3 | 0xef));
+    let is_plain =
+        text.is_ascii() || !text.bytes().fold(false, |found, byte| found | matches!(byte, 0xd6..=0xe1 | 0xe3 | 0xef));
     if is_plain {
         return Box::new(
             memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes()).map(|at| (at, text.as_bytes()[at].into())),
@@ -115,15 +118,16 @@ fn lacks_space(sentence: &str, rest: &str) -> bool {
 
 /// Whether a number and its dot are an ordinal. `head` is the sentence before them.
 fn is_ordinal(head: &str, number: &str, next: &str) -> bool {
+    if !(1..=3).contains(&number.len()) || !number.bytes().all(|byte| byte.is_ascii_digit()) {
+        return false;
+    }
     let previous = head.split_whitespace().next_back().unwrap_or_default();
     let following = next.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     let has_capital = head.chars().take(80).find(|c| c.is_alphabetic()).is_some_and(char::is_uppercase);
-    (1..=3).contains(&number.len())
-        && number.bytes().all(|byte| byte.is_ascii_digit())
-        && (BEFORE_ORDINALS.iter().any(|word| word.eq_ignore_ascii_case(previous))
-            || MONTHS.contains(&following)
-            || (previous.eq_ignore_ascii_case("am") && !OPENERS.contains(&following))
-            || (has_capital && following.starts_with(char::is_lowercase)))
+    BEFORE_ORDINALS.iter().any(|word| word.eq_ignore_ascii_case(previous))
+        || MONTHS.contains(&following)
+        || (previous.eq_ignore_ascii_case("am") && !OPENERS.contains(&following))
+        || (has_capital && following.starts_with(char::is_lowercase))
 }
 
 fn breaks(sentence: &str, quoted: bool, next: &str) -> bool {
@@ -143,6 +147,10 @@ fn breaks(sentence: &str, quoted: bool, next: &str) -> bool {
     }
     let head = before.trim_end_matches(|c| ends_word(c) || c == '.' || c == '\'' || c == '’');
     let word = &before[head.len()..];
+    // Most sentences end so, and no abbreviation does.
+    if word.len() > LONGEST_ABBREVIATION && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return true;
+    }
     let among = |list: &[&str]| list.iter().any(|entry| entry.eq_ignore_ascii_case(word));
     let numbers_an_item = word.bytes().all(|byte| byte.is_ascii_digit()) && head.chars().all(is_gap);
     let precedes_number = word.eq_ignore_ascii_case("no") && next.starts_with(|c: char| c.is_ascii_digit());

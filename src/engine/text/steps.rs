@@ -1,6 +1,7 @@
 //! Cuts a text into steps.
 
 use std::borrow::Cow;
+use std::iter::repeat;
 use std::ops::Range;
 
 use super::layout::{Break, Layout};
@@ -30,15 +31,17 @@ pub struct Prose<'a> {
     lines: LineIndex,
     rows: Vec<Row>,
     layout: Layout,
+    /// Whether anything in the text is masked.
+    has_skipped: bool,
 }
 
 impl<'a> Prose<'a> {
     pub fn new(source: &'a str, markup: Markup) -> Self {
-        let (lines, layout) = (LineIndex::new(source), Layout::Unknown);
+        let (lines, layout, has_skipped) = (LineIndex::new(source), Layout::Unknown, true);
         match markup.mask(source) {
             Some(masked) if markup != Markup::Tagged => {
                 let rows = rows::of_blocks(&masked, markup == Markup::Html);
-                let mut prose = Self { text: Cow::Owned(masked.text), lines, rows, layout };
+                let mut prose = Self { text: Cow::Owned(masked.text), lines, rows, layout, has_skipped };
                 references::mask(&mut prose.text);
                 prose.read_line_ends(markup);
                 prose
@@ -46,15 +49,24 @@ impl<'a> Prose<'a> {
             masked => {
                 let mut text = masked.map_or(Cow::Borrowed(source), |masked| Cow::Owned(masked.text));
                 pages::mask(&mut text);
-                let mut prose = Self { rows: plain::rows(&text), text, lines, layout };
+                let rows = match &text {
+                    Cow::Borrowed(text) => plain::rows(text, &lines),
+                    Cow::Owned(text) => plain::rows(text, &LineIndex::new(text)),
+                };
+                let mut prose = Self { rows, text, lines, layout, has_skipped };
                 references::mask(&mut prose.text);
                 prose.close_up_double_spacing();
                 prose.read_line_ends(markup);
                 let is_verse = prose.is_verse();
                 hyphens::join(&mut prose.text, &mut prose.rows, is_verse);
+                prose.has_skipped = has_skips(&prose.text);
                 prose
             }
         }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len()
     }
 
     pub(crate) fn is_verse(&self) -> bool {
@@ -65,9 +77,7 @@ impl<'a> Prose<'a> {
     pub(crate) fn is_prose(&self) -> bool {
         match self.layout {
             // No block has lines to judge by, but the blocks themselves may be paragraphs.
-            Layout::Unknown if self.rows_before(0).is_empty() => {
-                Layout::of(&self.breaks_after(&self.rows_before(1))).is_prose()
-            }
+            Layout::Unknown if self.rows_before(0).next().is_none() => Layout::of(&self.breaks(1)).is_prose(),
             layout => layout.is_prose(),
         }
     }
@@ -75,32 +85,31 @@ impl<'a> Prose<'a> {
     /// Whether lines that were saved as paragraphs can be read as lines, with no sentence run into the next.
     pub(crate) fn has_lines_of_verse(&self) -> bool {
         self.layout == Layout::Unwrapped { could_be_verse: true } && self.rows.len() > 4
-            || Layout::are_lines(&self.breaks_after(&self.rows_before(0)))
+            || Layout::are_lines(&self.breaks(0))
     }
 
     /// The rows that the next row follows at a distance of so many blocks.
-    fn rows_before(&self, blocks: usize) -> Vec<usize> {
-        (1..self.rows.len())
-            .filter(|&next| self.rows[next].block - self.rows[next - 1].block == blocks)
-            .map(|next| next - 1)
-            .collect()
+    fn rows_before(&self, blocks: usize) -> impl Iterator<Item = usize> {
+        (0..)
+            .zip(self.rows.windows(2))
+            .filter(move |(_, pair)| pair[1].block - pair[0].block == blocks)
+            .map(|(at, _)| at)
     }
 
-    fn breaks_after(&self, rows: &[usize]) -> Vec<Break> {
+    /// The break after each of those rows.
+    fn breaks(&self, blocks: usize) -> Vec<Break> {
         let text = |row: usize| &self.text[self.rows[row].span.clone()];
-        rows.iter().map(|&row| Break::between(text(row), text(row + 1))).collect()
+        let (is_ascii, mut breaks) = (self.text.is_ascii(), Vec::with_capacity(self.rows_before(blocks).count()));
+        self.rows_before(blocks).for_each(|row| breaks.push(Break::between(text(row), text(row + 1), is_ascii)));
+        breaks
     }
 
     /// Where a blank line follows each line of wrapped prose or of verse, only a wider gap ends a block.
     fn close_up_double_spacing(&mut self) {
-        let spaced = self.rows_before(1);
-        if spaced.len() <= 10 * self.rows_before(0).len() {
+        if self.rows_before(1).count() <= 10 * self.rows_before(0).count() || !Layout::are_lines(&self.breaks(1)) {
             return;
         }
-        let breaks = self.breaks_after(&spaced);
-        if !Layout::are_lines(&breaks) {
-            return;
-        }
+        let spaced: Vec<usize> = self.rows_before(1).collect();
         let mut closed = 0;
         for (at, row) in self.rows.iter_mut().enumerate() {
             row.block -= closed;
@@ -109,10 +118,9 @@ impl<'a> Prose<'a> {
     }
 
     fn read_line_ends(&mut self, markup: Markup) {
-        let rows = self.rows_before(0);
-        let breaks = self.breaks_after(&rows);
+        let breaks = self.breaks(0);
         // A page's lines end only where it says so, and a few such breaks do not make it verse.
-        let has_few_breaks = markup == Markup::Html && !rows.is_empty() && rows.len() * 4 < self.rows.len();
+        let has_few_breaks = markup == Markup::Html && !breaks.is_empty() && breaks.len() * 4 < self.rows.len();
         self.layout = if has_few_breaks { Layout::Unwrapped { could_be_verse: false } } else { Layout::of(&breaks) };
         // Markup has its own way to end a paragraph, and makes lines uneven.
         let line_ends_count = match markup {
@@ -121,45 +129,68 @@ impl<'a> Prose<'a> {
             Markup::Rst | Markup::AsciiDoc | Markup::Org | Markup::Latex => false,
         };
         if line_ends_count {
-            for (row, at) in rows.into_iter().zip(&breaks) {
-                self.rows[row].ends_step = self.layout.ends_step(at);
-            }
+            let blocks = self.rows.chunk_by_mut(|row, next| row.block == next.block);
+            let followed = blocks.flat_map(|rows| rows.split_last_mut().map_or(&mut [][..], |(_, others)| others));
+            followed.zip(&breaks).for_each(|(row, at)| row.ends_step = self.layout.ends_step(at));
         }
     }
 
     /// The steps, in order. A stretch with no word in it is no step.
     pub fn steps(&self, unit: Unit) -> impl Iterator<Item = Step> {
+        let mut line = 1;
+        self.stretches(unit)
+            .flat_map(move |(span, block)| cut(&self.text, span, unit).zip(repeat(block)))
+            .filter_map(move |(span, block)| self.step(span, block, &mut line))
+    }
+
+    /// The runs of rows that no step reaches out of, each with its block.
+    fn stretches(&self, unit: Unit) -> impl Iterator<Item = (Range<usize>, usize)> {
         let joins = move |row: &Row, next: &Row| match unit {
             Unit::Line => false,
             Unit::Word => row.block == next.block,
             Unit::Paragraph if self.is_verse() => row.block == next.block,
             Unit::Sentence | Unit::Paragraph => row.block == next.block && !row.ends_step,
         };
-        self.rows.chunk_by(joins).flat_map(move |rows| {
-            let (start, block) = (rows[0].span.start, rows[0].block);
-            let pieces = cut(&self.text[start..rows[rows.len() - 1].span.end], unit);
-            pieces.filter_map(move |piece| self.step(start + piece.start..start + piece.end, block))
-        })
+        self.rows.chunk_by(joins).map(|rows| (rows[0].span.start..rows[rows.len() - 1].span.end, rows[0].block))
     }
 
-    fn step(&self, span: Range<usize>, block: usize) -> Option<Step> {
+    /// `reached` is the line that the step before ended on.
+    #[inline]
+    fn step(&self, span: Range<usize>, block: usize, reached: &mut usize) -> Option<Step> {
         let from_start = self.text[span.clone()].trim_start_matches(is_gap);
+        if !from_start.contains(starts_word) {
+            return None;
+        }
         let start = span.end - from_start.len();
         let end = start + from_start.trim_end_matches(is_gap).len();
-        let (line, last_line) = (self.lines.line_of(start), self.lines.line_of(end.saturating_sub(1)));
-        from_start.contains(starts_word).then_some(Step { start, end, line, last_line, block })
+        let line = self.lines.line_from(*reached, start);
+        *reached = self.lines.line_from(line, end - 1);
+        Some(Step { start, end, line, last_line: *reached, block })
     }
 
     /// A step's text without its markup.
+    #[inline]
     pub fn text_of(&self, step: &Step) -> Cow<'_, str> {
         let text = &self.text[step.start..step.end];
-        if text.contains(SKIPPED) { Cow::Owned(text.replace(SKIPPED, "")) } else { Cow::Borrowed(text) }
+        if self.has_skipped && has_skips(text) { Cow::Owned(text.replace(SKIPPED, "")) } else { Cow::Borrowed(text) }
+    }
+
+    /// A text that starts with [`Prose::text_of`] a step, and that one's length. Reading ahead is quicker than not.
+    #[inline]
+    pub(crate) fn text_from(&self, step: &Step) -> (Cow<'_, str>, usize) {
+        match self.text_of(step) {
+            Cow::Borrowed(own) => (Cow::Borrowed(&self.text[step.start..]), own.len()),
+            Cow::Owned(own) => {
+                let length = own.len();
+                (Cow::Owned(own), length)
+            }
+        }
     }
 
     /// Each token of [`Prose::text_of`] a step, as it reads and with its span in the source.
     pub(crate) fn visit_tokens(&self, step: &Step, mut visit: impl FnMut(&str, Range<usize>)) {
         let text = &self.text[step.start..step.end];
-        if !text.contains(SKIPPED) {
+        if !has_skips(text) {
             return tokens::spans(text)
                 .for_each(|span| visit(&text[span.clone()], step.start + span.start..step.start + span.end));
         }
@@ -175,18 +206,45 @@ impl<'a> Prose<'a> {
     }
 }
 
-fn cut(text: &str, unit: Unit) -> Box<dyn Iterator<Item = Range<usize>> + '_> {
-    match unit {
-        Unit::Line | Unit::Paragraph => Box::new(std::iter::once(0..text.len())),
-        Unit::Word if text.contains(SKIPPED) => {
+#[inline]
+fn has_skips(text: &str) -> bool {
+    memchr::memchr(SKIPPED as u8, text.as_bytes()).is_some()
+}
+
+/// The pieces of one stretch of `text`.
+#[inline]
+fn cut(text: &str, stretch: Range<usize>, unit: Unit) -> Pieces<'_> {
+    let (start, own) = (stretch.start, &text[stretch.clone()]);
+    let pieces: Box<dyn Iterator<Item = Range<usize>>> = match unit {
+        Unit::Line | Unit::Paragraph => return Pieces::One(Some(stretch)),
+        Unit::Word if has_skips(own) => {
             // Markup may lie inside a word.
-            let uncut = Uncut::of(text, 0..text.len());
+            let uncut = Uncut::of(own, 0..own.len());
             Box::new(tokens::spans(uncut.text()).map(|span| uncut.span_in_whole(span)).collect::<Vec<_>>().into_iter())
         }
-        Unit::Word => Box::new(tokens::spans(text)),
+        Unit::Word => Box::new(tokens::spans(own)),
         Unit::Sentence => {
-            let ends = sentences::boundaries(text).chain([text.len()]);
+            let ends = sentences::boundaries(own).chain([own.len()]);
             Box::new(ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end)))
+        }
+    };
+    Pieces::Many(start, pieces)
+}
+
+enum Pieces<'a> {
+    One(Option<Range<usize>>),
+    /// With the offset that they count from.
+    Many(usize, Box<dyn Iterator<Item = Range<usize>> + 'a>),
+}
+
+impl Iterator for Pieces<'_> {
+    type Item = Range<usize>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Range<usize>> {
+        match self {
+            Self::One(whole) => whole.take(),
+            Self::Many(start, pieces) => pieces.next().map(|piece| *start + piece.start..*start + piece.end),
         }
     }
 }

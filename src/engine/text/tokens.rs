@@ -1,5 +1,6 @@
 //! Words and punctuation marks within a step.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
@@ -32,12 +33,17 @@ fn is_invisible(c: char) -> bool {
 
 /// Whether a token is inline code or a web address: one easy word, whatever it spells.
 pub fn is_code(token: &str) -> bool {
-    token.starts_with(CODE) || token.contains("://")
+    token.starts_with(CODE) || (token.bytes().any(|byte| byte == b':') && token.contains("://"))
 }
 
 /// The span of each word and each mark. In a script without spaces, each character counts as a word.
 pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    Spans { text, at: 0 }
+    spans_from(text, 0)
+}
+
+/// The same, from an offset that lies between tokens.
+pub fn spans_from(text: &str, at: usize) -> impl Iterator<Item = Range<usize>> {
+    Spans { text, at }
 }
 
 struct Spans<'a> {
@@ -51,8 +57,6 @@ impl Iterator for Spans<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
         let text = self.text;
-        // Nearly every word follows one space.
-        self.at += usize::from(text.as_bytes().get(self.at) == Some(&b' '));
         loop {
             let start = self.at;
             let first = char_at(text, start)?;
@@ -67,26 +71,6 @@ impl Iterator for Spans<'_> {
     }
 }
 
-/// Where a run of ASCII letters and digits ends. Eight bytes are tested at a time, which spares a guess at each.
-#[inline(always)]
-fn alphanumeric_end(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    const TOPS: u64 = 0x80 * ONES;
-    let within = |bytes: u64, first: u8, last: u8| {
-        (bytes + u64::from(0x80 - first) * ONES) & !(bytes + u64::from(0x7f - last) * ONES)
-    };
-    while let Some(&chunk) = bytes[at..].first_chunk() {
-        let chunk = u64::from_le_bytes(chunk);
-        let ascii = chunk & !TOPS;
-        let others = !((within(ascii | (0x20 * ONES), b'a', b'z') | within(ascii, b'0', b'9')) & !chunk) & TOPS;
-        if others != 0 {
-            return at + others.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
-}
-
 #[inline]
 fn char_at(text: &str, at: usize) -> Option<char> {
     let byte = *text.as_bytes().get(at)?;
@@ -98,7 +82,7 @@ fn word_end(text: &str, start: usize) -> usize {
     let bytes = text.as_bytes();
     let mut at = start;
     loop {
-        at = alphanumeric_end(bytes, at);
+        at += bytes[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
         let Some(c) = char_at(text, at) else { return at };
         let after = || char_at(text, at + c.len_utf8());
         let joins = match c {
@@ -123,15 +107,18 @@ fn word_end(text: &str, start: usize) -> usize {
 }
 
 /// The form in which a token is looked up: lower case, NFC, with plain marks and no ligatures.
-pub fn fold(token: &str) -> String {
+pub fn fold(token: &str) -> Cow<'_, str> {
+    if token.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return token.into();
+    }
     if is_code(token) {
-        return CODE.into();
+        return CODE.to_string().into();
     }
     if token.is_ascii() {
-        return token.to_ascii_lowercase();
+        return token.to_ascii_lowercase().into();
     }
     if token.contains(|c| matches!(c, 'ﬀ'..='ﬆ')) {
-        return fold(&token.nfkc().collect::<String>());
+        return fold(&token.nfkc().collect::<String>()).into_owned().into();
     }
     token.chars().filter(|&c| !is_invisible(c)).map(plain_form).flat_map(char::to_lowercase).nfc().collect()
 }
@@ -147,17 +134,8 @@ mod tests {
     }
 
     #[test]
-    fn a_run_ends_at_any_byte_that_is_no_letter_or_digit() {
-        for (byte, place) in (0..=u8::MAX).flat_map(|byte| (0..20).map(move |place| (byte, place))) {
-            let mut bytes = *b"azAZ09azAZ09azAZ09az";
-            bytes[place] = byte;
-            assert_eq!(alphanumeric_end(&bytes, 0), if byte.is_ascii_alphanumeric() { 20 } else { place }, "{byte}");
-        }
-    }
-
-    #[test]
     fn scripts_without_spaces_are_cut_into_their_least_units() {
-        let tokens = |text: &str| spans(text).map(|span| fold(&text[span])).collect::<Vec<_>>().join(" ");
+        let tokens = |text: &str| spans(text).map(|span| fold(&text[span]).into_owned()).collect::<Vec<_>>().join(" ");
         assert_eq!(tokens("用iPhone拍了３张，好！"), "用 iphone 拍 了 3 张 , 好 !");
         assert_eq!(tokens("「コーヒーを飲む」。"), "\" コーヒー を 飲 む \" .");
         assert_eq!(tokens("ไปกินข้าว"), "ไป กิ น ข้า ว");

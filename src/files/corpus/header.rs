@@ -36,7 +36,7 @@ impl Header {
         let (separator, row, record) = rows
             .filter(|(.., record)| !record.is_blank())
             .max_by_key(|(_, row, record)| (likeness(record, options), Reverse(*row), record.cells.len()))?;
-        Some(Self { separator: Some(separator).filter(|_| record.cells.len() > 1), row })
+        Some(Self { separator: (record.cells.len() > 1).then_some(separator), row })
     }
 }
 

@@ -121,7 +121,7 @@ fn read_stream(
     remarks: &Remarks,
 ) -> Result<Entries> {
     if let Some(markup) = format.markup() {
-        let text = decode(&read_limited(source, limits::TEXT_BYTES, place)?, options.encoding, place)?;
+        let text = decode(read_limited(source, limits::TEXT_BYTES, place)?, options.encoding, place)?;
         return Ok(Box::new(once(Ok(Entry::Read(Document { markup, ..Document::new(place, text) })))));
     }
     if let InputFormat::Xlsx | InputFormat::Ods = format {

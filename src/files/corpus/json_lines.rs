@@ -86,7 +86,7 @@ fn parse(line: &[u8], place: String, options: &ReadOptions) -> Result<Document> 
 
 /// The texts are named by their number, since they have no line of their own.
 fn all_at_once(source: impl Read, file: String, options: ReadOptions) -> Result<Rows> {
-    let json = mended(&decode(&read_limited(source, limits::TEXT_BYTES, &file)?, encoding_rs::UTF_8, &file)?);
+    let json = mended(&decode(read_limited(source, limits::TEXT_BYTES, &file)?, encoding_rs::UTF_8, &file)?);
     let items = items(&json).map_err(|error| Error::input(&file, format!("not valid JSON: {error}")))?;
     Ok(Box::new(items.into_iter().zip(1_usize..).map(move |(item, number)| {
         let place = format!("{file}#{number}");

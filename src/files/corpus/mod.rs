@@ -35,14 +35,14 @@ impl Document {
         match FileKind::of(path) {
             FileKind::UnconvertedTable => Err(Error::input(path.display(), "save it as .xlsx, .ods or CSV first")),
             FileKind::Unconverted => Err(Error::input(path.display(), format!("convert it first, {HOW_TO_CONVERT}"))),
-            _ => Self::from_bytes(path, &read_bytes(path, limits::TEXT_BYTES)?, encoding),
+            _ => Self::from_bytes(path, read_bytes(path, limits::TEXT_BYTES)?, encoding),
         }
     }
 
     /// The text that a file at `path` would hold, were these its bytes.
-    pub fn from_bytes(path: &Path, bytes: &[u8], encoding: &'static Encoding) -> Result<Self> {
-        let (id, kind) = (path.display().to_string(), FileKind::of(path));
-        let text = if kind == FileKind::Word { docx::text(bytes, &id)? } else { decode(bytes, encoding, &id)? };
+    pub fn from_bytes(path: &Path, bytes: impl Into<Vec<u8>>, encoding: &'static Encoding) -> Result<Self> {
+        let (id, kind, bytes) = (path.display().to_string(), FileKind::of(path), bytes.into());
+        let text = if kind == FileKind::Word { docx::text(&bytes, &id)? } else { decode(bytes, encoding, &id)? };
         Ok(Self { markup: kind.markup(), path: Some(path.into()), ..Self::new(id, text) })
     }
 }

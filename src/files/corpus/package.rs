@@ -102,8 +102,8 @@ pub(super) fn too_large(place: &str) -> Error {
 pub(super) fn attribute(element: &BytesStart, name: &str) -> String {
     let mut attributes = element.attributes();
     let mut attributes = attributes.with_checks(false).map_while(Result::ok);
-    let found = attributes.find(|attribute| attribute.key.local_name().as_ref() == name.as_bytes());
-    found.and_then(|found| Some(unescape(str::from_utf8(&found.value).ok()?).ok()?.into())).unwrap_or_default()
+    let found = attributes.find(|attribute| attribute.key.local_name().as_ref() == name);
+    found.and_then(|found| Some(unescape(&found.value).ok()?.into())).unwrap_or_default()
 }
 
 /// Nothing where the XML is not well formed.
@@ -115,15 +115,15 @@ fn read_events(xml: &[u8], mut take: impl FnMut(Event) -> Result<()>) -> Option<
         let taken = match reader.read_event().ok()? {
             XmlEvent::Start(element) => {
                 depth = Some(depth + 1).filter(|&depth| depth <= DEEPEST)?;
-                take(Event::Start(str::from_utf8(element.local_name().as_ref()).ok()?, &element))
+                take(Event::Start(element.local_name().as_ref(), &element))
             }
             XmlEvent::End(element) => {
                 depth = depth.checked_sub(1)?;
-                take(Event::End(str::from_utf8(element.local_name().as_ref()).ok()?))
+                take(Event::End(element.local_name().as_ref()))
             }
-            XmlEvent::Text(text) => take(Event::Text(&text.decode().ok()?)),
-            XmlEvent::CData(text) => take(Event::Text(&text.decode().ok()?)),
-            XmlEvent::GeneralRef(name) => take(Event::Text(&unescape(&format!("&{};", name.decode().ok()?)).ok()?)),
+            XmlEvent::Text(text) => take(Event::Text(&text)),
+            XmlEvent::CData(text) => take(Event::Text(&text)),
+            XmlEvent::GeneralRef(name) => take(Event::Text(&unescape(&format!("&{};", &*name)).ok()?)),
             XmlEvent::Eof => return (depth == 0).then_some(Ok(())),
             _ => Ok(()),
         };

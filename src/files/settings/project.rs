@@ -84,7 +84,7 @@ pub(super) struct Project {
 impl Project {
     /// `path` is absolute.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = decode(&read_bytes(path, limits::SETTINGS_BYTES)?, encoding_rs::UTF_8, &path.display().to_string())
+        let text = decode(read_bytes(path, limits::SETTINGS_BYTES)?, encoding_rs::UTF_8, &path.display().to_string())
             .map_err(|_| Error::input(path.display(), "not UTF-8 text; save it as UTF-8"))?;
         let file: ProjectFile = toml::from_str(&text).map_err(|error| {
             let line = LineIndex::new(&text).line_of(error.span().map_or(0, |span| span.start));

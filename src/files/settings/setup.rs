@@ -6,7 +6,10 @@ use std::sync::Arc;
 use crate::engine::explain::Detail;
 use crate::engine::model::ScoreRange;
 use crate::engine::parallel::Pool;
-use crate::{Analysis, Analyzer, Document, Model, Result};
+use crate::{Analysis, Analyzer, Document, Markup, Model, Result};
+
+/// No report draws more channels than this, unless they are named.
+const MOST_SHOWN: usize = 4;
 
 /// What a user or a project has chosen, by name. What is empty is left to the next level.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -42,7 +45,13 @@ pub struct Setup {
     pub warnings: Vec<String>,
     pub(super) channels: Vec<usize>,
     pub easy_words: Vec<String>,
-    pub(super) analyzers: [Pool<Analyzer>; 3],
+    pub(super) analyzers: Analyzers,
+}
+
+#[derive(Default)]
+pub(super) struct Analyzers {
+    by_detail: [Pool<Analyzer>; 3],
+    for_drawing: Pool<Analyzer>,
 }
 
 impl Setup {
@@ -71,7 +80,31 @@ impl Setup {
 
     /// Analyses with one of the analyzers that this setup keeps.
     pub fn analyse(&self, document: &Document, detail: Detail) -> Result<Analysis> {
+        self.with_analyzer(document, detail, Analyzer::analyse)
+    }
+
+    /// As with [`Detail::Full`], but it measures only the channels that the model reads, and those that may be shown.
+    pub(crate) fn analyse_for_drawing(&self, document: &Document) -> Result<Analysis> {
+        let shown = || [self.model.leading_channels(MOST_SHOWN), self.channels.clone()].concat();
+        let make = || self.analyzer(Detail::Full).showing(&shown());
         let analyse = |analyzer: &mut Analyzer| analyzer.analyse(&document.text, document.markup);
-        self.analyzers[detail as usize].with(|| self.analyzer(detail), analyse).map_err(|error| error.at(&document.id))
+        self.analyzers.for_drawing.with(make, analyse).map_err(|error| error.at(&document.id))
+    }
+
+    /// The verdict alone, with the findings where something is wanted.
+    pub(crate) fn label(&self, document: &Document) -> Result<Analysis> {
+        self.with_analyzer(document, Detail::Verdict, Analyzer::label)
+    }
+
+    pub(super) fn with_analyzer<T>(
+        &self,
+        document: &Document,
+        detail: Detail,
+        apply: fn(&mut Analyzer, &str, Markup) -> Result<T>,
+    ) -> Result<T> {
+        let apply = |analyzer: &mut Analyzer| apply(analyzer, &document.text, document.markup);
+        self.analyzers.by_detail[detail as usize]
+            .with(|| self.analyzer(detail), apply)
+            .map_err(|error| error.at(&document.id))
     }
 }

@@ -33,10 +33,6 @@ impl Setup {
 
     /// On all cores, with the analyzers that this setup keeps.
     pub fn predict(&self, documents: &[Document]) -> Result<Vec<Prediction>> {
-        let analyzers = &self.analyzers[Detail::Verdict as usize];
-        try_map(documents, |document| {
-            let predict = |analyzer: &mut Analyzer| analyzer.predict(&document.text, document.markup);
-            analyzers.with(|| self.analyzer(Detail::Verdict), predict).map_err(|error| error.at(&document.id))
-        })
+        try_map(documents, |document| self.with_analyzer(document, Detail::Verdict, Analyzer::predict))
     }
 }

@@ -29,7 +29,7 @@ impl Analyzer {
     /// Quickest with [`Detail::Verdict`](super::Detail::Verdict).
     pub fn predict(&mut self, text: &str, markup: Markup) -> Result<Prediction> {
         let rest = self.model.features.ignored.cut_from(text);
-        let Read { measured, terms, .. } = self.read(&Prose::new(&rest.text, markup))?;
+        let Read { measured, terms, .. } = self.read(&Prose::new(&rest.text, markup), false)?;
         let model = &*self.model;
         let no_label = model.domain.check(&measured.stats, &model.features).err();
         if !matches!(no_label, None | Some(NoLabel::TooShort { .. })) {
@@ -55,7 +55,7 @@ fn unread(model: &Model) -> Prediction {
 }
 
 /// By the scorecard, or else by the training texts that came to the same leaf.
-fn log_odds(model: &Model, decision: &Decision) -> Vec<f32> {
+pub(super) fn log_odds(model: &Model, decision: &Decision) -> Vec<f32> {
     match (&decision.points, decision.nodes.last().map(|&node| &model.tree.nodes[node])) {
         (Some((_, points)), _) => points.clone(),
         (None, Some(Node::Leaf(leaf))) => leaf.counts.iter().map(|&count| (count as f32 + 0.5).ln()).collect(),

@@ -44,7 +44,7 @@ pub fn of(text: &str) -> Vec<Symbol> {
 /// FNV-1a of the folded symbol, with its high bits mixed down.
 fn hash(symbol: &str) -> u64 {
     // Folding makes all web addresses alike.
-    let folded = if tokens::is_code(symbol) { symbol.to_lowercase() } else { tokens::fold(symbol) };
+    let folded = if tokens::is_code(symbol) { symbol.to_lowercase().into() } else { tokens::fold(symbol) };
     let hash = folded
         .bytes()
         .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));

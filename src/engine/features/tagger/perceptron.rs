@@ -2,6 +2,10 @@
 //!
 //! The weights are a hash table that is searched where it lies, so start-up parses nothing.
 
+use std::hint::select_unpredictable;
+
+use wide::{i8x16, i16x16};
+
 /// The classes that the channels count, parted further where that helps to tag the words that follow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tag {
@@ -57,7 +61,8 @@ pub struct Piece {
     shape: u64,
 }
 
-fn mix(hash: u64, more: u64) -> u64 {
+#[inline(always)]
+const fn mix(hash: u64, more: u64) -> u64 {
     let product = (hash.rotate_left(26) ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     product ^ product >> 32
 }
@@ -98,8 +103,19 @@ pub fn split(token: &str) -> (&str, Option<&str>) {
     }
 }
 
+/// What keeps equal values of different features apart.
+const KINDS: [u64; 21] = {
+    let (mut kinds, mut kind) = ([0; _], 0);
+    while kind < kinds.len() {
+        kinds[kind] = mix(1, kind as u64);
+        kind += 1;
+    }
+    kinds
+};
+
 /// What bears on the tag of the piece at `at`, given the tags of all before it.
-pub fn features(pieces: &[Piece], at: usize, tags: &[Tag]) -> [Feature; 21] {
+#[inline(always)]
+pub fn features(pieces: &[Piece], at: usize, tags: &[Tag]) -> [Feature; KINDS.len()] {
     let piece = |offset| at.checked_add_signed(offset).and_then(|at| pieces.get(at)).copied().unwrap_or_default();
     let tag = |back| at.checked_sub(back).map_or(0, |at| 1 + tags[at] as u64);
     let (before, this, after) = (piece(-1), piece(0), piece(1));
@@ -126,7 +142,9 @@ pub fn features(pieces: &[Piece], at: usize, tags: &[Tag]) -> [Feature; 21] {
         mix(before.whole, this.whole),
         mix(this.whole, after.whole),
     ];
-    std::array::from_fn(|kind| mix(mix(1, kind as u64), values[kind]))
+    let mut features = KINDS;
+    features.iter_mut().zip(values).for_each(|(feature, value)| *feature = mix(*feature, value));
+    features
 }
 
 /// The mark by which a feature's row is known. It is never that of an empty row.
@@ -139,23 +157,26 @@ pub fn place(feature: Feature) -> usize {
     feature as usize % ROWS
 }
 
+/// The first of the highest.
+#[inline(always)]
 pub fn best(scores: &Scores) -> Tag {
-    TAGS[(1..TAGS.len()).fold(0, |best, tag| if scores[tag] > scores[best] { tag } else { best })]
+    let ranked = |tag: usize| i64::from(scores[tag]) << 4 | (15 - tag as i64);
+    TAGS[15 - ((0..TAGS.len()).map(ranked).fold(i64::MIN, i64::max) & 15) as usize]
 }
 
 /// Replaces `tags` by a tag for each piece.
 pub fn tag(table: &[Row], pieces: &[Piece], tags: &mut Vec<Tag>) {
+    let table = &table[..ROWS];
     tags.clear();
     for at in 0..pieces.len() {
-        let mut scores = Scores::default();
+        let mut sums = i16x16::ZERO;
         for feature in features(pieces, at, tags) {
             let row = &table[place(feature)];
-            // A product, since a branch here could not be foreseen.
-            let is_its_row = i16::from(row[..2] == mark(feature));
-            for (score, weight) in scores.iter_mut().zip(&row[2..]) {
-                *score += i32::from(is_its_row * i16::from(weight.cast_signed()));
-            }
+            let row = select_unpredictable([row[0], row[1]] == mark(feature), row, &[0; _]);
+            sums += i16x16::from_i8x16(i8x16::from_array(row.map(u8::cast_signed)));
         }
-        tags.push(best(&scores));
+        // The first two lanes hold marks.
+        let sums = sums.to_array();
+        tags.push(best(&std::array::from_fn(|tag| sums[2 + tag].into())));
     }
 }

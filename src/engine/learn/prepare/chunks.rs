@@ -20,6 +20,8 @@ pub struct Piece<'a> {
     pub text: &'a str,
     /// The document's lines before this piece.
     pub lines_before: usize,
+    /// Whether patterns are tried on it. Of the others only the counts of their terms are kept.
+    pub is_sampled: bool,
 }
 
 /// The size of chunks, if the corpus is to be cut.
@@ -35,6 +37,7 @@ pub fn pieces(documents: &[Document], unit: Unit, chunk_size: Option<usize>) -> 
         source,
         text: &document.text,
         lines_before: 0,
+        is_sampled: true,
     });
     match chunk_size {
         Some(words) => whole.flat_map_iter(|piece| cut(piece, unit, words.max(1))).collect(),

@@ -8,22 +8,23 @@ use rustc_hash::FxHashMap;
 use super::chunks::Piece;
 use super::private;
 use crate::Result;
-use crate::engine::features::vocabulary::Terms;
-use crate::engine::features::{Features, Measured, Measurer, PerWord};
+use crate::engine::features::vocabulary::{Terms, Vocabulary};
+use crate::engine::features::{EveryWord, Features, Measured, Measurer};
 use crate::engine::learn::progress::{Listener, run_stage};
 use crate::engine::model::Source;
 use crate::engine::parallel::Pool;
+use crate::engine::series::Series;
 use crate::engine::text::{Prose, Unit};
 
 /// A measured text. Its `words` replace the tokens, whose numbers belonged to one thread.
 pub struct Example<'a> {
     pub piece: Piece<'a>,
     pub measured: Measured,
-    /// Each token's place in [`Examples::spellings`].
+    /// Each token's place in [`Examples::spellings`], until there is a vocabulary.
     pub words: Vec<u32>,
     /// The tokens that no model may hold.
-    pub private: Vec<usize>,
-    /// Each token's terms, once there is a vocabulary.
+    pub private: Vec<u32>,
+    /// Each token's terms, from then on, for a text of the sample.
     pub terms: Vec<Terms>,
 }
 
@@ -42,6 +43,21 @@ impl Example<'_> {
         }
     }
 
+    /// `word_terms` has the term of each of [`Examples::spellings`].
+    pub fn find_terms(&mut self, vocabulary: &Vocabulary, word_terms: &[u32]) {
+        let words = std::mem::take(&mut self.words).into_iter().map(|word| word_terms[word as usize]);
+        self.terms = vocabulary.pair_up(words, &self.measured.token_starts);
+    }
+
+    pub fn tokens(&self) -> usize {
+        self.measured.token_starts.last().copied().unwrap_or_default()
+    }
+
+    /// Keeps only how many there were.
+    pub fn forget_tokens(&mut self) {
+        (self.terms, self.private, self.measured.token_starts) = (Vec::new(), Vec::new(), vec![0, self.tokens()]);
+    }
+
     pub fn terms_by_step(&self) -> impl Iterator<Item = &[Terms]> {
         self.measured.token_starts.windows(2).map(|span| self.terms.get(span[0]..span[1]).unwrap_or_default())
     }
@@ -58,11 +74,17 @@ pub struct Examples<'a> {
     pub spellings: Vec<Box<str>>,
 }
 
+impl<'a> Examples<'a> {
+    pub fn sampled(&self) -> impl Iterator<Item = &Example<'a>> {
+        self.all.iter().filter(|example| example.piece.is_sampled)
+    }
+}
+
 pub fn measure<'a>(pieces: &[Piece<'a>], features: &Features, unit: Unit, listener: Listener) -> Result<Examples<'a>> {
     measure_columns(pieces, features, &(0..features.count()).collect::<Vec<_>>(), unit, listener)
 }
 
-/// Leaves the other columns zero.
+/// Leaves the other columns zero. A text outside the sample keeps no steps.
 pub fn measure_columns<'a>(
     pieces: &[Piece<'a>],
     features: &Features,
@@ -72,30 +94,40 @@ pub fn measure_columns<'a>(
 ) -> Result<Examples<'a>> {
     let features = Arc::new(features.clone());
     let numbers = Mutex::new(FxHashMap::<Box<str>, u32>::default());
-    let number_of = |word: &str| {
-        let mut numbers = numbers.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = numbers.len() as u32;
-        *numbers.entry(word.into()).or_insert(next)
-    };
-    let workers = Pool::default();
-    let new_worker = || (Measurer::new(features.clone()).only(columns), PerWord::default());
+    let (of_sample, of_others) = (Pool::default(), Pool::default());
     let examples = run_stage("Measuring texts", pieces, listener, |&piece| {
+        let (workers, columns) = if piece.is_sampled { (&of_sample, columns) } else { (&of_others, &[][..]) };
+        let new_worker = || (Measurer::new(features.clone()).only(columns), EveryWord::default());
         workers.with(new_worker, |(measurer, known)| {
             let numbering = measurer.numbering();
-            let mut measured = measurer
-                .measure(piece.text, piece.document.markup, unit)
-                .map_err(|error| error.at(&piece.document.id))?;
+            let rest = features.ignored.cut_from(piece.text);
+            let prose = Prose::new(&rest.text, piece.document.markup);
+            let mut measured =
+                measurer.measure_prose(&prose, unit, true).map_err(|error| error.at(&piece.document.id))?;
             if measurer.numbering() != numbering {
-                *known = PerWord::default();
+                *known = EveryWord::default();
             }
             let tokens = std::mem::take(&mut measured.tokens);
-            let words = tokens.iter().map(|&id| *known.get(id, || number_of(measurer.interner().text(id)))).collect();
-            let private = private::tokens_in(&Prose::new(piece.text, piece.document.markup), &measured);
+            let (interner, mut held) = (measurer.interner(), None);
+            let known = known.all(interner, |id| {
+                let numbers = held.get_or_insert_with(|| numbers.lock().unwrap_or_else(PoisonError::into_inner));
+                let next = numbers.len() as u32;
+                *numbers.entry(interner.text(id).into()).or_insert(next)
+            });
+            drop(held);
+            let words = tokens.iter().map(|id| known[id.index()]).collect();
+            let private = private::tokens_in(&prose, &measured);
+            rest.restore(&mut measured.steps);
+            measured.steps.shrink_to_fit();
+            if !piece.is_sampled {
+                (measured.steps, measured.step_words) = (Vec::new(), Vec::new());
+                measured.series = Series::zeros(0, features.count());
+            }
             Ok(Example { piece, measured, words, private, terms: Vec::new() })
         })
     });
     let mut all = examples.into_iter().collect::<Result<Vec<_>>>()?;
-    all.retain(|example| example.steps() > 0);
+    all.retain(|example| example.measured.stats.steps > 0);
     let numbers = numbers.into_inner().unwrap_or_else(PoisonError::into_inner);
     let mut spellings = vec![Box::default(); numbers.len()];
     numbers.into_iter().for_each(|(word, number)| spellings[number as usize] = word);

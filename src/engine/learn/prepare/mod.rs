@@ -1,5 +1,6 @@
 //! Everything that is worked out once for a corpus, before anything is learned from its labels.
 
+pub mod bag;
 pub mod chunks;
 pub mod examples;
 mod excerpts;
@@ -7,15 +8,15 @@ pub mod folds;
 pub mod grading;
 pub mod groups;
 pub mod private;
+mod sampling;
 mod scales;
 pub mod terms;
 
 use std::sync::Arc;
 
-use chunks::Piece;
 use examples::{Example, Examples};
 use excerpts::Excerpts;
-use folds::Folds;
+use folds::{FoldSet, Folds};
 use grading::Grading;
 use rayon::prelude::*;
 use terms::TermCorpus;
@@ -33,7 +34,6 @@ use crate::{Error, Result};
 
 /// Learned channels are cross-fitted over this many folds.
 const FOLDS: usize = 4;
-const COSTLY_SAMPLE_BYTES: usize = 150_000;
 
 pub struct Prepared<'a> {
     /// A model with all that no label goes into, and no pattern yet.
@@ -46,7 +46,7 @@ pub struct Prepared<'a> {
     pub excerpts: Vec<Excerpts<'a>>,
     pub plan: Folds,
     pub grading: Option<Grading>,
-    /// The texts in random order.
+    /// The texts of the sample, in random order.
     pub shuffled: Vec<usize>,
     pub terms: Option<TermCorpus>,
     pub is_verse: bool,
@@ -71,17 +71,24 @@ impl<'a> Prepared<'a> {
             features.suit_to_grades();
         }
         let mut notes = Vec::from_iter(suit_to_language(&mut features, corpus.documents()));
-        let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
+        let mut pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
+        sampling::choose(corpus, &mut pieces, options.seed);
+        let is_verse = unit == Unit::Line && (options.unit.is_none() || suited_unit(corpus.documents()) == Unit::Line);
         let is_thrifty = features.thrifty && options.effective_tests() != Tests::Channels;
-        let sample = if is_thrifty { costly_sample(corpus, &pieces) } else { Vec::new() };
-        let is_sampled = |features: &Features, column| !sample.is_empty() && features.is_costly(column);
-        let (sampled, measured): (Vec<usize>, Vec<usize>) =
-            (0..features.count()).partition(|&column| is_sampled(&features, column));
-        let (examples, samples) = rayon::join(
+        let few = if is_thrifty { sampling::for_display(corpus, &pieces) } else { Vec::new() };
+        let is_readable = |features: &Features, column: usize| {
+            features.builtin.get(column).is_none_or(|own| own.is_readable(is_verse))
+        };
+        let is_only_shown = |features: &Features, column| {
+            !few.is_empty() && (features.is_costly(column) || !is_readable(features, column))
+        };
+        let (only_shown, measured): (Vec<usize>, Vec<usize>) =
+            (0..features.count()).partition(|&column| is_only_shown(&features, column));
+        let (examples, displayed) = rayon::join(
             || examples::measure_columns(&pieces, &features, &measured, unit, listener),
-            || examples::measure_columns(&sample, &features, &sampled, unit, &|_| {}),
+            || examples::measure_columns(&few, &features, &only_shown, unit, &|_| {}),
         );
-        let (mut examples, mut samples) = (examples?, samples?);
+        let (mut examples, mut displayed) = (examples?, displayed?);
         if let Some(words) = chunk_size {
             notes.push(format!(
                 "cut the texts into {} of about {}",
@@ -104,39 +111,35 @@ impl<'a> Prepared<'a> {
         }
 
         let scale = |column| {
-            let texts = if sampled.contains(&column) { &samples } else { &examples };
-            scales::scale(&known_values(texts.all.iter(), &features, column))
+            let texts = if only_shown.contains(&column) { &displayed } else { &examples };
+            scales::scale(&known_values(texts.sampled(), &features, column))
         };
         let scales: Vec<_> = (0..features.count()).into_par_iter().map(scale).collect();
         let varying: Vec<usize> = (0..scales.len()).filter(|&channel| scales[channel].is_some()).collect();
         features.retain(|channel| scales[channel].is_some());
-        let all = examples.all.par_iter_mut().chain(&mut samples.all);
+        let all = examples.all.par_iter_mut().chain(&mut displayed.all);
         all.for_each(|example| example.measured.series = example.measured.series.select(&varying));
         let mut scales: Vec<_> = scales.into_iter().flatten().collect();
         let aggregator = options.effective_aggregation().map(|aggregation| {
-            let full: Vec<_> = examples.all.iter().map(|example| example.measured.full_series()).collect();
+            let full: Vec<_> = examples.sampled().map(|example| example.measured.full_series()).collect();
             Aggregator::fit(aggregation, &full.iter().map(AsRef::as_ref).collect::<Vec<_>>())
         });
         if let Some(aggregator) = &aggregator {
-            examples.all.par_iter_mut().for_each(|example| example.measured.add_aggregate(aggregator));
-            let aggregate = known_values(examples.all.iter(), &features, scales.len());
+            let sampled = examples.all.par_iter_mut().filter(|example| example.piece.is_sampled);
+            sampled.for_each(|example| example.measured.add_aggregate(aggregator));
+            let aggregate = known_values(examples.sampled(), &features, scales.len());
             scales.push(scales::scale(&aggregate).ok_or_else(nothing_varies)?);
         }
-        let is_verse = unit == Unit::Line && (options.unit.is_none() || suited_unit(corpus.documents()) == Unit::Line);
-        let is_readable = |&channel: &usize| match aggregator {
+        let may_be_read = |&channel: &usize| match aggregator {
             Some(_) => channel == features.count(),
-            None => {
-                !is_sampled(&features, channel)
-                    && features.builtin.get(channel).is_none_or(|own| own.is_readable(is_verse))
-            }
+            None => !is_only_shown(&features, channel) && is_readable(&features, channel),
         };
-        let readable: Vec<usize> = (0..scales.len()).filter(is_readable).collect();
+        let readable: Vec<usize> = (0..scales.len()).filter(may_be_read).collect();
         let usual_for = |(channel, scale): (usize, &Scale)| {
-            let texts = if is_sampled(&features, channel) { &samples } else { &examples };
+            let texts = if is_only_shown(&features, channel) { &displayed } else { &examples };
             let of_class = |class: usize| {
                 let members = texts
-                    .all
-                    .iter()
+                    .sampled()
                     .filter(|example| example.piece.document.label.as_ref() == Some(&corpus.classes()[class]));
                 scales::usual(&known_values(members, &features, channel), scale)
             };
@@ -170,6 +173,7 @@ impl<'a> Prepared<'a> {
         };
         let mut shuffled = plan.outside(0);
         fastrand::Rng::with_seed(options.seed).shuffle(&mut shuffled);
+        shuffled.retain(|&text| examples.all[text].piece.is_sampled);
         let mut data = Self {
             blank,
             features,
@@ -208,6 +212,11 @@ impl<'a> Prepared<'a> {
         })
     }
 
+    /// The texts of the sample that are in some folds.
+    pub fn sampled_inside(&self, folds: FoldSet) -> Vec<usize> {
+        self.plan.inside(folds).into_iter().filter(|&text| self.examples.all[text].piece.is_sampled).collect()
+    }
+
     pub fn channel(&self, channel: usize) -> Channel {
         self.blank.channel(channel)
     }
@@ -225,14 +234,6 @@ fn known_values<'a>(
     examples
         .map(|example| &example.measured.series.column(channel)[example.measured.known(features, channel)])
         .collect()
-}
-
-/// The texts on which the costly channels are measured, only so that they can be shown; or none, in a corpus small
-/// enough to measure whole. In a large one, words already tell all that parts of speech and emotions would.
-fn costly_sample<'a>(corpus: &Corpus, pieces: &[Piece<'a>]) -> Vec<Piece<'a>> {
-    let stride = pieces.iter().map(|piece| piece.text.len()).sum::<usize>() / COSTLY_SAMPLE_BYTES;
-    let of_class = |class| pieces.iter().filter(move |piece| corpus.class_of(piece.document) == class).step_by(stride);
-    if stride < 3 { Vec::new() } else { (0..corpus.classes().len()).flat_map(of_class).copied().collect() }
 }
 
 pub fn nothing_varies() -> Error {

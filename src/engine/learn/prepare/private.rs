@@ -55,7 +55,7 @@ fn may_be_private(step: &[u8]) -> bool {
 }
 
 /// The places of the text's tokens that lie in private runs.
-pub(super) fn tokens_in(prose: &Prose, measured: &Measured) -> Vec<usize> {
+pub(super) fn tokens_in(prose: &Prose, measured: &Measured) -> Vec<u32> {
     let mut private = Vec::new();
     for (step, &first_token) in measured.steps.iter().zip(&measured.token_starts) {
         let text = prose.text_of(step);
@@ -69,7 +69,9 @@ pub(super) fn tokens_in(prose: &Prose, measured: &Measured) -> Vec<usize> {
         let is_inside = |token: &Range<usize>| {
             runs.get(runs.partition_point(|run| run.end <= token.start)).is_some_and(|run| run.start <= token.start)
         };
-        private.extend((first_token..).zip(tokens::spans(&text)).filter(|(_, span)| is_inside(span)).map(|(at, _)| at));
+        private.extend(
+            (first_token as u32..).zip(tokens::spans(&text)).filter(|(_, span)| is_inside(span)).map(|(at, _)| at),
+        );
     }
     private
 }

@@ -6,19 +6,22 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::bag::{self, Bag};
 use super::examples::{Example, Examples};
 use super::folds::Folds;
 use crate::engine::features::Markov;
 use crate::engine::features::vocabulary::{UNKNOWN, Vocabulary, stem};
-use crate::engine::features::word_scorer::{TermCounter, sublinear};
+use crate::engine::features::word_scorer::TermCounter;
 
 /// The most words and the most pairs kept, the commonest first.
 const MOST_TERMS: usize = 250_000;
+const _: () = assert!(2 * MOST_TERMS <= bag::TERMS);
 /// In a corpus of more tokens and groups than these, terms from only two groups double the model and add nothing.
 const MANY_TOKENS: usize = 600_000;
 const MANY_GROUPS: usize = 100;
 /// For each this many tokens a term needs one more group, or rare terms would push the weights out of the cache.
 const TOKENS_A_GROUP: usize = 3_000_000;
+const TOKENS_A_SHARE: usize = 4_000_000;
 /// A word stays whole if one in this many groups has it, and at least so many.
 const GROUPS_A_COMMON_WORD: usize = 50;
 const LEAST_COMMON_GROUPS: usize = 4;
@@ -42,8 +45,7 @@ impl Spread {
 
 pub struct TermCorpus {
     pub vocabulary: Arc<Vocabulary>,
-    /// For each text, its distinct terms with their sublinear counts.
-    pub texts: Vec<Vec<(u32, f32)>>,
+    pub texts: Vec<Bag>,
     /// A term must be in this many groups, so that no one text's wording is learned or stored.
     pub least_groups: u32,
 }
@@ -60,7 +62,7 @@ impl TermCorpus {
         let blank = examples.spellings.len() as u32;
         examples.spellings.push(Box::default());
         for Example { words, private, .. } in &mut examples.all {
-            private.iter().for_each(|&token| words[token] = blank);
+            private.iter().for_each(|&token| words[token as usize] = blank);
         }
         let tokens: usize = examples.all.iter().map(|example| example.words.len()).sum();
         let is_large = tokens > MANY_TOKENS && plan.groups.iter().any(|&group| group >= MANY_GROUPS);
@@ -76,31 +78,32 @@ impl TermCorpus {
         let mut word_terms = vec![UNKNOWN; examples.spellings.len()];
         words.iter().zip(0..).for_each(|(&(_, word), term)| word_terms[word] = term);
 
-        // Each thread counts the pairs whose first word falls to it.
-        let threads = rayon::current_num_threads().min(8) as u32;
-        let count_pairs = |thread| {
+        // Pairs are counted in shares, by their first word: one for each thread, or more where that bounds memory.
+        let shares = (tokens / TOKENS_A_SHARE).max(rayon::current_num_threads()).min(8).next_power_of_two() as u32;
+        let count_pairs = |share| {
             let mut spreads = FxHashMap::<(u32, u32), Spread>::default();
             for &text in &ordered {
                 let pairs = examples.all[text].words_by_step().flat_map(|words| words.windows(2));
                 let pairs = pairs.map(|pair| (word_terms[pair[0] as usize], word_terms[pair[1] as usize]));
-                for pair in pairs.filter(|&(first, second)| first.max(second) != UNKNOWN && first % threads == thread) {
+                for pair in
+                    pairs.filter(|&(first, second)| first.max(second) != UNKNOWN && first & (shares - 1) == share)
+                {
                     spreads.entry(pair).or_insert(Spread::NONE).meet(plan.groups[text]);
                 }
             }
             spreads.into_iter().filter(|(_, spread)| spread.groups >= least_groups)
         };
-        let pairs = commonest((0..threads).into_par_iter().flat_map_iter(count_pairs).collect(), least_groups);
+        let pairs = commonest((0..shares).into_par_iter().flat_map_iter(count_pairs).collect(), least_groups);
 
         let mut vocabulary = Vocabulary::new(words.into_iter().map(|(spelling, _)| spelling.clone()).collect(), pairs);
         vocabulary.has_stems = has_stems;
         let count = |counter: &mut TermCounter, example: &mut Example| {
-            let mut terms = Vec::with_capacity(example.words.len());
-            for words in example.words_by_step() {
-                vocabulary.pair_up(words.iter().map(|&word| word_terms[word as usize]), &mut terms);
+            example.find_terms(&vocabulary, &word_terms);
+            counter.count(&example.terms, vocabulary.count());
+            if !example.piece.is_sampled {
+                example.forget_tokens();
             }
-            counter.count(&terms, vocabulary.count());
-            example.terms = terms;
-            counter.counted().map(|(term, count)| (term, sublinear(count))).collect()
+            Bag::new(counter.counted())
         };
         let texts = examples.all.par_iter_mut().with_min_len(32).map_init(TermCounter::default, count).collect();
         Self { vocabulary: Arc::new(vocabulary), texts, least_groups }
@@ -109,20 +112,21 @@ impl TermCorpus {
     /// Gives their terms to examples that were measured apart from the corpus.
     pub fn look_up(&self, examples: &mut Examples) {
         let word_terms: Vec<u32> = examples.spellings.iter().map(|word| self.vocabulary.term_of(word)).collect();
-        for example in &mut examples.all {
-            let mut terms = Vec::with_capacity(example.words.len());
-            for words in example.words_by_step() {
-                self.vocabulary.pair_up(words.iter().map(|&word| word_terms[word as usize]), &mut terms);
-            }
-            example.terms = terms;
-        }
+        examples.all.iter_mut().for_each(|example| example.find_terms(&self.vocabulary, &word_terms));
+    }
+
+    /// For each term, how many of `texts` hold it.
+    pub fn holders(&self, texts: &[usize]) -> Vec<f32> {
+        let mut holders = vec![0.0; self.vocabulary.count()];
+        texts.iter().flat_map(|&text| self.texts[text].terms()).for_each(|term| holders[term] += 1.0);
+        holders
     }
 
     /// Which terms are in enough groups of `texts`.
     pub fn usable_terms(&self, plan: &Folds, texts: &[usize]) -> Vec<bool> {
         let mut spreads = vec![Spread::NONE; self.vocabulary.count()];
         for text in in_group_order(plan, texts) {
-            self.texts[text].iter().for_each(|&(term, _)| spreads[term as usize].meet(plan.groups[text]));
+            self.texts[text].terms().for_each(|term| spreads[term].meet(plan.groups[text]));
         }
         spreads.into_iter().map(|spread| spread.groups >= self.least_groups).collect()
     }
@@ -131,12 +135,15 @@ impl TermCorpus {
         let usable = self.usable_terms(plan, texts);
         let mut markov =
             Markov { vocabulary: (*self.vocabulary).clone(), counts: vec![0; usable.len()], ..Markov::default() };
-        for terms in texts.iter().flat_map(|&text| &examples.all[text].terms) {
-            let known = terms.map(|term| usable.get(term as usize) == Some(&true));
-            (0..2).filter(|&at| known[at]).for_each(|at| markov.counts[terms[at] as usize] += 1);
-            markov.tokens += 1;
-            markov.unknown_tokens += u64::from(!known[0]);
+        for &text in texts {
+            self.texts[text]
+                .counts()
+                .filter(|&(term, _)| usable[term])
+                .for_each(|(term, count)| markov.counts[term] += count);
+            markov.tokens += examples.all[text].tokens() as u64;
         }
+        let known: u64 = markov.counts[..self.vocabulary.word_count()].iter().copied().map(u64::from).sum();
+        markov.unknown_tokens = markov.tokens - known;
         markov
     }
 }

@@ -4,6 +4,7 @@
 //! learned from that contrast: words count by where in a text each class puts them.
 
 use std::f32::consts::PI;
+use std::ops::Range;
 use std::sync::Arc;
 
 use linfa_linalg::eigh::Eigh;
@@ -12,12 +13,12 @@ use rayon::prelude::*;
 
 use super::levels::percentile_curve;
 use super::words::{WordFits, cross_fitted};
-use super::{Candidate, Candidates, Sample, columns};
+use super::{Candidate, Candidates, Sample};
 use crate::engine::features::vocabulary::UNKNOWN;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
-use crate::engine::model::{LEAST_ARC_STEPS, Learned, Matcher, Summary, Weighing, WordList, step_factor, stretched};
-use crate::engine::numeric::{add_scaled, argmax, dot};
+use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, arc_value, step_factor, stretched};
+use crate::engine::numeric::{add_scaled, argmax};
 
 /// The first shapes, which are the smoothest, are those that a class's course is made up of.
 const WAVES: usize = 3;
@@ -44,27 +45,19 @@ pub fn shapes() -> [Vec<f32>; 5] {
 
 pub fn of_named(sample: &Sample, channels: &[usize]) -> Candidates<'static> {
     let shapes = shapes();
-    let of_text = |span: &std::ops::Range<usize>| {
-        let heights = shapes.each_ref().map(|shape| stretched(shape, span.len()));
-        let steps = if span.len() < LEAST_ARC_STEPS { f32::NAN } else { span.len() as f32 };
-        let of_channel = |&channel: &usize| {
-            heights.each_ref().map(|heights| dot(heights, &sample.percentiles.column(channel)[span.clone()]) / steps)
-        };
-        channels.iter().flat_map(of_channel).collect::<Vec<f32>>()
+    let stretch = |shape: &Vec<f32>| sample.spans.iter().flat_map(|span| stretched(shape, span.len())).collect();
+    let shapes: Vec<(&Vec<f32>, Vec<f32>)> =
+        shapes.par_iter().enumerate().filter(|&(at, _)| at != WAVE).map(|(_, shape)| (shape, stretch(shape))).collect();
+    let of_channel = |&channel: &usize| {
+        let (percentiles, curve) =
+            (sample.percentiles(sample.texts.len(), channel), percentile_curve(sample, channel, 1.0));
+        shapes.iter().filter_map(move |(shape, heights)| {
+            let value = |span: &Range<usize>| arc_value(&heights[span.clone()], &percentiles[span.clone()]);
+            let matcher = Matcher::Learned(Learned::of_curve(curve.clone()), Summary::Arc(shape.to_vec()));
+            Candidate::fixed(sample.spans.iter().map(|span| value(span).unwrap_or(f32::NAN)).collect(), matcher)
+        })
     };
-    let values = columns(&sample.spans.par_iter().map(of_text).collect::<Vec<_>>());
-    let matchers = channels.iter().flat_map(|&channel| {
-        let channel = Learned::of_curve(percentile_curve(sample, channel, 1.0));
-        shapes.clone().map(|shape| Matcher::Learned(channel.clone(), Summary::Arc(shape)))
-    });
-    values
-        .into_iter()
-        .zip(matchers)
-        .enumerate()
-        .filter(|(at, _)| at % shapes.len() != WAVE)
-        .filter_map(|(_, (values, matcher))| Candidate::fixed(values, matcher))
-        .map(Arc::new)
-        .collect()
+    channels.par_iter().flat_map_iter(of_channel).map(Arc::new).collect()
 }
 
 /// Nothing unless the classes clearly differ in where they put their words.
@@ -128,7 +121,7 @@ fn contrasts(moments: &[Vec<[f32; WAVES]>], sizes: &[f32], counts: &[f32]) -> Ar
 fn fit_words(sample: &Sample, courses: &[Vec<f32>], without: FoldSet) -> WordList {
     let data = sample.data;
     let mut sums = vec![(0.0, SMOOTHING); data.terms.as_ref().map_or(0, |terms| terms.vocabulary.count())];
-    for text in data.plan.outside(without) {
+    for text in data.sampled_inside(!without) {
         let example: &Example = &data.examples.all[text];
         for (terms, height) in example.terms_by_step().zip(stretched(&courses[data.plan.labels[text]], example.steps()))
         {

@@ -22,7 +22,7 @@ const DISTANCE_SCALE: f32 = 25.0;
 
 pub fn learn(sample: &Sample, channel: usize, held_out: FoldSet, seed: u64) -> Vec<Shapelet> {
     let (mut random, training) = (fastrand::Rng::with_seed(seed), sample.rows_outside(held_out));
-    let series = |text: usize| &sample.percentiles.column(channel)[sample.spans[text].clone()];
+    let series = |text: usize| &sample.kept_percentiles(channel)[sample.spans[text].clone()];
     let mut draw = || training[random.usize(..training.len())];
     // One vector a shapelet, then one a class: a weight for each shapelet, and an intercept.
     let start =

@@ -207,7 +207,7 @@ impl<'a> Figures<'a> {
 
     fn candidate(&self, figure: Figure) -> Option<Candidate<'static>> {
         let sample = self.sample;
-        let mut fits = vec![u64::MAX; sample.percentiles.steps() / 64 + 1];
+        let mut fits = vec![u64::MAX; sample.steps() / 64 + 1];
         for track in &figure.tracks {
             for (step, band) in (figure.offset(track)..).zip(&track.bands) {
                 let holders = self.holders[track.channel].iter().find(|holders| holders.band == *band)?;

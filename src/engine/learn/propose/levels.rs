@@ -6,7 +6,6 @@ use rayon::prelude::*;
 
 use super::{Candidate, Candidates, Sample};
 use crate::engine::model::{Curve, Learned, Matcher, Summary};
-use crate::engine::series::scale::height_at;
 
 /// How a channel's values may count.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,8 +20,7 @@ pub enum Shape {
 pub fn propose(sample: &Sample, channels: &[usize], shapes: &[Shape]) -> Candidates<'static> {
     let of_channel = |&channel: &usize| {
         let (scale, values) = (&sample.data.scales[channel], sample.end_to_end(channel));
-        let (knots, mut places) = (scale.knots(), vec![0.0; values.len()]);
-        scale.locate(&values, &mut places);
+        let knots = scale.knots();
         let curves = shapes.iter().flat_map(|shape| match shape {
             Shape::Percentile => vec![scale.percentiles().to_vec()],
             Shape::Straight => {
@@ -32,15 +30,16 @@ pub fn propose(sample: &Sample, channels: &[usize], shapes: &[Shape]) -> Candida
                 (1..knots.len()).map(|top| (0..knots.len()).map(|knot| f32::from(knot >= top)).collect()).collect()
             }
         });
-        curves.filter_map(|heights| level(sample, channel, heights, &places)).map(Arc::new).collect::<Vec<_>>()
+        curves.filter_map(|heights| level(sample, channel, heights, &values)).map(Arc::new).collect::<Vec<_>>()
     };
     channels.par_iter().flat_map_iter(of_channel).collect()
 }
 
-fn level(sample: &Sample, channel: usize, mut heights: Vec<f32>, places: &[f32]) -> Option<Candidate<'static>> {
+fn level(sample: &Sample, channel: usize, mut heights: Vec<f32>, measured: &[f32]) -> Option<Candidate<'static>> {
     // Several ramps of one channel add up to one curve in a blend.
     let is_ramp = heights.iter().all(|&height| height == 0.0 || height == 1.0);
-    let mut values: Vec<f32> = places.iter().map(|&place| height_at(&heights, place)).collect();
+    let mut values = vec![0.0; measured.len()];
+    sample.data.scales[channel].add_line(&heights, measured, &mut values);
     let usual = sample.fill_missing(channel, &mut values);
     heights.iter_mut().for_each(|height| *height -= usual);
     let matcher = Matcher::Learned(Learned::of_curve(Curve::new(channel, heights)), Summary::Mean);

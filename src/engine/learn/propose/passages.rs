@@ -75,8 +75,7 @@ impl<'a> Steps<'a> {
         let meanings: Vec<_> = vocabulary.map_or(Vec::new(), |vocabulary| {
             (0..vocabulary.word_count() as u32).into_par_iter().map(|word| Meaning::of(vocabulary.word(word))).collect()
         });
-        let mut columns: Vec<_> =
-            named.iter().map(|&channel| sample.percentiles.column(channel)[..steps].to_vec()).collect();
+        let mut columns: Vec<_> = named.par_iter().map(|&channel| sample.percentiles(spans.len(), channel)).collect();
         let usual_meaning = add_meaning_columns(sample, spans.len(), &meanings, &mut columns);
         let (spreads, extremes) = columns.par_iter_mut().map(|column| standardise(column, spans)).unzip();
         let covariance = covariance(&columns, steps.min(COVARIANCE_STEPS));

@@ -49,16 +49,15 @@ impl Ridge {
     /// `targets` has a number for every text of the corpus.
     pub fn fit(data: &Prepared, corpus: &TermCorpus, training: &[usize], targets: &[f32]) -> Self {
         let (terms, words) = (corpus.vocabulary.count(), corpus.vocabulary.word_count());
-        let mut holders = vec![0.0; terms];
-        training.iter().flat_map(|&text| &corpus.texts[text]).for_each(|&(term, _)| holders[term as usize] += 1.0);
+        let holders = corpus.holders(training);
         let mut importance = importance(corpus, &corpus.usable_terms(&data.plan, training), &holders, training.len());
         importance[words..].iter_mut().for_each(|own| *own /= PAIR_IMPORTANCE);
         // The little words tell much of style, so rarity counts for less here. The factor keeps its usual range.
         importance.iter_mut().for_each(|own| *own = 2.0 * own.sqrt());
         let row = |&text: &usize| {
             let (own, norm) = (&corpus.texts[text], inverse_norm(&corpus.texts[text], &importance));
-            let usable = own.iter().filter(|&&(term, _)| importance[term as usize] > 0.0);
-            usable.map(|&(term, count)| (term, count * importance[term as usize] * norm)).collect::<Vec<_>>()
+            let usable = own.values().filter(|&(term, _)| importance[term] > 0.0);
+            usable.map(|(term, count)| (term as u32, count * importance[term] * norm)).collect::<Vec<_>>()
         };
         let rows = training.iter().map(row).collect();
         let meaning = |word: usize| Some((word, Meaning::of(corpus.vocabulary.word(word as u32))?.vector()));

@@ -1,6 +1,7 @@
 //! The texts on which patterns are tried, laid end to end.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -8,12 +9,6 @@ use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::numeric::mean;
-use crate::engine::series::Series;
-
-/// A scorecard has few weights, and more texts than this would not change them. Words are learned from all.
-const MOST_TEXTS: usize = 5000;
-/// However rare a class is, it has this many texts in the sample, if the corpus has them.
-const LEAST_OF_A_CLASS: usize = 20;
 
 pub struct Sample<'a> {
     pub data: &'a Prepared<'a>,
@@ -22,37 +17,36 @@ pub struct Sample<'a> {
     pub labels: Vec<usize>,
     /// Where each text's steps lie.
     pub spans: Vec<Range<usize>>,
-    /// Only the readable channels are filled in. A missing value is its channel's mean.
-    pub percentiles: Series,
+    /// For each readable channel.
     pub mean_percentiles: Vec<f32>,
+    kept_percentiles: Vec<OnceLock<Vec<f32>>>,
 }
 
 impl<'a> Sample<'a> {
     pub fn new(data: &'a Prepared<'a>) -> Self {
-        let (mut sizes, mut texts, mut spans) = (vec![0; data.plan.classes], Vec::new(), Vec::<Range<usize>>::new());
-        for &text in &data.shuffled {
-            let size = &mut sizes[data.plan.labels[text]];
-            if texts.len() < MOST_TEXTS || *size < LEAST_OF_A_CLASS {
-                *size += 1;
-                texts.push(text);
-                let start = spans.last().map_or(0, |span| span.end);
-                spans.push(start..start + data.examples.all[text].steps());
-            }
-        }
-        let labels = texts.iter().map(|&text| data.plan.labels[text]).collect();
-        let mut percentiles = Series::zeros(spans.last().map_or(0, |span| span.end), data.scales.len());
-        let mut sample =
-            Self { data, texts, labels, spans, percentiles: Series::default(), mean_percentiles: Vec::new() };
-        let fill = |(channel, column): (usize, &mut [f32])| {
+        let texts = data.shuffled.clone();
+        let span =
+            |end: &mut usize, &text: &usize| Some(std::mem::replace(end, *end + data.examples.all[text].steps())..*end);
+        let mut sample = Self {
+            data,
+            labels: texts.iter().map(|&text| data.plan.labels[text]).collect(),
+            spans: texts.iter().scan(0, span).collect(),
+            texts,
+            mean_percentiles: Vec::new(),
+            kept_percentiles: vec![OnceLock::new(); data.scales.len()],
+        };
+        let mean_of = |channel: usize| {
             if !data.readable.contains(&channel) {
                 return 0.0;
             }
-            data.scales[channel].apply_into(&sample.end_to_end(channel), column);
-            sample.fill_missing(channel, column)
+            sample.fill_missing(channel, &mut data.scales[channel].apply(&sample.end_to_end(channel)))
         };
-        let means = percentiles.columns_mut().collect::<Vec<_>>().into_par_iter().enumerate().map(fill).collect();
-        (sample.percentiles, sample.mean_percentiles) = (percentiles, means);
+        sample.mean_percentiles = (0..data.scales.len()).into_par_iter().map(mean_of).collect();
         sample
+    }
+
+    pub fn steps(&self) -> usize {
+        self.spans.last().map_or(0, |span| span.end)
     }
 
     pub fn classes(&self) -> usize {
@@ -83,7 +77,23 @@ impl<'a> Sample<'a> {
 
     /// A channel's values as they were measured.
     pub fn end_to_end(&self, channel: usize) -> Vec<f32> {
-        (0..self.texts.len()).map(|row| self.example(row).measured.series.column(channel)).collect::<Vec<_>>().concat()
+        self.of_first(self.texts.len(), channel)
+    }
+
+    fn of_first(&self, texts: usize, channel: usize) -> Vec<f32> {
+        (0..texts).map(|row| self.example(row).measured.series.column(channel)).collect::<Vec<_>>().concat()
+    }
+
+    /// A readable channel's percentiles in so many texts, from the first on. A missing value is the mean.
+    pub fn percentiles(&self, texts: usize, channel: usize) -> Vec<f32> {
+        let mut values = self.data.scales[channel].apply(&self.of_first(texts, channel));
+        (0..texts).for_each(|row| self.fill_row(row, channel, &mut values, self.mean_percentiles[channel]));
+        values
+    }
+
+    /// The same in all texts, for those who ask again and again.
+    pub fn kept_percentiles(&self, channel: usize) -> &[f32] {
+        self.kept_percentiles[channel].get_or_init(|| self.percentiles(self.texts.len(), channel))
     }
 
     /// Where a text's known values of a channel lie.
@@ -94,14 +104,16 @@ impl<'a> Sample<'a> {
 
     /// Puts the mean of the texts' means in place of each missing value, and returns it.
     pub fn fill_missing(&self, channel: usize, values: &mut [f32]) -> f32 {
-        let known: Vec<_> = (0..self.texts.len()).map(|row| self.known(row, channel)).collect();
-        let means = known.iter().filter(|known| !known.is_empty()).map(|known| mean(&values[known.clone()]));
-        let usual = mean(&means.collect::<Vec<_>>());
-        for (span, known) in self.spans.iter().zip(known) {
-            values[span.start..known.start].fill(usual);
-            values[known.end..span.end].fill(usual);
-        }
+        let known = (0..self.texts.len()).map(|row| self.known(row, channel)).filter(|known| !known.is_empty());
+        let usual = mean(&known.map(|known| mean(&values[known])).collect::<Vec<_>>());
+        (0..self.texts.len()).for_each(|row| self.fill_row(row, channel, values, usual));
         usual
+    }
+
+    fn fill_row(&self, row: usize, channel: usize, values: &mut [f32], usual: f32) {
+        let (span, known) = (&self.spans[row], self.known(row, channel));
+        values[span.start..known.start].fill(usual);
+        values[known.end..span.end].fill(usual);
     }
 
     /// Each text's mean of some values of its steps, less `usual`.

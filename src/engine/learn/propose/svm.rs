@@ -1,17 +1,18 @@
 //! The word scorer: one-against-rest linear SVMs over TF-IDF, by dual coordinate descent.
 //!
 //! For each class a term is also scaled by how unevenly it falls between that class and the rest, as in NBSVM (Wang
-//! and Manning, 2012). Eight classes are solved at once, one in each lane of a vector.
+//! and Manning, 2012). Up to sixteen classes are solved at once, one in each lane of a vector.
+
+use std::ops::Range;
 
 use multiversion::multiversion;
+use wide::f32x4;
 
 use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
+use crate::engine::learn::prepare::bag::Bag;
 use crate::engine::learn::prepare::folds::Folds;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::numeric::add_scaled;
-
-const LANES: usize = 8;
-type Lanes = [f32; LANES];
 
 /// The square of the constant feature that carries the intercept.
 const INTERCEPT: f32 = 0.25;
@@ -45,24 +46,24 @@ pub struct WordModel {
     pub intercepts: Vec<f32>,
 }
 
-/// What the descent reads and writes for one term: one cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Term {
+/// What the descent reads and writes for one term.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Term<const LANES: usize> {
     /// For the term's sublinear count.
-    weight: Lanes,
+    weight: [f32; LANES],
     /// The square of what that count is scaled by.
-    gain: Lanes,
+    gain: [f32; LANES],
 }
 
-struct Text<'a> {
-    terms: &'a [(u32, f32)],
+struct Text<'a, const LANES: usize> {
+    terms: &'a Bag,
     inverse_norm: f32,
-    signs: Lanes,
+    signs: [f32; LANES],
     /// What the squared hinge loss adds to the diagonal.
     slack: f32,
-    curvature: Lanes,
-    alpha: Lanes,
+    curvature: [f32; LANES],
+    alpha: [f32; LANES],
 }
 
 /// Each term's inverse document frequency, from how many of the `texts` hold it; 0 for one that is not usable.
@@ -74,96 +75,118 @@ pub(super) fn importance(corpus: &TermCorpus, usable: &[bool], holders: &[f32], 
     (0..usable.len()).map(of_term).collect()
 }
 
-pub(super) fn inverse_norm(terms: &[(u32, f32)], importance: &[f32]) -> f32 {
-    let squares: f32 = terms.iter().map(|&(term, count)| (count * importance[term as usize]).powi(2)).sum();
+pub(super) fn inverse_norm(terms: &Bag, importance: &[f32]) -> f32 {
+    let squares: f32 = terms.values().map(|(term, count)| (count * importance[term]).powi(2)).sum();
     1.0 / squares.sqrt().max(1e-3)
+}
+
+/// What the classes' problems have in common.
+struct Problem<'a> {
+    corpus: &'a TermCorpus,
+    plan: &'a Folds,
+    training: &'a [usize],
+    settings: Settings,
+    /// For each term, how many of the texts hold it.
+    holders: Vec<f32>,
+    inverse_norms: Vec<f32>,
+}
+
+impl Problem<'_> {
+    fn solve<const LANES: usize>(&self, classes: Range<usize>, model: &mut WordModel) {
+        let Self { corpus, plan, training, settings, .. } = *self;
+        let sizes = plan.class_sizes(training.iter().copied());
+        let text = |(&text, &inverse_norm): (&usize, &f32)| {
+            let label = plan.labels[text];
+            let rarity = if settings.balanced {
+                training.len() as f32 / (plan.classes as f32 * sizes[label] as f32)
+            } else {
+                1.0
+            };
+            let sign = |class: usize| f32::from(classes.contains(&class)) * if class == label { 1.0 } else { -1.0 };
+            Text {
+                terms: &corpus.texts[text],
+                inverse_norm,
+                signs: std::array::from_fn(|lane| sign(classes.start + lane)),
+                slack: 0.5 / (settings.cost * rarity),
+                curvature: [0.0; LANES],
+                alpha: [0.0; LANES],
+            }
+        };
+        let mut table = self.table(classes.clone(), &model.importance);
+        let intercepts =
+            descend(&mut training.iter().zip(&self.inverse_norms).map(text).collect::<Vec<_>>(), &mut table);
+        model.intercepts[classes.clone()].copy_from_slice(&intercepts[..classes.len()]);
+        let terms = model.weights.chunks_mut(plan.classes).zip(&table).zip(&model.importance);
+        for ((weights, term), importance) in terms.filter(|&(_, &importance)| importance > 0.0) {
+            weights[classes.clone()].iter_mut().zip(term.weight).for_each(|(weight, own)| *weight = own / importance);
+        }
+    }
+
+    /// A term's gain grows with the smoothed log ratio between its rate in a class and in the rest.
+    fn table<const LANES: usize>(&self, classes: Range<usize>, importance: &[f32]) -> Vec<Term<LANES>> {
+        let (mut table, mut totals) =
+            (vec![Term { weight: [0.0; LANES], gain: [0.0; LANES] }; importance.len()], [1.0; LANES]);
+        for &text in self.training.iter().filter(|&&text| classes.contains(&self.plan.labels[text])) {
+            let lane = self.plan.labels[text] - classes.start;
+            for term in self.corpus.texts[text].terms() {
+                table[term].gain[lane] += 1.0;
+                totals[lane] += 1.0;
+            }
+        }
+        let total = self.holders.iter().copied().map(f64::from).sum::<f64>() + 2.0;
+        let shares = totals.map(|own: f64| (own / total) as f32);
+        for ((term, &holders), &importance) in table.iter_mut().zip(&self.holders).zip(importance) {
+            for (gain, &share) in term.gain.as_chunks_mut().0.iter_mut().zip(shares.as_chunks().0) {
+                let (inside, share) = (f32x4::from_array(*gain), f32x4::from_array(share));
+                let ratio = (inside / share + SMOOTHING) / ((holders - inside) / (1.0 - share) + SMOOTHING);
+                let scale = (self.settings.even_scale + ratio.ln().abs()) * importance;
+                *gain = (scale * scale).to_array();
+            }
+        }
+        table
+    }
 }
 
 impl WordModel {
     pub fn fit(corpus: &TermCorpus, plan: &Folds, training: &[usize], settings: Settings) -> Self {
-        let (classes, terms) = (plan.classes, corpus.vocabulary.count());
-        let mut holders = vec![0.0_f32; terms * classes];
-        for &text in training {
-            corpus.texts[text]
-                .iter()
-                .for_each(|&(term, _)| holders[term as usize * classes + plan.labels[text]] += 1.0);
-        }
-        let totals: Vec<f32> = holders.chunks(classes).map(|holders| holders.iter().sum()).collect();
-        let usable = corpus.usable_terms(plan, training);
-        let importance = importance(corpus, &usable, &totals, training.len());
-        let norms: Vec<f32> = training.iter().map(|&text| inverse_norm(&corpus.texts[text], &importance)).collect();
-        let sizes = plan.class_sizes(training.iter().copied());
-        let mut model = Self { importance, weights: vec![0.0; terms * classes], intercepts: vec![0.0; classes] };
-        for first in (0..classes).step_by(LANES) {
-            let lanes = first..classes.min(first + LANES);
-            let mut table = vec![Term::default(); terms];
-            for class in lanes.clone() {
-                let in_class = holders.iter().skip(class).step_by(classes).copied();
-                let scales = unevenness(in_class, &totals).map(|ratio| settings.even_scale + ratio);
-                for ((term, scale), importance) in table.iter_mut().zip(scales).zip(&model.importance) {
-                    term.gain[class - first] = (scale * importance).powi(2);
-                }
-            }
-            let text = |(&text, &inverse_norm): (&usize, &f32)| {
-                let label = plan.labels[text];
-                let rarity = if settings.balanced {
-                    training.len() as f32 / (classes as f32 * sizes[label] as f32)
-                } else {
-                    1.0
-                };
-                let signs = std::array::from_fn(|lane| {
-                    f32::from(lanes.contains(&(first + lane))) * if first + lane == label { 1.0 } else { -1.0 }
-                });
-                let slack = 0.5 / (settings.cost * rarity);
-                Text {
-                    terms: &corpus.texts[text],
-                    inverse_norm,
-                    signs,
-                    slack,
-                    curvature: [0.0; LANES],
-                    alpha: [0.0; LANES],
-                }
-            };
-            let intercepts = descend(&mut training.iter().zip(&norms).map(text).collect::<Vec<_>>(), &mut table);
-            for class in lanes {
-                model.intercepts[class] = intercepts[class - first];
-                for (at, term) in table.iter().enumerate().filter(|&(at, _)| usable[at]) {
-                    model.weights[at * classes + class] = term.weight[class - first] / model.importance[at];
-                }
+        let (classes, holders) = (plan.classes, corpus.holders(training));
+        let importance = importance(corpus, &corpus.usable_terms(plan, training), &holders, training.len());
+        let inverse_norms = training.iter().map(|&text| inverse_norm(&corpus.texts[text], &importance)).collect();
+        let mut model =
+            Self { importance, weights: vec![0.0; holders.len() * classes], intercepts: vec![0.0; classes] };
+        let problem = Problem { corpus, plan, training, settings, holders, inverse_norms };
+        for first in (0..classes).step_by(16) {
+            let own = first..classes.min(first + 16);
+            // The narrower the table, the more of it stays in the cache.
+            match own.len() {
+                ..=4 => problem.solve::<4>(own, &mut model),
+                5..=8 => problem.solve::<8>(own, &mut model),
+                _ => problem.solve::<16>(own, &mut model),
             }
         }
         model
     }
 
     /// A text's score for each class.
-    pub fn scores(&self, terms: &[(u32, f32)]) -> Vec<f32> {
+    pub fn scores(&self, terms: &Bag) -> Vec<f32> {
         let (mut scores, inverse_norm) = (self.intercepts.clone(), inverse_norm(terms, &self.importance));
-        for &(term, count) in terms {
-            let weights = &self.weights[term as usize * scores.len()..];
-            add_scaled(&mut scores, count * self.importance[term as usize] * inverse_norm, weights);
+        for (term, count) in terms.values() {
+            let weights = &self.weights[term * scores.len()..];
+            add_scaled(&mut scores, count * self.importance[term] * inverse_norm, weights);
         }
         scores
     }
 }
 
-/// For each term, the size of the smoothed log ratio between its rate in a class and in the rest.
-fn unevenness(in_class: impl Iterator<Item = f32> + Clone, totals: &[f32]) -> impl Iterator<Item = f32> {
-    let sum = |values: &mut dyn Iterator<Item = f32>| values.map(f64::from).sum::<f64>() + 1.0;
-    let share = (sum(&mut in_class.clone()) / (sum(&mut totals.iter().copied()) + 1.0)) as f32;
-    in_class.zip(totals).map(move |(inside, total)| {
-        ((inside / share + SMOOTHING) / ((total - inside) / (1.0 - share) + SMOOTHING)).ln().abs()
-    })
-}
-
 /// Leaves the weights in `table`, and returns the intercepts.
 #[multiversion(targets = "simd")]
-fn descend(texts: &mut [Text], table: &mut [Term]) -> Lanes {
+fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANES>]) -> [f32; LANES] {
     // Scale each class's problem so that a text has length 1 on average, and the cost means the same everywhere.
     let mut mean_length = [1e-6; LANES];
     let count = texts.len() as f32;
     for text in texts.iter_mut() {
-        for &(term, count) in text.terms {
-            add(&mut text.curvature, &table[term as usize].gain, &[(count * text.inverse_norm).powi(2); LANES]);
+        for (term, count) in text.terms.values() {
+            add(&mut text.curvature, &table[term].gain, &[(count * text.inverse_norm).powi(2); LANES]);
         }
         add(&mut mean_length, &text.curvature, &[1.0 / count; LANES]);
     }
@@ -175,7 +198,9 @@ fn descend(texts: &mut [Text], table: &mut [Term]) -> Lanes {
         let mut largest_step = 0.0_f32;
         for text in texts.iter_mut() {
             let mut sums = [0.0; LANES];
-            text.terms.iter().for_each(|&(term, count)| add(&mut sums, &table[term as usize].weight, &[count; LANES]));
+            for (term, count) in text.terms.values() {
+                add(&mut sums, &table[term].weight, &[count; LANES]);
+            }
             let mut pull = [0.0; LANES];
             for lane in (0..LANES).filter(|&lane| text.signs[lane] != 0.0) {
                 let margin = text.signs[lane] * (sums[lane] * text.inverse_norm + intercepts[lane]);
@@ -188,8 +213,8 @@ fn descend(texts: &mut [Text], table: &mut [Term]) -> Lanes {
                 pull[lane] = step * text.signs[lane] * text.inverse_norm / mean_length[lane];
             }
             if pull != [0.0; LANES] {
-                for &(term, count) in text.terms {
-                    let Term { weight, gain } = &mut table[term as usize];
+                for (term, count) in text.terms.values() {
+                    let Term { weight, gain } = &mut table[term];
                     add(weight, gain, &pull.map(|pull| pull * count));
                 }
             }
@@ -202,6 +227,6 @@ fn descend(texts: &mut [Text], table: &mut [Term]) -> Lanes {
 }
 
 #[inline(always)]
-fn add(sums: &mut Lanes, a: &Lanes, b: &Lanes) {
+fn add<const LANES: usize>(sums: &mut [f32; LANES], a: &[f32; LANES], b: &[f32; LANES]) {
     *sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
 }

@@ -32,7 +32,7 @@ pub fn draw(sample: &Sample, count: usize, channels: &[usize], matching: Matchin
         chosen.extend(random.choice(channels).copied().filter(|&second| second != chosen[0] && random.u8(..3) == 0));
         let start = sample.spans[row].start + first;
         let track =
-            |channel| Track { channel, values: sample.percentiles.column(channel)[start..start + length].to_vec() };
+            |channel| Track { channel, values: sample.kept_percentiles(channel)[start..start + length].to_vec() };
         let source = example.source(first..first + length);
         Some((
             Shapelet { tracks: chosen.into_iter().map(track).collect(), matching, source: Some(source) },
@@ -47,7 +47,7 @@ pub fn draw(sample: &Sample, count: usize, channels: &[usize], matching: Matchin
 pub fn tests(sample: &Sample, shapelet: &Shapelet, source: FoldSet, with_shares: bool) -> Candidates<'static> {
     // One pass over all texts end to end; the windows that straddle two texts are then passed over.
     let mut distances = Vec::new();
-    shapelet.profile(shapelet.tracks.iter().map(|track| sample.percentiles.column(track.channel)), &mut distances);
+    shapelet.profile(shapelet.tracks.iter().map(|track| sample.kept_percentiles(track.channel)), &mut distances);
     let mut some: Vec<f32> = distances.iter().step_by((distances.len() / RADIUS_SAMPLE) | 1).copied().collect();
     // The margin keeps tied windows inside the radius however they round.
     let mut radii: Vec<f32> =
@@ -68,7 +68,7 @@ fn values(sample: &Sample, shapelet: &Shapelet, distances: &[f32], radii: &[f32]
     let (mut values, mut slid) = (vec![Vec::new(); radii.len() + 1], Vec::new());
     for span in &sample.spans {
         let windows = if span.len() < shapelet.steps() {
-            let own = shapelet.tracks.iter().map(|track| &sample.percentiles.column(track.channel)[span.clone()]);
+            let own = shapelet.tracks.iter().map(|track| &sample.kept_percentiles(track.channel)[span.clone()]);
             shapelet.profile(own, &mut slid);
             &slid
         } else {

@@ -11,7 +11,7 @@ use super::{Candidate, Candidates, Sample, arcs, blends, columns};
 use crate::engine::features::word_scorer::{TermCounter, stored_importance};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::prepare::terms::TermCorpus;
-use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, Words, learned};
+use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, Words, arc_value, learned, stretched};
 use crate::engine::numeric::{add_scaled, mean, quantile};
 use crate::engine::series::Series;
 
@@ -28,9 +28,11 @@ pub struct WordFit {
 
 pub type WordFits = BTreeMap<FoldSet, WordFit>;
 
+const PASSAGE: Summary = Summary::Best { steps: 3, contrast: 1.0 };
+
 /// Where in a text a class's words may count for more.
 fn summaries() -> Vec<Summary> {
-    arcs::shapes().into_iter().map(Summary::Arc).chain([Summary::Best { steps: 3, contrast: 1.0 }]).collect()
+    arcs::shapes().into_iter().map(Summary::Arc).chain([PASSAGE]).collect()
 }
 
 /// Each class against the others. With two classes the second would mirror the first.
@@ -51,20 +53,23 @@ impl WordFit {
             let model = WordModel::fit(corpus, &data.plan, &training, Settings::standard(training.len() / classes));
             (model.importance, class_channels(&model.weights, classes))
         };
-        let mut lengths: Vec<f32> = data.examples.all.iter().map(|example| example.terms.len() as f32).collect();
+        let mut lengths: Vec<f32> = data.examples.all.iter().map(|example| example.tokens() as f32).collect();
         let words = Arc::new(Words {
             vocabulary: corpus.vocabulary.clone(),
             importance: stored_importance(&importance),
             longest: 2 * quantile(&mut lengths, 0.95) as usize,
             typical: quantile(&mut lengths, 0.75) as usize,
         });
-        let (contrasts, summaries) = (contrasts(channels.len()), summaries());
+        let (contrasts, shapes) = (contrasts(channels.len()), arcs::shapes());
         let values_of = |courses: Series| {
             let mut values: Vec<f32> = courses.columns().map(mean).collect();
+            let heights = shapes.each_ref().map(|shape| stretched(shape, courses.steps()));
             for contrast in &contrasts {
                 let mut course = vec![0.0; courses.steps()];
                 contrast.iter().zip(courses.columns()).for_each(|(&weight, own)| add_scaled(&mut course, weight, own));
-                values.extend(summaries.iter().map(|summary| summary.find(&course).value.unwrap_or(f32::NAN)));
+                let found =
+                    heights.iter().map(|heights| arc_value(heights, &course)).chain([PASSAGE.find(&course).value]);
+                values.extend(found.map(|value| value.unwrap_or(f32::NAN)));
             }
             values
         };
@@ -76,11 +81,18 @@ impl WordFit {
 /// Each class's weights above those of the class that a term favours least, which changes no odds. With many classes a
 /// term is kept only for those that it favours most.
 fn class_channels(weights: &[f32], classes: usize) -> Vec<Learned> {
-    let (mut entries, mut sorted) = (vec![Vec::new(); classes], Vec::new());
-    for (term, weights) in (0..).zip(weights.chunks(classes)) {
-        sorted.clear();
-        sorted.extend_from_slice(weights);
-        let floor = *sorted.select_nth_unstable_by(classes.saturating_sub(CLASSES_A_TERM + 1), f32::total_cmp).1;
+    let mut entries = vec![Vec::new(); classes];
+    for (term, weights) in
+        (0..).zip(weights.chunks(classes)).filter(|(_, weights)| weights.iter().any(|&weight| weight != 0.0))
+    {
+        // An insertion sort with no branches, of only the highest.
+        let mut highest = [f32::MIN; CLASSES_A_TERM + 1];
+        for mut weight in weights.iter().copied() {
+            for held in &mut highest {
+                (*held, weight) = if weight > *held { (weight, *held) } else { (*held, weight) };
+            }
+        }
+        let floor = highest[CLASSES_A_TERM.min(classes - 1)];
         for (entries, &weight) in entries.iter_mut().zip(weights).filter(|&(_, &weight)| weight > floor) {
             entries.push((term, weight - floor));
         }

@@ -16,9 +16,9 @@ type Vector = [f32; DIMENSIONS];
 pub fn vectors(data: &Prepared, corpus: &TermCorpus, importance: &[u8]) -> Vec<Vector> {
     let words = corpus.vocabulary.word_count();
     let weighted = |&text: &usize| {
-        let own = corpus.texts[text].iter().filter(|&&(term, _)| (term as usize) < words);
+        let own = corpus.texts[text].values().filter(|&(term, _)| term < words);
         let (terms, mut values): (Vec<u32>, Vec<f32>) =
-            own.map(|&(term, count)| (term, count * f32::from(importance[term as usize]))).unzip();
+            own.map(|(term, count)| (term as u32, count * f32::from(importance[term]))).unzip();
         normalise(&mut values);
         terms.into_iter().zip(values).collect::<Vec<_>>()
     };

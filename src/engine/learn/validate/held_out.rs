@@ -17,7 +17,7 @@ const TESTED_GROUPS: usize = 30;
 /// A model of named channels alone is quick to learn, so all of its folds are tested.
 pub fn folds_to_test(data: &Prepared, is_quick: bool) -> Vec<FoldSet> {
     let is_enough = |folds: FoldSet| {
-        let texts = data.plan.inside(folds);
+        let texts = data.sampled_inside(folds);
         !is_quick && texts.len() >= TESTED_TEXTS && data.plan.independent(&texts) >= TESTED_GROUPS
     };
     data.plan.other_folds(0).take_while(|&fold| data.can_hold_out && !is_enough(fold - 1)).collect()
@@ -44,7 +44,7 @@ impl Trial {
             Some((decision.class, decision.score))
         };
         let (mut verdicts, mut scores) = (Vec::new(), Vec::new());
-        for text in data.plan.inside(fold) {
+        for text in data.sampled_inside(fold) {
             let (class, score) = classify(text, &data.examples.all[text]).unzip();
             verdicts.push((text, class));
             scores.extend(score.flatten().zip(data.grading.as_ref().map(|grading| grading.targets[text])));

@@ -12,7 +12,14 @@ pub(super) struct Number {
     value: usize,
 }
 
+#[inline]
 pub(super) fn number(line: &str) -> Option<Number> {
+    // Nearly every line is ruled out by the lack of a stop or a bracket near its start.
+    let is_stop = |byte: &u8| (*byte == b'.') | (*byte == b')');
+    let start = line.as_bytes().first_chunk::<9>();
+    if start.is_some_and(|start| !start.iter().fold(false, |found, byte| found | is_stop(byte))) {
+        return None;
+    }
     let length = line.bytes().take(10).position(|byte| matches!(byte, b' ' | b'\t'))?;
     let name = line[..length].strip_suffix(['.', ')'])?;
     let name = name.strip_prefix('(').unwrap_or(name);

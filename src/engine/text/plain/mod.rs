@@ -6,16 +6,17 @@ pub(super) mod pages;
 
 use std::ops::Range;
 
-use super::rows::{self, Row};
+use super::LineIndex;
+use super::rows::Row;
 use super::tokens::{SKIPPED, is_gap};
 use lists::Numbering;
 
 /// Blank lines end blocks, and so do the items of a list. A byte-order mark is no part of the first line.
-pub(super) fn rows(text: &str) -> Vec<Row> {
+pub(super) fn rows(text: &str, index: &LineIndex) -> Vec<Row> {
     let first = text.len() - text.trim_start_matches('\u{feff}').len();
     let lines = || {
-        rows::lines(text, first..text.len()).map(|line| {
-            let from_start = text[line.clone()].trim_start_matches(SKIPPED);
+        index.spans().map(|line| {
+            let from_start = text[line.start.max(first)..line.end].trim_start_matches(SKIPPED);
             let start = line.end - from_start.len();
             start..start + from_start.trim_end_matches(['\n', '\r', SKIPPED]).len()
         })
@@ -31,7 +32,7 @@ pub(super) fn rows(text: &str) -> Vec<Row> {
         let numbering = numbering.get_or_insert_with(|| Numbering::of(lines().map(|line| content(&line))));
         numbering.counts(&number).then_some(number.length)
     };
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<Row> = Vec::with_capacity(index.count());
     let (mut block, mut in_list, mut lines) = (0, false, lines().peekable());
     while let Some(mut line) = lines.next() {
         let own = content(&line);

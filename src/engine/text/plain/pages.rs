@@ -39,7 +39,7 @@ fn wording(line: &str) -> String {
 
 /// Masks each page's head and foot, and the gap in a sentence that runs on to the next page.
 pub fn mask(text: &mut Cow<str>) {
-    if !text.contains(PAGE_BREAK) {
+    if memchr::memchr(PAGE_BREAK as u8, text.as_bytes()).is_none() {
         return;
     }
     let (source, mut repeats) = (text.to_string(), FxHashMap::<String, usize>::default());

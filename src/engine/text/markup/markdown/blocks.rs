@@ -110,7 +110,7 @@ impl<'a> Reader<'_, 'a> {
         let is_quoted = content.start > line.start;
         if let Some(fence) = self.code.filter(|fence| is_quoted || !fence.is_quoted) {
             let is_closed = !is_indented && fence.is_closed_by(if fence.is_quoted { &content } else { &line });
-            self.code = Some(fence).filter(|_| !is_closed);
+            self.code = (!is_closed).then_some(fence);
             return self.keep_rest(line);
         }
         self.code = None;

@@ -1,0 +1,51 @@
+//! A text as the counts of its terms, in four bytes for each.
+
+use std::sync::LazyLock;
+
+use crate::engine::features::word_scorer::sublinear;
+
+const COUNT_BITS: u32 = 13;
+/// A term that a text has more often counts as this often.
+const MOST_USES: u32 = (1 << COUNT_BITS) - 1;
+/// How many terms a bag can tell apart.
+pub(super) const TERMS: usize = 1 << (u32::BITS - COUNT_BITS);
+
+static VALUES: LazyLock<[f32; 1 << COUNT_BITS]> =
+    LazyLock::new(|| std::array::from_fn(|count| sublinear(count as u32)));
+
+pub struct Bag(Box<[u32]>);
+
+impl Bag {
+    /// Of distinct terms, each with its count.
+    pub(super) fn new(counts: impl Iterator<Item = (u32, u32)>) -> Self {
+        Self(counts.map(|(term, count)| term << COUNT_BITS | count.min(MOST_USES)).collect())
+    }
+
+    #[inline(always)]
+    pub fn counts(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.0.iter().map(|entry| ((entry >> COUNT_BITS) as usize, entry & MOST_USES))
+    }
+
+    #[inline(always)]
+    pub fn terms(&self) -> impl Iterator<Item = usize> {
+        self.counts().map(|(term, _)| term)
+    }
+
+    /// Each term with its [`sublinear`] count.
+    #[inline(always)]
+    pub fn values(&self) -> impl Iterator<Item = (usize, f32)> {
+        let values = &*VALUES;
+        self.counts().map(|(term, count)| (term, values[count as usize]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_term_and_a_huge_count_leave_each_other_whole() {
+        let bag = Bag::new([(0, 1), (TERMS as u32 - 1, 3), (7, 1_000_000)].into_iter());
+        assert!(bag.values().eq([(0, 1.0), (TERMS - 1, sublinear(3)), (7, sublinear(MOST_USES))]));
+    }
+}

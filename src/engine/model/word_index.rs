@@ -1,0 +1,243 @@
+//! Some word lists, turned about so that one look-up finds all of a term's weights.
+
+use std::ops::Range;
+
+use multiversion::multiversion;
+
+use super::words::{Weighing, WordList, Words, step_factor};
+use crate::engine::features::Measured;
+use crate::engine::features::vocabulary::{Terms, UNKNOWN};
+use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::series::Series;
+
+/// With more lists than this, a term is in too few of them for a whole row to pay.
+const WIDEST_ROW: usize = 64;
+
+#[derive(Debug, Clone, Default)]
+pub struct WordIndex {
+    lists: Vec<List>,
+    table: Table,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct List {
+    column: usize,
+    weighing: Weighing,
+    unit: f32,
+}
+
+#[derive(Debug, Clone)]
+enum Table {
+    /// For each term, and last for the unknown one, a weight in every list: one vector to add.
+    Rows { width: usize, weights: Vec<i16> },
+    /// Where each term's entries start. An entry is a list and a weight.
+    Entries { starts: Vec<u32>, entries: Vec<(u32, i16)> },
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        Self::Rows { width: 0, weights: Vec::new() }
+    }
+}
+
+impl Table {
+    fn of_rows(terms: usize, lists: &[&WordList]) -> Self {
+        let width = lists.len().next_power_of_two().max(4);
+        let mut weights = vec![0; (terms + 1) * width];
+        for (at, list) in lists.iter().enumerate() {
+            list.terms
+                .iter()
+                .zip(&list.weights)
+                .for_each(|(&term, &weight)| weights[term as usize * width + at] = weight);
+        }
+        Self::Rows { width, weights }
+    }
+
+    fn of_entries(terms: usize, lists: &[&WordList]) -> Self {
+        let mut ends = vec![0_u32; terms + 1];
+        lists.iter().flat_map(|list| &list.terms).for_each(|&term| ends[term as usize] += 1);
+        (1..ends.len()).for_each(|term| ends[term] += ends[term - 1]);
+        let mut entries = vec![(0, 0); ends[terms] as usize];
+        for (at, list) in (0..).zip(lists) {
+            for (&term, &weight) in list.terms.iter().zip(&list.weights) {
+                ends[term as usize] -= 1;
+                entries[ends[term as usize] as usize] = (at, weight);
+            }
+        }
+        Self::Entries { starts: ends, entries }
+    }
+
+    /// Each list that has the term, with its stored weight there.
+    #[inline]
+    fn visit(&self, term: usize, mut visit: impl FnMut(usize, i16)) {
+        match self {
+            Self::Rows { width, weights } => {
+                let row = &weights[term * width..][..*width];
+                let mut held = row.iter().rev().fold(0_u64, |held, &weight| held << 1 | u64::from(weight != 0));
+                while held != 0 {
+                    visit(held.trailing_zeros() as usize, row[held.trailing_zeros() as usize]);
+                    held &= held - 1;
+                }
+            }
+            Self::Entries { starts, entries } => {
+                let own = &entries[starts[term] as usize..starts[term + 1] as usize];
+                own.iter().for_each(|&(list, weight)| visit(list as usize, weight));
+            }
+        }
+    }
+}
+
+/// The steps of one part of a text, whose terms `counter` has weighed.
+struct Part<'a> {
+    steps: Range<usize>,
+    text: &'a Measured,
+    terms: &'a [Terms],
+    counter: &'a TermCounter,
+}
+
+impl WordIndex {
+    /// `columns` has each column's list, if it has one.
+    pub fn new(words: &Words, columns: &[Option<&WordList>]) -> Self {
+        let lists: Vec<&WordList> = columns.iter().flatten().copied().collect();
+        let make = if lists.len() <= WIDEST_ROW { Table::of_rows } else { Table::of_entries };
+        let list = |(column, list): (usize, &Option<&WordList>)| {
+            list.map(|list| List { column, weighing: list.weighing, unit: list.unit })
+        };
+        Self {
+            lists: columns.iter().enumerate().filter_map(list).collect(),
+            table: make(words.importance.len(), &lists),
+        }
+    }
+
+    /// Each column that has the term, with its weight there.
+    #[inline]
+    pub fn visit(&self, term: u32, mut visit: impl FnMut(usize, f32)) {
+        let weighted = |list: usize, weight| visit(self.lists[list].column, self.lists[list].unit * f32::from(weight));
+        self.table.visit(term as usize, weighted);
+    }
+
+    /// Writes each list's value at each step into its column.
+    pub fn measure(
+        &self,
+        words: &Words,
+        text: &Measured,
+        terms: &[Terms],
+        counter: &mut TermCounter,
+        out: &mut Series,
+    ) {
+        self.measure_parts(words, &mut words.parts(text), text, terms, counter, out);
+    }
+
+    /// The same, with each step weighed as a text of its own.
+    pub fn measure_apart(
+        &self,
+        words: &Words,
+        text: &Measured,
+        terms: &[Terms],
+        counter: &mut TermCounter,
+        out: &mut Series,
+    ) {
+        self.measure_parts(words, &mut (0..text.steps.len()).map(|step| step..step + 1), text, terms, counter, out);
+    }
+
+    fn measure_parts(
+        &self,
+        words: &Words,
+        parts: &mut dyn Iterator<Item = Range<usize>>,
+        text: &Measured,
+        terms: &[Terms],
+        counter: &mut TermCounter,
+        out: &mut Series,
+    ) {
+        let weighs_in_text = self.lists.iter().any(|list| list.weighing == Weighing::InText);
+        for steps in parts {
+            if weighs_in_text {
+                // Times the number of steps, so that their mean is the part's score.
+                counter.weigh(&terms[text.token_span(steps.clone())], &words.importance, steps.len() as f32);
+            }
+            let part = Part { steps, text, terms, counter };
+            match &self.table {
+                Table::Rows { width: 4, weights } => add_rows::<4>(&self.lists, weights, &part, out),
+                Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, &part, out),
+                Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, &part, out),
+                Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, &part, out),
+                Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, &part, out),
+                Table::Entries { .. } => self.add_entries(&part, out),
+            }
+        }
+    }
+
+    fn add_entries(&self, part: &Part, out: &mut Series) {
+        let mut sums = vec![0.0; self.lists.len()];
+        for step in part.steps.clone() {
+            let tokens = &part.terms[part.text.token_span(step..step + 1)];
+            for &term in tokens.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
+                let share = part.counter.share(term);
+                self.table.visit(term as usize, |list, weight| {
+                    sums[list] +=
+                        f32::from(weight) * if self.lists[list].weighing == Weighing::InText { share } else { 1.0 };
+                });
+            }
+            write(&self.lists, &sums, step, tokens.len(), out);
+            sums.fill(0.0);
+        }
+    }
+}
+
+#[multiversion(targets = "simd")]
+fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, out: &mut Series) {
+    let rows = weights.as_chunks::<WIDTH>().0;
+    let Some(unknown) = rows.len().checked_sub(1) else { return };
+    let in_text: [bool; WIDTH] =
+        std::array::from_fn(|at| lists.get(at).is_some_and(|list| list.weighing == Weighing::InText));
+    let (of_share, of_one) = (in_text.map(f32::from), in_text.map(|in_text| f32::from(!in_text)));
+    for step in part.steps.clone() {
+        let (tokens, mut sums) = (&part.terms[part.text.token_span(step..step + 1)], [0.0; WIDTH]);
+        for &term in tokens.as_flattened() {
+            let (row, share) = (rows[unknown.min(term as usize)], part.counter.share(term));
+            for at in 0..WIDTH {
+                sums[at] += f32::from(row[at]) * (share * of_share[at] + of_one[at]);
+            }
+        }
+        write(lists, &{ sums }, step, tokens.len(), out);
+    }
+}
+
+/// Turns the sums of stored weights into one step's values.
+#[inline(always)]
+fn write(lists: &[List], sums: &[f32], step: usize, tokens: usize, out: &mut Series) {
+    let in_step = step_factor(tokens);
+    for (list, sum) in lists.iter().zip(sums) {
+        out.column_mut(list.column)[step] =
+            list.unit * sum * if list.weighing == Weighing::InStep { in_step } else { 1.0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::features::{EveryWord, Measurer};
+    use crate::{Markup, Model};
+
+    #[test]
+    fn rows_and_entries_give_the_same_values() {
+        let model = Model::open("tone").unwrap();
+        let (words, mut measurer) = (model.words.as_deref().unwrap(), Measurer::new(model.features.clone()));
+        let text = measurer.measure("A dull, dull plot. The qzx is superb!", Markup::Plain, model.unit).unwrap();
+        let terms = text.terms(&words.vocabulary, measurer.interner(), &mut EveryWord::default());
+        let mut lists: Vec<WordList> =
+            model.patterns.iter().filter_map(|pattern| pattern.matcher.learned()?.words.as_deref()).cloned().collect();
+        lists[1].weighing = Weighing::InStep;
+        let values = |count: usize| {
+            let columns: Vec<_> = [None].into_iter().chain(lists.iter().cycle().take(count).map(Some)).collect();
+            let mut out = Series::zeros(text.steps.len(), columns.len());
+            WordIndex::new(words, &columns).measure(words, &text, &terms, &mut TermCounter::default(), &mut out);
+            out
+        };
+        let by_entries = values(WIDEST_ROW + 1);
+        assert!(by_entries.columns().flatten().any(|&value| value != 0.0));
+        for count in [3, 8, 9, 17, WIDEST_ROW] {
+            assert_eq!(values(count), by_entries.select(&(0..=count).collect::<Vec<_>>()));
+        }
+    }
+}
