@@ -274,3 +274,12 @@ fn events_tell_the_score_the_findings_and_their_words() {
         "event,id,label,confidence,reason,previous"
     );
 }
+
+#[test]
+fn a_text_that_fails_only_by_its_findings_says_so() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", format!("{}\n{}", common::EASY.repeat(30), common::HARD));
+    let line = |flags: &[&str]| Running::start(&scratch, &[&["--expect", "elementary"], flags].concat()).line();
+    assert!(line(&[]).ends_with("findings"));
+    assert!(line(&["--strict"]).ends_with("findings, so it fails under strict"));
+}

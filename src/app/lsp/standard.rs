@@ -31,8 +31,10 @@ pub fn inlay_hints(view: &View, range: Range, shows_lenses: bool) -> Vec<InlayHi
     let takes_last_line = range.end.character > 0 || range.start == range.end;
     let lines = range.start.line as usize..range.end.line as usize + usize::from(takes_last_line);
     let has_status = !shows_lenses && view.has_wish() && lines.contains(&0);
-    let status = has_status.then(|| hint(0, verdict(view).text));
-    status.into_iter().chain(values.lines(lines).map(|(line, steps)| hint(line, values.hint(&steps)))).collect()
+    let hints: Vec<_> = values.lines(lines).map(|(line, steps)| hint(line, values.hint(&steps))).collect();
+    // Helix puts no padding between two hints at one place.
+    let gap = if hints.first().is_some_and(|first| first.position.line == 0) { " · " } else { "" };
+    has_status.then(|| hint(0, verdict(view).text + gap)).into_iter().chain(hints).collect()
 }
 
 pub fn code_lens(view: &View) -> CodeLens {

@@ -95,6 +95,9 @@ impl Printer {
         if !analysis.findings().is_empty() {
             let style = if outcome == Some(Outcome::Unwanted) { AnsiColor::Red.on_default() } else { DIM };
             line += &styled(style, &format!("  {}", count(analysis.findings().len(), "finding")));
+            if outcome == Some(Outcome::Unwanted) && !analysis.is_unwanted() {
+                line += &styled(style, ", so it fails under strict");
+            }
         }
         if last.is_some() && label_of(last) != analysis.label() {
             line += &styled(BOLD, &label_of(last).map_or("  had no label".into(), |label| format!("  was {label}")));

@@ -147,17 +147,14 @@ fn figure_name(model: &Model, figure: &Figure) -> String {
         None => format!("{} in a row", steps_text(steps, &unit)),
     };
     let comma = if plain.len() < figure.tracks.len() { "," } else { "" };
-    let traits = (!traits.is_empty()).then(|| format!("{comma} with {}", traits.join(" and ")));
+    let traits = (!traits.is_empty()).then(|| format!("with {}", traits.join(" and ")));
     let stanza = plain.iter().find(is_stanza).map(|track| {
-        let comma = if traits.is_some() { "," } else { comma };
-        let is_period = model.features.builtin[track.channel] == Builtin::Period;
-        format!(
-            "{comma} in a {} of {}",
-            if is_period { "form" } else { "stanza" },
-            amount(model, track.channel, track.bands[0], &unit)
-        )
+        let kind = if model.features.builtin[track.channel] == Builtin::Period { "form" } else { "stanza" };
+        format!("in a {kind} of {}", amount(model, track.channel, track.bands[0], &unit))
     });
-    subject + &traits.unwrap_or_default() + &stanza.unwrap_or_default()
+    // The stanza comes first, or "no lines with rhymes, in a form of 14" would seem to deny the rhymes.
+    let clauses: Vec<String> = stanza.into_iter().chain(traits).collect();
+    if clauses.is_empty() { subject } else { format!("{subject}{comma} {}", clauses.join(", ")) }
 }
 
 fn track_text(model: &Model, track: &Bands) -> String {

@@ -1,5 +1,8 @@
 //! Why a text has its verdict: whole on the Why screen, in brief beside the text, or as a note below it.
 
+use std::ops::Range;
+
+use crate::Unit;
 use crate::app::present::wrap;
 use crate::engine::explain::rules;
 use crate::engine::phrases::{class_name, percent, points, sentence};
@@ -179,9 +182,19 @@ impl Why<'_> {
         let (steps, text) = (&self.findings.analysis.steps, &self.page.document.text);
         let (start, style) = (steps[first].start, mark.map_or(PLAIN, |mark| tint(mark.colour)));
         let end = steps[last].end.min(text.floor_char_boundary(start + QUOTED_BYTES));
-        let rows: Vec<_> = wrap(&text[start..end], self.cells.saturating_sub(5).max(8)).collect();
-        let line = |(at, row): (usize, &std::ops::Range<usize>)| {
-            let words = highlighted(self.page, start + row.start..start + row.end, style, mark, "");
+        // A line of verse starts a row.
+        let is_by_lines = self.findings.analysis.model.unit() == Unit::Line;
+        let parts: Vec<_> = match is_by_lines {
+            true => steps[first..=last].iter().map(|step| step.start.min(end)..step.end.min(end)).collect(),
+            false => Vec::from_iter(Some(start..end)),
+        };
+        let rows_of = |part: Range<usize>| {
+            let rows = wrap(&text[part.clone()], self.cells.saturating_sub(5).max(8));
+            rows.map(move |row| part.start + row.start..part.start + row.end)
+        };
+        let rows: Vec<_> = parts.into_iter().flat_map(rows_of).take(QUOTED_ROWS + 1).collect();
+        let line = |(at, row): (usize, &Range<usize>)| {
+            let words = highlighted(self.page, row.clone(), style, mark, "");
             let more = (at + 1 == QUOTED_ROWS && rows.len() > QUOTED_ROWS).then(|| span("…", DIM));
             [span(" ┃ ", style)].into_iter().chain(words).chain(more).collect()
         };
