@@ -221,3 +221,20 @@ fn words_count_for_more_at_the_end_where_the_end_decides() {
         ("The gull saw the sail near the reef. ".repeat(9), "The goat saw the hay near the barn. ".repeat(9));
     assert_eq!(accuracy(&scratch, &[("sea", format!("{farm}{sea}")), ("farm", format!("{sea}{farm}"))]), 1.0);
 }
+
+#[test]
+fn a_corpus_larger_than_the_sample_keeps_its_rare_class_and_is_tested_on_the_sample() {
+    let mut texts = topics(2, 3000, 4, 1);
+    let rare: Vec<_> =
+        topics(3, 12, 4, 2).into_iter().filter(|text| texts.iter().all(|other| other.0 != text.0)).collect();
+    texts.extend(rare.iter().cloned());
+    let (scratch, report) = trained(&texts, "");
+    assert!(number(&report["held_out"]["accuracy"]) > 0.95, "{report}");
+    assert!((1100.0..1400.0).contains(&number(&report["held_out"]["texts"])), "{report}");
+    scratch.write_corpus("rare.jsonl", &rare);
+    assert!(scratch.rows("classify rare.jsonl -m model.tots").iter().all(|row| row["label"] == rare[0].0));
+    for flags in ["--features words,surprisal", "--aggregate pca"] {
+        let (scratch, _) = trained(&texts, flags);
+        assert!(scratch.output("rules -m model.tots").contains("held-out texts"), "{flags}");
+    }
+}

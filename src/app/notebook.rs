@@ -4,7 +4,6 @@ use anstream::adapter::strip_str;
 
 use super::report::html::{self, Listed};
 use super::report::{Explanation, rules, terminal};
-use crate::engine::text::Prose;
 use crate::files::settings::Setup;
 use crate::{Analysis, Document};
 
@@ -34,8 +33,7 @@ pub fn explanation_text(setup: &Setup, document: &Document, analysis: &Analysis)
 }
 
 fn explanation<'a>(setup: &'a Setup, document: &'a Document, analysis: &'a Analysis) -> Explanation<'a> {
-    let prose = Prose::new(&document.text, document.markup);
-    Explanation { document, prose, setup, analysis, regions: analysis.top_regions() }
+    Explanation::new(document, setup, analysis, analysis.top_regions())
 }
 
 /// In a frame, a page's styles and the notebook's leave each other alone, and no script of the page can run.

@@ -59,6 +59,10 @@ pub fn print_part(format: Format, text: &str) -> io::Result<()> {
 }
 
 fn write_styled(text: &str) -> io::Result<()> {
+    // The stream would strip the styles too, but with a write for each line.
+    if anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never {
+        return write_data(anstream::adapter::strip_str(text).collect::<String>().as_bytes());
+    }
     anstream::stdout().lock().write_all(text.as_bytes())
 }
 

@@ -5,7 +5,6 @@ mod page;
 use crate::Document;
 use crate::engine::explain::Detail;
 use crate::engine::explain::json::Explained;
-use crate::engine::text::Prose;
 use crate::files::settings::{Choices, Setup};
 use anyhow::{Result, ensure};
 
@@ -47,18 +46,12 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             _ => setup.analyse_for_drawing(document)?,
         };
         let regions = if args.all { &analysis.regions } else { analysis.top_regions() };
-        let explanation = Explanation {
-            document,
-            prose: Prose::new(&document.text, document.markup),
-            setup,
-            analysis: &analysis,
-            regions,
-        };
+        let explanation = || Explanation::new(document, setup, &analysis, regions);
         let text = match format {
             Format::Jsonl => json_line(&Explained::new(&document.id, &analysis)),
-            Format::Html => page::part(&explanation),
-            Format::Svg => svg::picture(&explanation),
-            _ => terminal::page(&explanation, cells),
+            Format::Html => page::part(&explanation()),
+            Format::Svg => svg::picture(&explanation()),
+            _ => terminal::page(&explanation(), cells),
         };
         let status = gate.judge(document, &analysis, setup, None);
         let remarks = if status == Status::Failed { vec![unchecked(document, &analysis)] } else { Vec::new() };

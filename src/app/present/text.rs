@@ -57,18 +57,27 @@ pub fn fit(text: &str, cells: usize) -> String {
     fitted + &" ".repeat(padding)
 }
 
+/// Each with its offset. Most are plain, and those are not looked up.
+fn graphemes(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let grapheme = match text.as_bytes()[at..] {
+            [b' '..=b'~', ..=0x7f, ..] => &text[at..=at],
+            _ => text[at..].graphemes(true).next()?,
+        };
+        at += grapheme.len();
+        Some((at - grapheme.len(), grapheme))
+    })
+}
+
 /// Cuts the text into rows of at most `cells`, after spaces where it can. The rows' spans cover all of it, so a row may
 /// end in spaces that hang past its edge. There is always at least one row.
 pub fn wrap(text: &str, cells: usize) -> impl Iterator<Item = Range<usize>> {
     let mut next = Some(0);
     std::iter::from_fn(move || {
         let start = next?;
-        if text.len() - start <= cells && is_plain(&text[start..]) {
-            next = None;
-            return Some(start..text.len());
-        }
         let (mut used, mut after_space) = (0, None);
-        next = text[start..].grapheme_indices(true).find_map(|(at, grapheme)| {
+        next = graphemes(&text[start..]).find_map(|(at, grapheme)| {
             used += if grapheme.len() == 1 { 1 } else { width(grapheme) };
             if grapheme.starts_with(char::is_whitespace) {
                 after_space = Some(at + grapheme.len());
@@ -99,6 +108,7 @@ mod tests {
         assert_eq!(rows("one two three", 7), ["one two ", "three"]);
         assert_eq!(rows("日本語 ab", 5), ["日本", "語 ab"]);
         assert_eq!(rows("a 日本語。です", 8), ["a 日本", "語。です"]);
+        assert_eq!(rows("abe\u{301}cd", 3), ["abe\u{301}", "cd"]);
         assert_eq!(rows("", 5), [""]);
         assert_eq!([fit("日本語", 4), fit("ab", 3)], ["日… ", "ab "]);
     }

@@ -31,12 +31,20 @@ pub struct Explanation<'a> {
     pub analysis: &'a Analysis,
     /// Those that are marked, strongest first.
     pub regions: &'a [Region],
+    /// For each step, the place of the first of those that holds it.
+    marked_by: Vec<Option<usize>>,
 }
 
-impl Explanation<'_> {
+impl<'a> Explanation<'a> {
+    pub fn new(document: &'a Document, setup: &'a Setup, analysis: &'a Analysis, regions: &'a [Region]) -> Self {
+        let mut marked_by = vec![None; analysis.steps.len()];
+        regions.iter().enumerate().rev().for_each(|(at, region)| marked_by[region.steps.clone()].fill(Some(at)));
+        Self { document, prose: Prose::new(&document.text, document.markup), setup, analysis, regions, marked_by }
+    }
+
     /// The marked region that holds a step, after its rank from 1.
     fn region_at(&self, step: usize) -> Option<(usize, &Region)> {
-        (1..).zip(self.regions).find(|(_, region)| region.steps.contains(&step))
+        self.marked_by.get(step)?.map(|at| (at + 1, &self.regions[at]))
     }
 
     /// The start of a region's text.

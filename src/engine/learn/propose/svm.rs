@@ -1,11 +1,11 @@
 //! The word scorer: one-against-rest linear SVMs over TF-IDF, by dual coordinate descent.
 //!
 //! For each class a term is also scaled by how unevenly it falls between that class and the rest, as in NBSVM (Wang
-//! and Manning, 2012). Up to sixteen classes are solved at once, one in each lane of a vector.
+//! and Manning, 2012). Up to twelve classes are solved at once, one in each lane of a vector.
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use multiversion::multiversion;
 use wide::f32x4;
 
 use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
@@ -13,6 +13,9 @@ use crate::engine::learn::prepare::bag::Bag;
 use crate::engine::learn::prepare::folds::Folds;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::numeric::add_scaled;
+
+const LANES: usize = 4;
+const MOST_VECTORS: usize = 3;
 
 /// The square of the constant feature that carries the intercept.
 const INTERCEPT: f32 = 0.25;
@@ -49,21 +52,32 @@ pub struct WordModel {
 /// What the descent reads and writes for one term.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Term<const LANES: usize> {
+struct Term<const VECTORS: usize> {
     /// For the term's sublinear count.
-    weight: [f32; LANES],
+    weight: Lanes<VECTORS>,
     /// The square of what that count is scaled by.
-    gain: [f32; LANES],
+    gain: Lanes<VECTORS>,
 }
 
-struct Text<'a, const LANES: usize> {
+/// A value for each class.
+type Lanes<const VECTORS: usize> = [f32x4; VECTORS];
+
+fn lanes<const VECTORS: usize>(of_lane: impl Fn(usize) -> f32) -> Lanes<VECTORS> {
+    from_fn(|vector| f32x4::from_array(from_fn(|lane| of_lane(vector * LANES + lane))))
+}
+
+fn each(lanes: &[f32x4]) -> impl Iterator<Item = f32> {
+    lanes.iter().flat_map(|vector| vector.to_array())
+}
+
+struct Text<'a, const VECTORS: usize> {
     terms: &'a Bag,
     inverse_norm: f32,
-    signs: [f32; LANES],
+    signs: Lanes<VECTORS>,
     /// What the squared hinge loss adds to the diagonal.
     slack: f32,
-    curvature: [f32; LANES],
-    alpha: [f32; LANES],
+    curvature: Lanes<VECTORS>,
+    alpha: Lanes<VECTORS>,
 }
 
 /// Each term's inverse document frequency, from how many of the `texts` hold it; 0 for one that is not usable.
@@ -92,7 +106,7 @@ struct Problem<'a> {
 }
 
 impl Problem<'_> {
-    fn solve<const LANES: usize>(&self, classes: Range<usize>, model: &mut WordModel) {
+    fn solve<const VECTORS: usize>(&self, classes: Range<usize>, model: &mut WordModel) {
         let Self { corpus, plan, training, settings, .. } = *self;
         let sizes = plan.class_sizes(training.iter().copied());
         let text = |(&text, &inverse_norm): (&usize, &f32)| {
@@ -106,41 +120,43 @@ impl Problem<'_> {
             Text {
                 terms: &corpus.texts[text],
                 inverse_norm,
-                signs: std::array::from_fn(|lane| sign(classes.start + lane)),
+                signs: lanes(|lane| sign(classes.start + lane)),
                 slack: 0.5 / (settings.cost * rarity),
-                curvature: [0.0; LANES],
-                alpha: [0.0; LANES],
+                curvature: [f32x4::ZERO; VECTORS],
+                alpha: [f32x4::ZERO; VECTORS],
             }
         };
         let mut table = self.table(classes.clone(), &model.importance);
         let intercepts =
             descend(&mut training.iter().zip(&self.inverse_norms).map(text).collect::<Vec<_>>(), &mut table);
-        model.intercepts[classes.clone()].copy_from_slice(&intercepts[..classes.len()]);
+        model.intercepts[classes.clone()].iter_mut().zip(each(&intercepts)).for_each(|(place, own)| *place = own);
         let terms = model.weights.chunks_mut(plan.classes).zip(&table).zip(&model.importance);
         for ((weights, term), importance) in terms.filter(|&(_, &importance)| importance > 0.0) {
-            weights[classes.clone()].iter_mut().zip(term.weight).for_each(|(weight, own)| *weight = own / importance);
+            let own = term.weight.map(|weight| (weight / *importance).to_array());
+            weights[classes.clone()].copy_from_slice(&own.as_flattened()[..classes.len()]);
         }
     }
 
     /// A term's gain grows with the smoothed log ratio between its rate in a class and in the rest.
-    fn table<const LANES: usize>(&self, classes: Range<usize>, importance: &[f32]) -> Vec<Term<LANES>> {
+    fn table<const VECTORS: usize>(&self, classes: Range<usize>, importance: &[f32]) -> Vec<Term<VECTORS>> {
+        let zeros = [f32x4::ZERO; VECTORS];
         let (mut table, mut totals) =
-            (vec![Term { weight: [0.0; LANES], gain: [0.0; LANES] }; importance.len()], [1.0; LANES]);
+            (vec![Term { weight: zeros, gain: zeros }; importance.len()], [1.0_f64; LANES * MOST_VECTORS]);
         for &text in self.training.iter().filter(|&&text| classes.contains(&self.plan.labels[text])) {
-            let lane = self.plan.labels[text] - classes.start;
+            let own = self.plan.labels[text] - classes.start;
+            let one: Lanes<VECTORS> = lanes(|lane| f32::from(lane == own));
             for term in self.corpus.texts[text].terms() {
-                table[term].gain[lane] += 1.0;
-                totals[lane] += 1.0;
+                add(&mut table[term].gain, &one, &[f32x4::ONE; VECTORS]);
             }
+            totals[own] += self.corpus.texts[text].terms().count() as f64;
         }
         let total = self.holders.iter().copied().map(f64::from).sum::<f64>() + 2.0;
-        let shares = totals.map(|own: f64| (own / total) as f32);
+        let shares: Lanes<VECTORS> = lanes(|lane| (totals[lane] / total) as f32);
         for ((term, &holders), &importance) in table.iter_mut().zip(&self.holders).zip(importance) {
-            for (gain, &share) in term.gain.as_chunks_mut().0.iter_mut().zip(shares.as_chunks().0) {
-                let (inside, share) = (f32x4::from_array(*gain), f32x4::from_array(share));
-                let ratio = (inside / share + SMOOTHING) / ((holders - inside) / (1.0 - share) + SMOOTHING);
+            for (gain, share) in term.gain.iter_mut().zip(shares) {
+                let ratio = (*gain / share + SMOOTHING) / ((holders - *gain) / (1.0 - share) + SMOOTHING);
                 let scale = (self.settings.even_scale + ratio.ln().abs()) * importance;
-                *gain = (scale * scale).to_array();
+                *gain = scale * scale;
             }
         }
         table
@@ -155,13 +171,13 @@ impl WordModel {
         let mut model =
             Self { importance, weights: vec![0.0; holders.len() * classes], intercepts: vec![0.0; classes] };
         let problem = Problem { corpus, plan, training, settings, holders, inverse_norms };
-        for first in (0..classes).step_by(16) {
-            let own = first..classes.min(first + 16);
+        for first in (0..classes).step_by(LANES * MOST_VECTORS) {
+            let own = first..classes.min(first + LANES * MOST_VECTORS);
             // The narrower the table, the more of it stays in the cache.
-            match own.len() {
-                ..=4 => problem.solve::<4>(own, &mut model),
-                5..=8 => problem.solve::<8>(own, &mut model),
-                _ => problem.solve::<16>(own, &mut model),
+            match own.len().div_ceil(LANES) {
+                1 => problem.solve::<1>(own, &mut model),
+                2 => problem.solve::<2>(own, &mut model),
+                _ => problem.solve::<MOST_VECTORS>(own, &mut model),
             }
         }
         model
@@ -179,47 +195,47 @@ impl WordModel {
 }
 
 /// Leaves the weights in `table`, and returns the intercepts.
-#[multiversion(targets = "simd")]
-fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANES>]) -> [f32; LANES] {
+fn descend<const VECTORS: usize>(texts: &mut [Text<VECTORS>], table: &mut [Term<VECTORS>]) -> Lanes<VECTORS> {
+    let all = |value: f32| [f32x4::splat(value); VECTORS];
     // Scale each class's problem so that a text has length 1 on average, and the cost means the same everywhere.
-    let mut mean_length = [1e-6; LANES];
-    let count = texts.len() as f32;
+    let (mut mean_length, count) = (all(1e-6), texts.len() as f32);
     for text in texts.iter_mut() {
+        let mut curvature = all(0.0);
         for (term, count) in text.terms.values() {
-            add(&mut text.curvature, &table[term].gain, &[(count * text.inverse_norm).powi(2); LANES]);
+            add(&mut curvature, &table[term].gain, &all((count * text.inverse_norm).powi(2)));
         }
-        add(&mut mean_length, &text.curvature, &[1.0 / count; LANES]);
+        add(&mut mean_length, &curvature, &all(1.0 / count));
+        text.curvature = curvature;
     }
-    let mut intercepts = [0.0; LANES];
-    let mut random = fastrand::Rng::with_seed(0);
+    let (mut intercepts, mut random) = (all(0.0), fastrand::Rng::with_seed(0));
     for _ in 0..MOST_EPOCHS {
         crate::engine::workers::checkpoint();
         random.shuffle(texts);
-        let mut largest_step = 0.0_f32;
+        let mut largest_steps = f32x4::ZERO;
         for text in texts.iter_mut() {
-            let mut sums = [0.0; LANES];
+            let (mut sums, mut pull) = (all(0.0), all(0.0));
             for (term, count) in text.terms.values() {
-                add(&mut sums, &table[term].weight, &[count; LANES]);
+                add(&mut sums, &table[term].weight, &all(count));
             }
-            let mut pull = [0.0; LANES];
-            for lane in (0..LANES).filter(|&lane| text.signs[lane] != 0.0) {
-                let margin = text.signs[lane] * (sums[lane] * text.inverse_norm + intercepts[lane]);
-                let gradient = margin - 1.0 + text.slack * text.alpha[lane];
-                let curvature = text.curvature[lane] / mean_length[lane] + INTERCEPT + text.slack;
-                let step = (-gradient / curvature).max(-text.alpha[lane]);
-                text.alpha[lane] += step;
-                largest_step = largest_step.max(step.abs() * curvature);
-                intercepts[lane] += step * text.signs[lane] * INTERCEPT;
-                pull[lane] = step * text.signs[lane] * text.inverse_norm / mean_length[lane];
+            for at in 0..VECTORS {
+                let (signs, alpha) = (text.signs[at], &mut text.alpha[at]);
+                let gradient = signs * (sums[at] * text.inverse_norm + intercepts[at]) - 1.0 + text.slack * *alpha;
+                let curvature = text.curvature[at] / mean_length[at] + INTERCEPT + text.slack;
+                // A lane with no class has no sign, and stays at rest.
+                let step = (-gradient / curvature).max(-*alpha) * signs.abs();
+                *alpha += step;
+                largest_steps = largest_steps.max(step.abs() * curvature);
+                intercepts[at] += step * signs * INTERCEPT;
+                pull[at] = step * signs * text.inverse_norm / mean_length[at];
             }
-            if pull != [0.0; LANES] {
+            if each(&pull).any(|pull| pull != 0.0) {
                 for (term, count) in text.terms.values() {
                     let Term { weight, gain } = &mut table[term];
-                    add(weight, gain, &pull.map(|pull| pull * count));
+                    add(weight, gain, &from_fn(|at| pull[at] * count));
                 }
             }
         }
-        if largest_step < TOLERANCE {
+        if each(&[largest_steps]).all(|step| step < TOLERANCE) {
             break;
         }
     }
@@ -227,6 +243,8 @@ fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANE
 }
 
 #[inline(always)]
-fn add<const LANES: usize>(sums: &mut [f32; LANES], a: &[f32; LANES], b: &[f32; LANES]) {
-    *sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+fn add<const VECTORS: usize>(sums: &mut Lanes<VECTORS>, a: &Lanes<VECTORS>, b: &Lanes<VECTORS>) {
+    for at in 0..VECTORS {
+        sums[at] += a[at] * b[at];
+    }
 }
