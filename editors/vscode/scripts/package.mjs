@@ -31,6 +31,7 @@ const { metafile } = await build({
   minify: true,
   metafile: true,
   platform: "node",
+  // It runs in the Node that VS Code brings, which is this one in VS Code 1.91.
   target: "node20",
   external: ["vscode"],
 });

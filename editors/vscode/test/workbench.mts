@@ -58,7 +58,8 @@ export async function launch({ isTrusted = true, settings, prepare }: Options = 
   prepare?.(workspace);
   writeFile(path.join(root, "data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
 
-  const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: root, XDG_DATA_HOME: root };
+  const PATH = [process.env.CODE_SERVER_PATH ?? [], process.env.PATH ?? []].flat().join(path.delimiter);
+  const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: root, XDG_DATA_HOME: root };
   const profile = ["--user-data-dir", path.join(root, "data"), "--extensions-dir", path.join(root, "extensions")];
   execFileSync("code-server", [...profile, "--install-extension", path.resolve("tots.vsix")], { env });
   const flags = [
