@@ -228,9 +228,11 @@ fn a_corpus_larger_than_the_sample_keeps_its_rare_class_and_is_tested_on_the_sam
     let rare: Vec<_> =
         topics(3, 12, 4, 2).into_iter().filter(|text| texts.iter().all(|other| other.0 != text.0)).collect();
     texts.extend(rare.iter().cloned());
+    // Texts with no prose take no place in the sample.
+    texts.extend((1..3000).map(|length| (rare[0].0, ".".repeat(length))));
     let (scratch, report) = trained(&texts, "");
-    assert!(number(&report["held_out"]["accuracy"]) > 0.95, "{report}");
-    assert!((1100.0..1400.0).contains(&number(&report["held_out"]["texts"])), "{report}");
+    assert!(number(&report["accuracy"]) > 0.95, "{report}");
+    assert!((1100.0..1400.0).contains(&number(&report["groups"])), "{report}");
     scratch.write_corpus("rare.jsonl", &rare);
     assert!(scratch.rows("classify rare.jsonl -m model.tots").iter().all(|row| row["label"] == rare[0].0));
     for flags in ["--features words,surprisal", "--aggregate pca"] {

@@ -13,6 +13,7 @@ use crate::engine::corpus::suit_to_language;
 use crate::engine::explain::Detail;
 use crate::engine::features::{Features, Measured};
 use crate::engine::learn::prepare::folds::{FoldSet, Folds};
+use crate::engine::learn::prepare::measuring::Measuring;
 use crate::engine::learn::validate::folded::Folded;
 use crate::engine::learn::{self, Options, Progress, Recipe};
 use crate::engine::numeric::mean;
@@ -170,8 +171,7 @@ impl Trial<'_> {
             Method::Tots => self.learn(method, documents, options),
             Method::Shuffled => {
                 let mut random = fastrand::Rng::with_seed(options.seed);
-                let shuffle = |document| rewrite::shuffled(document, folded.unit, &mut random);
-                self.learn(method, &documents.iter().map(shuffle).collect::<Vec<_>>(), options)
+                self.learn(method, &rewrite::shuffled(documents, folded.unit, &mut random), options)
             }
             Method::Paper => {
                 let Options { unit, chunk, seed, .. } = *options;
@@ -205,14 +205,14 @@ impl Trial<'_> {
 
     /// Trains and classifies as `tots train` and `tots classify` would, so that these are their figures.
     fn learn(&self, method: Method, documents: &[Document], options: &Options) -> Result<Vec<Prediction>> {
-        let plan = &self.folded.plan;
+        let (plan, mut measuring) = (&self.folded.plan, Measuring::remembering());
         self.by_fold(method, |fold| {
             let training = Corpus::new(plan.outside(fold).into_iter().map(|text| documents[text].clone()).collect())?;
             // Of a baseline, only the verdicts are reported.
             let is_own = method == Method::Tots;
             let model = Arc::new(match is_own {
-                true => learn::train(&training, options, &|_| {})?.model,
-                false => learn::train_for_verdicts(&training, options)?,
+                true => learn::train_with(&training, options, Some(&mut measuring), &|_| {})?.model,
+                false => learn::train_for_verdicts(&training, options, &mut measuring)?,
             });
             let (analyzers, apply) = (Pool::default(), if is_own { Analyzer::analyse } else { Analyzer::label });
             let classify = |text: usize| {
@@ -238,7 +238,11 @@ impl Trial<'_> {
     }
 
     /// One fold after another, so that memory holds one training run at a time.
-    fn by_fold(&self, method: Method, predict: impl Fn(FoldSet) -> Result<Vec<Prediction>>) -> Result<Vec<Prediction>> {
+    fn by_fold(
+        &self,
+        method: Method,
+        mut predict: impl FnMut(FoldSet) -> Result<Vec<Prediction>>,
+    ) -> Result<Vec<Prediction>> {
         let plan = &self.folded.plan;
         let mut all = vec![Prediction::default(); plan.labels.len()];
         for (done, fold) in plan.other_folds(0).enumerate() {

@@ -1,6 +1,7 @@
 //! Copies of a text with its steps shuffled or altered.
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use crate::engine::text::Prose;
 use crate::{Document, Markup, Unit};
@@ -57,11 +58,14 @@ impl Script {
     }
 }
 
-/// The document with the same steps in random order.
-pub(super) fn shuffled(document: &Document, unit: Unit, random: &mut Rng) -> Document {
-    let mut script = Script::new(document, unit, usize::MAX);
-    random.shuffle(&mut script.steps);
-    Document { text: script.text(), markup: Markup::Plain, ..document.clone() }
+/// Each document with the same steps in random order.
+pub(super) fn shuffled(documents: &[Document], unit: Unit, random: &mut Rng) -> Vec<Document> {
+    let scripts: Vec<_> = documents.par_iter().map(|document| Script::new(document, unit, usize::MAX)).collect();
+    let shuffle = |(mut script, document): (Script, &Document)| {
+        random.shuffle(&mut script.steps);
+        Document { text: script.text(), markup: Markup::Plain, ..document.clone() }
+    };
+    scripts.into_iter().zip(documents).map(shuffle).collect()
 }
 
 #[cfg(test)]
@@ -76,8 +80,10 @@ mod tests {
     fn shuffling_keeps_every_step_whole() {
         let document = Document::new("a", "A title\n\nOne runs\nover. Two is short. Three asks? Four\n\nFive ends.");
         for unit in [Unit::Line, Unit::Sentence, Unit::Paragraph, Unit::Word] {
-            let (mut before, mut after) =
-                (steps(&document, unit), steps(&shuffled(&document, unit, &mut Rng::with_seed(3)), unit));
+            let (mut before, mut after) = (
+                steps(&document, unit),
+                steps(&shuffled(std::slice::from_ref(&document), unit, &mut Rng::with_seed(3))[0], unit),
+            );
             assert_ne!(before, after, "{unit}");
             before.sort();
             after.sort();

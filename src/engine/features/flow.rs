@@ -26,12 +26,9 @@ pub const LONGEST_STANZA: usize = 24;
 /// A word remembers whether it was in so many steps.
 const REMEMBERED: u64 = 16;
 
-const OVERLAPS: [B; 4] = [B::Overlap, B::Overlap2, B::OverlapFar, B::Echo];
-const WORD_COUNTS: [B; 2] = [B::WordRepeats, B::WordCounts];
-
-/// Whether a wanted channel needs the tokens of more than one step at a time.
-pub(super) fn reads_tokens(wanted: &Wanted) -> bool {
-    wanted.any(&OVERLAPS) || wanted.any(&WORD_COUNTS) || wanted.any(&[B::Cohesion, B::Stray, B::Continuity])
+/// Whether any of the wanted channels is measured here.
+pub(super) fn is_wanted(wanted: &Wanted) -> bool {
+    wanted.channels().any(|(channel, _)| !channel.is_of_step_alone() || channel == B::Quoted)
 }
 
 #[derive(Default)]
@@ -52,10 +49,10 @@ impl Flow {
         if out.wanted.any(&[B::Rhyme1, B::Rhyme2, B::Rhyme3, B::Rhymed, B::RhymeFar]) {
             self.measure_rhymes(steps, interner, out);
         }
-        if out.wanted.any(&OVERLAPS) {
+        if out.wanted.any(&[B::Overlap, B::Overlap2, B::OverlapFar, B::Echo]) {
             self.measure_overlap(text, interner, out);
         }
-        if out.wanted.any(&WORD_COUNTS) {
+        if out.wanted.any(&[B::WordRepeats, B::WordCounts]) {
             self.measure_word_counts(text, interner, out);
         }
         self.cohesion.measure(text, interner, out);
@@ -141,10 +138,10 @@ fn count_overlap(text: &Measured, first_serial: u64, seen_in: &mut [u64]) -> Vec
 }
 
 /// The steps whose stanza is whole. A text that breaks off in mid-sentence may have lost lines from its last one.
-pub(super) fn steps_in_whole_stanzas(text: &Measured, steps: &[Outline]) -> usize {
-    match text.steps.last().zip(steps.last()) {
+pub(super) fn steps_in_whole_stanzas(text: &Measured, last: Option<&Outline>) -> usize {
+    match text.steps.last().zip(last) {
         Some((last, outline)) if !outline.is_stopped => text.steps.partition_point(|step| step.block < last.block),
-        _ => steps.len(),
+        _ => text.steps.len(),
     }
 }
 

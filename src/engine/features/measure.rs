@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::columns::{Columns, Wanted};
-use super::flow::{Flow, reads_tokens, steps_in_whole_stanzas};
+use super::flow::{self, Flow, steps_in_whole_stanzas};
 use super::step::{Outline, StepFacts, StepMeasurer};
 use super::vocabulary::{Terms, Vocabulary};
 use super::{Builtin, EveryWord, Features, Interner, WordId, language, transformers};
@@ -163,6 +163,7 @@ struct Memory {
     /// The wanted channels that it measures, each with its column.
     of_steps: Vec<(Builtin, usize)>,
     flow: Flow,
+    has_flow: bool,
     markov_terms: EveryWord<u32>,
     /// The steps of the last text, while editing.
     steps: FxHashMap<Box<str>, Remembered>,
@@ -243,7 +244,7 @@ impl Measurer {
             self.restart();
         }
         let keeps_tokens = needs_tokens
-            || reads_tokens(&self.wanted)
+            || self.memory.has_flow
             || self.features.markov.is_some()
             || !self.features.lexicons.is_empty();
         let is_fresh = self.memory.interner.count() == 0;
@@ -257,8 +258,8 @@ impl Measurer {
             embedding: None,
             stats: ProseStats::default(),
             pending: Vec::new(),
-            tokens: Vec::with_capacity(if keeps_tokens { prose.bytes() / 4 } else { 0 }),
-            token_starts: Vec::with_capacity(steps.len() + 1),
+            tokens: Vec::new(),
+            token_starts: Vec::new(),
             step_words: Vec::with_capacity(steps.len()),
             steps_in_whole_stanzas: 0,
             steps,
@@ -270,8 +271,10 @@ impl Measurer {
         }
         let mut series = std::mem::take(&mut measured.series);
         let mut columns = Columns { wanted: &self.wanted, series: &mut series };
-        self.memory.flow.measure(&measured, &outlines, &self.memory.interner, &mut columns);
-        measured.steps_in_whole_stanzas = steps_in_whole_stanzas(&measured, &outlines);
+        if self.memory.has_flow {
+            self.memory.flow.measure(&measured, &outlines, &self.memory.interner, &mut columns);
+        }
+        measured.steps_in_whole_stanzas = steps_in_whole_stanzas(&measured, outlines.last());
         if let Some((markov, column)) = self.features.markov.as_ref().zip(columns.get(Builtin::Surprisal)) {
             let terms = measured.terms(&markov.vocabulary, &self.memory.interner, &mut self.memory.markov_terms);
             for (step, bits) in column.iter_mut().enumerate() {
@@ -304,12 +307,14 @@ impl Memory {
             step_measurer: StepMeasurer::new(wanted),
             of_steps: wanted.channels().filter(|(channel, _)| channel.is_of_step_alone()).collect(),
             flow: Flow::default(),
+            has_flow: flow::is_wanted(wanted),
             markov_terms: EveryWord::default(),
             steps: FxHashMap::default(),
             most_words: MOST_WORDS,
         }
     }
 
+    /// Unless it `keeps_tokens`, only the last step has its tokens and its outline.
     fn measure_steps(
         &mut self,
         prose: &Prose,
@@ -318,10 +323,17 @@ impl Memory {
         keeps_tokens: bool,
     ) -> Vec<Outline> {
         let Measured { steps, series, stats, tokens, token_starts, step_words, .. } = measured;
-        let mut outlines = Vec::with_capacity(steps.len());
+        let mut outlines = Vec::new();
+        if keeps_tokens {
+            tokens.reserve_exact(prose.bytes() / 4);
+            token_starts.reserve_exact(steps.len() + 1);
+            outlines.reserve_exact(steps.len());
+        }
         for (at, step) in steps.iter().enumerate() {
             if !keeps_tokens {
                 tokens.clear();
+                token_starts.clear();
+                outlines.clear();
             }
             let ((text, length), start) = (prose.text_from(step), tokens.len());
             token_starts.push(start);
@@ -356,13 +368,19 @@ mod tests {
 
     #[test]
     fn no_channel_misses_the_tokens_that_are_not_kept() {
-        let text = "The cat sat by the door.\nThe dog sat by the cat.\nBoth were cold and wet.\n".repeat(5);
+        let text = "\"The cat sat by the door.\nThe dog sat by the cat.\nHe is wet,\" she swore.\n\n".repeat(5);
         let prose = Prose::new(&text, Markup::Plain);
         for &channel in Builtin::ALL.iter().filter(|&&channel| channel != Builtin::TransformerSentiment) {
             let mut measurer = Measurer::new(Arc::new(Features { builtin: vec![channel], ..Features::default() }));
             let [with, without] =
                 [true, false].map(|needed| measurer.measure_prose(&prose, Unit::Line, needed).unwrap());
             assert_eq!(with.series, without.series, "{channel:?}");
+            let all = Features { builtin: vec![channel, Builtin::Overlap], ..Features::default() };
+            let beside_flow = Measurer::new(Arc::new(all)).measure_prose(&prose, Unit::Line, true).unwrap();
+            assert!(
+                channel == Builtin::Overlap || with.series.column(0) == beside_flow.series.column(0),
+                "{channel:?}"
+            );
         }
     }
 }

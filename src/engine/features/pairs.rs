@@ -4,11 +4,12 @@ use std::hint::select_unpredictable;
 
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::UNKNOWN;
+use super::vocabulary::{Terms, UNKNOWN};
 
 /// Set in a slot that more than one pair falls to.
 const CROWDED: u32 = 1 << 31;
 const SLOTS_A_PAIR: usize = 6;
+const BATCH: usize = 128;
 
 #[derive(Debug, Clone)]
 pub(super) struct PairIndex {
@@ -41,16 +42,32 @@ impl PairIndex {
         ((hash * self.slots.len() as u64) >> 32) as usize
     }
 
-    /// A pair's term, or [`UNKNOWN`]. `pairs` are those that it was made of, and the first has the term `first_term`.
-    #[inline(always)]
-    pub fn term(&self, pairs: &[(u32, u32)], first_term: u32, pair: (u32, u32)) -> u32 {
-        let Some(&slot) = self.slots.get(self.slot(pair)) else { return UNKNOWN };
-        let (place, held) = (slot & !CROWDED, pairs[(slot & !CROWDED) as usize]);
-        let difference = (held.0 ^ pair.0) | (held.1 ^ pair.1);
-        if u64::from(difference) * u64::from(slot & CROWDED) != 0 {
-            return self.others.get(&pair).map_or(UNKNOWN, |place| first_term + place);
+    /// Gives each token the term of the pair that it ends, or [`UNKNOWN`]. `pairs` are those that the index was made of,
+    /// and the first has the term `first_term`.
+    pub fn find(&self, pairs: &[(u32, u32)], first_term: u32, terms: &mut [Terms]) {
+        if pairs.is_empty() {
+            return terms.iter_mut().for_each(|[_, pair]| *pair = UNKNOWN);
         }
-        select_unpredictable(difference == 0, first_term + place, UNKNOWN)
+        // Each pass is a short loop, so that the processor waits for many cache lines at once.
+        let mut previous = UNKNOWN;
+        for terms in terms.chunks_mut(BATCH) {
+            let (mut slots, mut held, mut before) = ([0; BATCH], [(0, 0); BATCH], previous);
+            for (slot, &[word, _]) in slots.iter_mut().zip(&*terms) {
+                *slot = self.slot((std::mem::replace(&mut before, word), word)) as u32;
+            }
+            let slots = &mut slots[..terms.len()];
+            slots.iter_mut().for_each(|slot| *slot = self.slots[*slot as usize]);
+            held.iter_mut().zip(&*slots).for_each(|(held, slot)| *held = pairs[(slot & !CROWDED) as usize]);
+            for (([word, term], &slot), held) in terms.iter_mut().zip(&*slots).zip(&held) {
+                let pair = (std::mem::replace(&mut previous, *word), *word);
+                let difference = (held.0 ^ pair.0) | (held.1 ^ pair.1);
+                *term = if u64::from(difference) * u64::from(slot & CROWDED) == 0 {
+                    select_unpredictable(difference == 0, first_term + (slot & !CROWDED), UNKNOWN)
+                } else {
+                    self.others.get(&pair).map_or(UNKNOWN, |place| first_term + place)
+                };
+            }
+        }
     }
 }
 
@@ -65,8 +82,11 @@ mod tests {
         for count in (0..30).chain([800]) {
             random.shuffle(&mut all);
             let index = PairIndex::new(&all[..count]);
-            for (place, &pair) in all.iter().enumerate() {
-                assert_eq!(index.term(&all[..count], 7, pair), if place < count { 7 + place as u32 } else { UNKNOWN });
+            let mut terms: Vec<Terms> = all.iter().flat_map(|&(first, second)| [[first, 0], [second, 0]]).collect();
+            terms.insert(0, [UNKNOWN, 0]);
+            index.find(&all[..count], 7, &mut terms);
+            for (place, &[_, term]) in terms.iter().skip(2).step_by(2).enumerate() {
+                assert_eq!(term, if place < count { 7 + place as u32 } else { UNKNOWN });
             }
         }
     }

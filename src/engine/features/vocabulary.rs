@@ -88,11 +88,7 @@ impl Vocabulary {
     pub fn pair_up(&self, words: impl Iterator<Item = u32>, starts: &[usize]) -> Vec<Terms> {
         let (index, first_pair) = (&self.index().pairs, self.words.len() as u32);
         let mut terms: Vec<Terms> = words.map(|word| [word, UNKNOWN]).collect();
-        let mut previous = UNKNOWN;
-        for [word, pair] in &mut terms {
-            *pair = index.term(&self.pairs, first_pair, (previous, *word));
-            previous = *word;
-        }
+        index.find(&self.pairs, first_pair, &mut terms);
         for &start in starts {
             if let Some([_, pair]) = terms.get_mut(start) {
                 *pair = UNKNOWN;

@@ -2,7 +2,7 @@
 
 use super::prepare::folds::Folds;
 use super::prepare::terms::TermCorpus;
-use super::prepare::{chunks, examples};
+use super::prepare::{chunks, measuring};
 use super::propose::svm::{Settings, WordModel};
 use crate::engine::corpus::Corpus;
 use crate::engine::features::Features;
@@ -16,7 +16,7 @@ pub const CLASSES: [&str; 7] = ["anger", "disgust", "fear", "joy", "sadness", "s
 /// The contents of `models/emotions.bin`, learned from short texts of one emotion each.
 pub fn train(corpus: &Corpus) -> Result<Vec<u8>> {
     let pieces = chunks::pieces(corpus.documents(), Unit::Paragraph, None);
-    let mut examples = examples::measure(&pieces, &Features::default(), Unit::Paragraph, &|_| {})?;
+    let mut examples = measuring::measure(&pieces, &Features::default(), Unit::Paragraph, &|_| {})?;
     let class_of = |label: &Option<String>| CLASSES.iter().position(|&class| Some(class) == label.as_deref());
     let labels: Option<Vec<_>> = examples.all.iter().map(|example| class_of(&example.piece.document.label)).collect();
     let labels = labels.ok_or_else(|| Error::Corpus(format!("every label must be one of {CLASSES:?}")))?;

@@ -17,5 +17,5 @@ pub(crate) mod validate;
 pub use options::{Curves, Options, Recipe, Tests};
 pub use prepare::unit_for;
 pub use progress::Progress;
-pub(crate) use training::train_for_verdicts;
 pub use training::{Trained, train};
+pub(crate) use training::{train_for_verdicts, train_with};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::prepare::Prepared;
-use super::progress::{Progress, run_stage};
+use super::prepare::measuring::Measuring;
+use super::progress::{Listener, Progress, run_stage};
 use super::propose::Sample;
 use super::run::Learner;
 use super::validate::chances;
@@ -30,9 +31,18 @@ enum Run {
 
 /// Learns a model. The same corpus and options give the same model on any number of threads.
 pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + Sync)) -> Result<Trained> {
+    train_with(corpus, options, None, listener)
+}
+
+pub(crate) fn train_with(
+    corpus: &Corpus,
+    options: &Options,
+    measuring: Option<&mut Measuring>,
+    listener: Listener,
+) -> Result<Trained> {
     let (given, (ignored, options)) = (corpus, ignoring::set_apart(options));
     let (corpus, options) = (&*given.without(&ignored), &options);
-    let mut data = Prepared::new(corpus, options, listener)?;
+    let mut data = Prepared::new(corpus, options, measuring, listener)?;
     ignoring::point_back(&mut data.examples.all, given, &ignored);
     let is_quick = options.effective_tests() == Tests::Channels && options.recipe == Recipe::Standard;
     let (sample, tested) = (Sample::new(&data), held_out::folds_to_test(&data, is_quick));
@@ -62,10 +72,10 @@ pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + 
 }
 
 /// A model that gives the same verdicts as that of [`train`], and nothing else: no confidence, themes or findings.
-pub(crate) fn train_for_verdicts(corpus: &Corpus, options: &Options) -> Result<Model> {
+pub(crate) fn train_for_verdicts(corpus: &Corpus, options: &Options, measuring: &mut Measuring) -> Result<Model> {
     let (ignored, options) = ignoring::set_apart(options);
     let corpus = corpus.without(&ignored);
-    let data = Prepared::new(&corpus, &options, &|_| {})?;
+    let data = Prepared::new(&corpus, &options, Some(measuring), &|_| {})?;
     let sample = Sample::new(&data);
     let mut learner = Learner::new(&sample, &options, &[], &|_| {})?;
     learner.needs_bars = false;

@@ -1,5 +1,6 @@
 //! Some word lists, turned about so that one look-up finds all of a term's weights.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use multiversion::multiversion;
@@ -188,6 +189,10 @@ impl WordIndex {
 fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, out: &mut Series) {
     let rows = weights.as_chunks::<WIDTH>().0;
     let Some(unknown) = rows.len().checked_sub(1) else { return };
+    // A loop this short fetches many rows from memory at once, where the next would wait for each.
+    let terms = part.terms[part.text.token_span(part.steps.clone())].as_flattened();
+    let ends = terms.iter().map(|&term| &rows[unknown.min(term as usize)]).map(|row| row[0] ^ row[WIDTH - 1]);
+    black_box(ends.fold(0, |all, ends| all ^ ends));
     let in_text: [bool; WIDTH] =
         std::array::from_fn(|at| lists.get(at).is_some_and(|list| list.weighing == Weighing::InText));
     let (of_share, of_one) = (in_text.map(f32::from), in_text.map(|in_text| f32::from(!in_text)));

@@ -11,6 +11,8 @@ use rayon::prelude::*;
 use super::Series;
 
 const LANES: usize = 16;
+/// So many steps are paired at once, since each sum over the channels has to wait for its last term.
+const ROWS: usize = 4;
 /// Each thread prunes by the best it has seen, which is little until it has seen many.
 const MIN_SERIES_PER_THREAD: usize = 256;
 
@@ -118,13 +120,19 @@ fn distance_within(a: &Packed, b: &Packed, band: f32, limit: f32) -> Option<f32>
     // Rows of cheapest paths, shifted by one so that cell 0 is the border.
     let mut previous = vec![f32::INFINITY; short.steps + 1];
     let mut current = previous.clone();
-    let mut costs = vec![[0.0; LANES]; short.steps.div_ceil(LANES)];
+    let blocks = short.steps.div_ceil(LANES);
+    let mut costs = vec![[0.0; LANES]; ROWS * blocks];
     previous[0] = 0.0;
     for step in 0..long.steps {
         let Range { start, end } = band_at(step, short.steps, long.steps, band);
-        for (block, cost) in costs.iter_mut().enumerate().take(end.div_ceil(LANES)).skip(start / LANES) {
-            *cost = pairing_costs(long.block(step / LANES), step % LANES, short.block(block));
+        if step % ROWS == 0 {
+            let furthest = band_at((step + ROWS).min(long.steps) - 1, short.steps, long.steps, band).end;
+            for block in start / LANES..furthest.div_ceil(LANES) {
+                let rows = pairing_costs(long.block(step / LANES), step % LANES, short.block(block));
+                (0..ROWS).for_each(|row| costs[row * blocks + block] = rows[row]);
+            }
         }
+        let costs = &costs[step % ROWS * blocks..];
         // The band only moves right, so this is the one stale cell that the next row could read.
         current[start] = f32::INFINITY;
         let cheapest =
@@ -154,14 +162,17 @@ fn cost_outside_extremes(long: &Packed, short: &Packed) -> f32 {
     total
 }
 
-/// The cost of pairing the step in `lane` of `own` with each step of `other`.
+/// The cost of pairing each of the steps of `own` from `lane` on with each step of `other`.
 #[inline(always)]
-fn pairing_costs(own: &[Lanes], lane: usize, other: &[Lanes]) -> Lanes {
-    let mut costs = [0.0; LANES];
+fn pairing_costs(own: &[Lanes], lane: usize, other: &[Lanes]) -> [Lanes; ROWS] {
+    let mut costs = [[0.0; LANES]; ROWS];
     for (own, others) in own.iter().zip(other) {
-        for (cost, other) in costs.iter_mut().zip(others) {
-            let difference = own[lane] - other;
-            *cost += difference * difference;
+        let own = own.as_chunks::<ROWS>().0[lane / ROWS];
+        for row in 0..ROWS {
+            for at in 0..LANES {
+                let difference = own[row] - others[at];
+                costs[row][at] += difference * difference;
+            }
         }
     }
     costs

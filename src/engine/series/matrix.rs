@@ -104,6 +104,16 @@ impl Series {
         Self { steps: steps.len(), channels: self.channels, values, places: Vec::new() }
     }
 
+    /// As [`Series::select`], in place.
+    pub(crate) fn keep(&mut self, channels: &[usize]) {
+        if self.places.is_empty() || channels.is_empty() {
+            *self = self.select(channels);
+        } else {
+            (self.places, self.channels) =
+                (channels.iter().map(|&channel| self.places[channel]).collect(), channels.len());
+        }
+    }
+
     /// A series of the chosen channels, in that order.
     pub fn select(&self, channels: &[usize]) -> Self {
         let written = channels.iter().enumerate().filter(|&(_, &channel)| self.is_written(channel));
@@ -128,6 +138,9 @@ mod tests {
             });
             assert_eq!(sparse, full);
             assert_eq!(sparse.select(&[4, 1, 2]), full.select(&[4, 1, 2]));
+            let mut kept = sparse.clone();
+            kept.keep(&[1, 2, 4]);
+            assert_eq!(kept, full.select(&[1, 2, 4]));
             sparse.columns_mut().nth(1).into_iter().for_each(|column| column.fill(9.0));
             assert!(steps == 0 || sparse.row(0).eq([1.0, 9.0, 2.0, 0.0, 3.0]));
         }

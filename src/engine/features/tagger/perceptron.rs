@@ -2,7 +2,7 @@
 //!
 //! The weights are a hash table that is searched where it lies, so start-up parses nothing.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use wide::{i8x16, i16x16};
 
@@ -175,8 +175,8 @@ pub fn tag(table: &[Row], pieces: &[Piece], tags: &mut Vec<Tag>) {
             let row = select_unpredictable([row[0], row[1]] == mark(feature), row, &[0; _]);
             sums += i16x16::from_i8x16(i8x16::from_array(row.map(u8::cast_signed)));
         }
-        // The first two lanes hold marks.
-        let sums = sums.to_array();
+        // The first two lanes hold marks. If the compiler saw that, it would take the vector apart in the loop.
+        let sums = black_box(sums).to_array();
         tags.push(best(&std::array::from_fn(|tag| sums[2 + tag].into())));
     }
 }

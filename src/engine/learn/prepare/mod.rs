@@ -7,6 +7,7 @@ mod excerpts;
 pub mod folds;
 pub mod grading;
 pub mod groups;
+pub mod measuring;
 pub mod private;
 mod sampling;
 mod scales;
@@ -18,6 +19,7 @@ use examples::{Example, Examples};
 use excerpts::Excerpts;
 use folds::{FoldSet, Folds};
 use grading::Grading;
+use measuring::Measuring;
 use rayon::prelude::*;
 use terms::TermCorpus;
 
@@ -63,7 +65,12 @@ pub fn unit_for(corpus: &Corpus, options: &Options) -> Unit {
 }
 
 impl<'a> Prepared<'a> {
-    pub fn new(corpus: &'a Corpus, options: &Options, listener: Listener) -> Result<Self> {
+    pub fn new(
+        corpus: &'a Corpus,
+        options: &Options,
+        measuring: Option<&mut Measuring>,
+        listener: Listener,
+    ) -> Result<Self> {
         let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
         let mut features = options.features.clone().unwrap_or_else(|| options.recipe.features());
         let order = grading::order(corpus, options)?;
@@ -72,7 +79,7 @@ impl<'a> Prepared<'a> {
         }
         let mut notes = Vec::from_iter(suit_to_language(&mut features, corpus.documents()));
         let mut pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
-        sampling::choose(corpus, &mut pieces, options.seed);
+        sampling::choose(corpus, &mut pieces, unit, options.seed);
         let is_verse = unit == Unit::Line && (options.unit.is_none() || suited_unit(corpus.documents()) == Unit::Line);
         let is_thrifty = features.thrifty && options.effective_tests() != Tests::Channels;
         let few = if is_thrifty { sampling::for_display(corpus, &pieces) } else { Vec::new() };
@@ -85,8 +92,8 @@ impl<'a> Prepared<'a> {
         let (only_shown, measured): (Vec<usize>, Vec<usize>) =
             (0..features.count()).partition(|&column| is_only_shown(&features, column));
         let (examples, displayed) = rayon::join(
-            || examples::measure_columns(&pieces, &features, &measured, unit, listener),
-            || examples::measure_columns(&few, &features, &only_shown, unit, &|_| {}),
+            || measuring.unwrap_or(&mut Measuring::default()).columns(&pieces, &features, &measured, unit, listener),
+            || Measuring::default().columns(&few, &features, &only_shown, unit, &|_| {}),
         );
         let (mut examples, mut displayed) = (examples?, displayed?);
         if let Some(words) = chunk_size {
@@ -118,7 +125,7 @@ impl<'a> Prepared<'a> {
         let varying: Vec<usize> = (0..scales.len()).filter(|&channel| scales[channel].is_some()).collect();
         features.retain(|channel| scales[channel].is_some());
         let all = examples.all.par_iter_mut().chain(&mut displayed.all);
-        all.for_each(|example| example.measured.series = example.measured.series.select(&varying));
+        all.for_each(|example| example.measured.series.keep(&varying));
         let mut scales: Vec<_> = scales.into_iter().flatten().collect();
         let aggregator = options.effective_aggregation().map(|aggregation| {
             let full: Vec<_> = examples.sampled().map(|example| example.measured.full_series()).collect();
@@ -198,7 +205,7 @@ impl<'a> Prepared<'a> {
         let pieces = excerpts::cut(&self.examples.all, &self.shuffled, words);
         let columns =
             if self.blank.aggregator.is_some() { (0..self.features.count()).collect() } else { self.readable.clone() };
-        let mut examples = examples::measure_columns(&pieces, &self.features, &columns, self.blank.unit, &|_| {})?;
+        let mut examples = Measuring::default().columns(&pieces, &self.features, &columns, self.blank.unit, &|_| {})?;
         if let Some(terms) = &self.terms {
             terms.look_up(&mut examples);
         }

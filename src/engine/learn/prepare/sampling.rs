@@ -2,6 +2,7 @@
 
 use super::chunks::Piece;
 use crate::engine::corpus::Corpus;
+use crate::engine::text::{Prose, Unit};
 
 /// A scorecard has few weights, and more texts than this would not change them. Words are learned from all.
 const MOST_TEXTS: usize = 5000;
@@ -9,13 +10,19 @@ const MOST_TEXTS: usize = 5000;
 const LEAST_OF_A_CLASS: usize = 20;
 const DISPLAY_BYTES: usize = 150_000;
 
-pub(super) fn choose(corpus: &Corpus, pieces: &mut [Piece], seed: u64) {
-    let (mut order, mut sizes) = (Vec::from_iter(0..pieces.len()), vec![0; corpus.classes().len()]);
+pub(super) fn choose(corpus: &Corpus, pieces: &mut [Piece], unit: Unit, seed: u64) {
+    if pieces.len() <= MOST_TEXTS {
+        return;
+    }
+    let (mut order, mut sizes, mut taken) = (Vec::from_iter(0..pieces.len()), vec![0; corpus.classes().len()], 0);
     fastrand::Rng::with_seed(seed).shuffle(&mut order);
-    for (rank, at) in order.into_iter().enumerate() {
-        let size = &mut sizes[corpus.class_of(pieces[at].document)];
-        pieces[at].is_sampled = rank < MOST_TEXTS || *size < LEAST_OF_A_CLASS;
-        *size += 1;
+    for at in order {
+        let piece = &mut pieces[at];
+        let size = &mut sizes[corpus.class_of(piece.document)];
+        piece.is_sampled = (taken < MOST_TEXTS || *size < LEAST_OF_A_CLASS)
+            && Prose::new(piece.text, piece.document.markup).steps(unit).next().is_some();
+        *size += usize::from(piece.is_sampled);
+        taken += usize::from(piece.is_sampled);
     }
 }
 

@@ -4,7 +4,7 @@ use crate::engine::features::{Features, Measured};
 use crate::engine::learn::prepare::examples::{self, Examples};
 use crate::engine::learn::prepare::folds::{FoldSet, Folds};
 use crate::engine::learn::prepare::terms::TermCorpus;
-use crate::engine::learn::prepare::{chunks, groups};
+use crate::engine::learn::prepare::{chunks, groups, measuring};
 use crate::engine::learn::progress::Listener;
 use crate::engine::learn::propose::dense::Table;
 use crate::engine::learn::propose::svm::{Settings, WordModel};
@@ -37,7 +37,7 @@ impl<'a> Folded<'a> {
     ) -> Result<Self> {
         let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
         let pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
-        let mut examples = examples::measure(&pieces, features, unit, listener)?;
+        let mut examples = measuring::measure(&pieces, features, unit, listener)?;
         let labels = examples.all.iter().map(|example| corpus.class_of(example.piece.document)).collect();
         let plan = Folds::new(corpus.classes().len(), labels, groups::find(&examples), folds, options.seed);
         let terms = TermCorpus::new(&mut examples, &plan, false);
