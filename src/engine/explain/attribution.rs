@@ -1,11 +1,12 @@
 //! Which of a text's own words lie behind its regions and its points.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use super::{Analysis, Region};
 use crate::engine::features::vocabulary::{Terms, UNKNOWN};
 use crate::engine::features::{Interner, Measured};
-use crate::engine::model::{Form, Matcher, Summary, Weighing, stretched};
+use crate::engine::model::{Form, Matcher, Pattern, Summary, Weighing, stretched};
 use crate::engine::numeric::mean;
 use crate::engine::text::tokens::starts_word;
 
@@ -125,22 +126,18 @@ impl Tokens<'_> {
             leans[vote.pattern] = Some(vote.lean(class, against));
         }
         let Some(words) = &model.words else { return weighted };
-        let (mut seen, mut entries) = (vec![0_u64; words.importance.len() / 64 + 1], Vec::new());
-        for &term in self.terms[self.measured.token_span(steps)].as_flattened().iter().filter(|&&term| term != UNKNOWN)
-        {
-            let (word, bit) = (&mut seen[term as usize / 64], 1 << (term % 64));
-            if *word & bit != 0 {
-                continue;
-            }
-            *word |= bit;
+        let is_in_text = |pattern: &Pattern| {
+            let list = pattern.matcher.learned().and_then(|channel| channel.words.as_ref());
+            list.is_some_and(|list| list.weighing == Weighing::InText)
+        };
+        let (is_in_text, mut entries): (Vec<bool>, _) = (model.patterns.iter().map(is_in_text).collect(), Vec::new());
+        for term in distinct(&self.terms[self.measured.token_span(steps)], words.importance.len()) {
             entries.clear();
             model.word_index().visit(term, |pattern, weight| entries.push((pattern, weight)));
             let net: f32 = entries.iter().map(|&(pattern, weight)| weight * leans[pattern].unwrap_or_default()).sum();
             for &(pattern, weight) in &entries {
                 let left = leans[pattern].map_or(1.0, |lean| (net / (weight * lean)).clamp(0.0, 1.0));
-                let list = analysis.matcher(pattern).learned().and_then(|channel| channel.words.as_ref());
-                let is_in_text = list.is_some_and(|list| list.weighing == Weighing::InText);
-                let importance = if is_in_text { f32::from(words.importance[term as usize]) } else { 1.0 };
+                let importance = if is_in_text[pattern] { f32::from(words.importance[term as usize]) } else { 1.0 };
                 weighted[pattern].push((term, left * weight * importance));
             }
         }
@@ -151,6 +148,18 @@ impl Tokens<'_> {
         let words = self.measured.tokens_of(step).iter().map(|&id| self.interner.text(id));
         words.rev().find(|word| word.starts_with(starts_word)).map(String::from)
     }
+}
+
+/// The known terms, each once, in the order of a vocabulary of so many. That is how their weights lie in memory.
+fn distinct(terms: &[Terms], vocabulary: usize) -> impl Iterator<Item = u32> {
+    let mut seen = vec![0_u64; vocabulary / 64 + 1];
+    for &term in terms.as_flattened() {
+        seen[vocabulary.min(term as usize) / 64] |= u64::from(term != UNKNOWN) << (term % 64);
+    }
+    (0..).step_by(64).zip(seen).flat_map(|(first, bits)| {
+        let rests = successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+        rests.take_while(|&bits| bits != 0).map(move |bits| first + bits.trailing_zeros())
+    })
 }
 
 /// The terms that count most on one side, as whole words with no repeats.

@@ -39,6 +39,7 @@ pub struct Vocabulary {
 struct Index {
     words: FxHashMap<Box<str>, u32>,
     pairs: PairIndex,
+    has_unspaced: bool,
 }
 
 impl Vocabulary {
@@ -63,6 +64,7 @@ impl Vocabulary {
         self.index.get_or_init(|| Index {
             words: self.words.iter().cloned().zip(0..).collect(),
             pairs: PairIndex::new(&self.pairs),
+            has_unspaced: self.words.iter().any(|word| word.starts_with(is_unspaced)),
         })
     }
 
@@ -114,7 +116,7 @@ impl Vocabulary {
 
     /// Whether a term is in a script without spaces, where a pair is nearer to a word than a character is.
     pub fn is_unspaced(&self, term: u32) -> bool {
-        self.words_of(term).iter().all(|&word| self.word(word).starts_with(is_unspaced))
+        self.index().has_unspaced && self.words_of(term).iter().all(|&word| self.word(word).starts_with(is_unspaced))
     }
 
     /// The words of a term: one twice, or the two of a pair.

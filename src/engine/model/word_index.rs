@@ -74,7 +74,8 @@ impl Table {
         match self {
             Self::Rows { width, weights } => {
                 let row = &weights[term * width..][..*width];
-                let mut held = row.iter().rev().fold(0_u64, |held, &weight| held << 1 | u64::from(weight != 0));
+                let of_four = |four: &[i16; 4]| (0..4).map(|at| u64::from(four[at] != 0) << at).sum::<u64>();
+                let mut held = row.as_chunks().0.iter().rev().fold(0, |held, four| held << 4 | of_four(four));
                 while held != 0 {
                     visit(held.trailing_zeros() as usize, row[held.trailing_zeros() as usize]);
                     held &= held - 1;
