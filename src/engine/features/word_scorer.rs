@@ -32,14 +32,13 @@ pub fn stored_importance(importance: &[f32]) -> Vec<u8> {
 static SMALL: LazyLock<[[f32; 2]; 64]> = LazyLock::new(|| std::array::from_fn(|count| damped(count as u32)));
 
 fn damped(count: u32) -> [f32; 2] {
-    let value = 1.0 + (count as f32).ln();
+    let value = sublinear(count);
     [value, value / count as f32]
 }
 
 /// 1 + ln(count): the tenth use of a word says less than the first.
-#[inline]
 pub fn sublinear(count: u32) -> f32 {
-    SMALL.get(count as usize).copied().unwrap_or_else(|| damped(count))[0]
+    1.0 + (count as f32).ln()
 }
 
 /// Counts the terms of one stretch of text at a time.
