@@ -125,6 +125,11 @@ fn models_of_earlier_formats_keep_their_verdicts() {
     assert_eq!(verdicts(include_bytes!("models/format-1-evidence.tots")), ["farm 98%", "sea 98%"]);
     assert_eq!(verdicts(include_bytes!("models/format-1-shapelets.tots")), ["farm 96%", "sea 96%"]);
     assert_eq!(verdicts(include_bytes!("models/format-2.tots")), ["farm 98%", "sea 98%"]);
+
+    // In this format, scores counted each use of a word.
+    let mut scored = Analyzer::new(Model::from_bytes(include_bytes!("models/format-3.tots"), "stored").unwrap());
+    let scores = texts.map(|text| scored.analyse(text, Markup::Plain).unwrap().score().unwrap());
+    assert!((scores[0] - 0.6506).abs() < 1e-3 && (scores[1] - 2.193).abs() < 1e-3, "{scores:?}");
 }
 
 /// Beside the model are some texts, with the verdicts that its own release gave them.

@@ -1,7 +1,7 @@
 //! `tots classify`: one verdict a text and, where something is wanted, what to mend.
 
-use crate::engine::explain::Detail;
 use crate::engine::explain::json::Classified;
+use crate::engine::explain::{Detail, Extent};
 use crate::files::settings::Setup;
 use crate::{Analysis, Document};
 use anyhow::Result;
@@ -92,9 +92,9 @@ impl Check<'_> {
         }
         require_wish_kept(setup)?;
         let analysis = if self.format == Format::Jsonl {
-            setup.analyse(document, Detail::Words)?
+            setup.analyse_for(Extent::Regions, document, Detail::Words)?
         } else {
-            setup.label(document)?
+            setup.analyse_for(Extent::Label, document, Detail::Verdict)?
         };
         let baseline = self.baselines.take(document, &analysis, setup);
         let status = self.gate.judge(document, &analysis, setup, baseline.as_ref());
@@ -118,7 +118,7 @@ impl Check<'_> {
         let is_annotated = matches!(self.format, Format::Sarif | Format::Github) && told.contains(&true);
         // Only a text whose findings are told pays for their wording.
         if status == Status::Unwanted || is_annotated {
-            let analysis = setup.analyse_for_drawing(document)?;
+            let analysis = setup.analyse_for_drawing(Extent::Regions, document)?;
             let findings = Findings::new(document, &analysis, &told, status == Status::Unwanted);
             if findings.are_errors {
                 printed.remarks = findings.lines(clause);

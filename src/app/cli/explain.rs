@@ -3,8 +3,8 @@
 mod page;
 
 use crate::Document;
-use crate::engine::explain::Detail;
 use crate::engine::explain::json::Explained;
+use crate::engine::explain::{Detail, Extent};
 use crate::files::settings::{Choices, Setup};
 use anyhow::{Result, ensure};
 
@@ -42,8 +42,8 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
             return Err(crate::Error::Options(problem));
         }
         let analysis = match format {
-            Format::Jsonl => setup.analyse(document, Detail::Full)?,
-            _ => setup.analyse_for_drawing(document)?,
+            Format::Jsonl => setup.analyse_for(Extent::Regions, document, Detail::Full)?,
+            _ => setup.analyse_for_drawing(if args.all { Extent::All } else { Extent::TopRegions }, document)?,
         };
         let regions = if args.all { &analysis.regions } else { analysis.top_regions() };
         let explanation = || Explanation::new(document, setup, &analysis, regions);

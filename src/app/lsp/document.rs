@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::explain::{Detail, Region};
+use crate::engine::explain::{Detail, Extent, Region, TOP_REGIONS};
 use crate::engine::features::Features;
 use crate::engine::limits::{self, megabytes};
 use crate::engine::phrases::count;
@@ -112,7 +112,8 @@ impl Document {
     }
 
     pub fn use_setup(&mut self, setup: Resolved) {
-        self.is_published = false;
+        // The client may now show more regions.
+        self.forget_analysis();
         if !self.has_setup(&setup) {
             (self.setup, self.last_pending, self.embedding_failure) = (setup, None, None);
             self.readings = Default::default();
@@ -141,10 +142,11 @@ impl Document {
         let has_wish = setup.is_ok_and(Setup::has_wish);
         let is_read_in_full = self.readings[Depth::Full as usize].analysis.is_some();
         let depth = if has_wish && !is_read_in_full { depth } else { Depth::Full };
+        let extent = if max_regions > TOP_REGIONS { Extent::All } else { Extent::TopRegions };
         let Reading { analyzer, analysis } = &mut self.readings[depth as usize];
         let analysis = match setup {
             Ok(setup) => {
-                let analyse = || analyse(setup, depth, analyzer, self.buffer.text(), self.markup);
+                let analyse = || analyse(setup, depth, extent, analyzer, self.buffer.text(), self.markup);
                 analysis.get_or_insert_with(analyse).as_ref()
             }
             Err(problem) => Err(problem),
@@ -194,6 +196,7 @@ impl Document {
 fn analyse(
     setup: &Setup,
     depth: Depth,
+    extent: Extent,
     kept: &mut Option<Analyzer>,
     text: &str,
     markup: Markup,
@@ -205,7 +208,7 @@ fn analyse(
     // Taken out, so that a panic leaves no half-updated analyzer behind.
     let fresh = || setup.analyzer(detail).showing(&setup.shown_channels(DEFAULT_CHANNELS)).for_editing();
     let mut analyzer = kept.take().unwrap_or_else(fresh);
-    let analysis = analyzer.analyse(text, markup);
+    let analysis = analyzer.analyse_for(extent, text, markup);
     *kept = Some(analyzer);
     analysis.map_err(|error| error.to_string())
 }

@@ -10,7 +10,7 @@ use super::{
     Difference, Method, Prediction, Provenance, Scored, Scores, Support, Suspect, baselines, rewrite, suspects,
 };
 use crate::engine::corpus::suit_to_language;
-use crate::engine::explain::Detail;
+use crate::engine::explain::{Detail, Extent};
 use crate::engine::features::{Features, Measured};
 use crate::engine::learn::prepare::folds::{FoldSet, Folds};
 use crate::engine::learn::prepare::measuring::Measuring;
@@ -211,12 +211,14 @@ impl Trial<'_> {
             // Of a baseline, only the verdicts are reported.
             let is_own = method == Method::Tots;
             let model = Arc::new(match is_own {
-                true => learn::train_with(&training, options, Some(&mut measuring), &|_| {})?.model,
+                true => learn::train_for_testing(&training, options, &mut measuring)?,
                 false => learn::train_for_verdicts(&training, options, &mut measuring)?,
             });
-            let (analyzers, apply) = (Pool::default(), if is_own { Analyzer::analyse } else { Analyzer::label });
+            let (analyzers, shown) = (Pool::default(), if is_own { Extent::Regions } else { Extent::Label });
             let classify = |text: usize| {
-                let analyse = |analyzer: &mut Analyzer| apply(analyzer, &documents[text].text, documents[text].markup);
+                let analyse = |analyzer: &mut Analyzer| {
+                    analyzer.analyse_for(shown, &documents[text].text, documents[text].markup)
+                };
                 let analysis = analyzers.with(|| Analyzer::with_detail(model.clone(), Detail::Verdict), analyse)?;
                 let verdict = analysis.verdict.ok();
                 let truth =

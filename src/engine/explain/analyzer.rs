@@ -30,6 +30,18 @@ pub enum Detail {
     Full,
 }
 
+/// What a caller will show of an analysis.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// The verdict and the steps.
+    Label,
+    /// All but the percentiles.
+    Regions,
+    /// All but the words and the attribution of the regions after [`Analysis::top_regions`].
+    TopRegions,
+    All,
+}
+
 /// What reading words keeps from text to text. It belongs to one numbering of one interner.
 #[derive(Default)]
 struct WordMemory {
@@ -101,9 +113,10 @@ impl Analyzer {
     }
 
     /// `prose` has had the ignored phrases cut out.
-    fn read(&mut self, prose: &Prose, explains: bool) -> Result<Read> {
+    fn read(&mut self, prose: &Prose) -> Result<Read> {
         let (model, numbering) = (&*self.model, self.measurer.numbering());
-        let mut measured = self.measurer.measure_prose(prose, model.unit, explains || model.words.is_some())?;
+        let needs_tokens = model.words.is_some() || self.detail == Detail::Full;
+        let mut measured = self.measurer.measure_prose(prose, model.unit, needs_tokens)?;
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
         }
@@ -122,28 +135,25 @@ impl Analyzer {
 
     /// Fails only past a limit, or where a downloaded model is needed and missing.
     pub fn analyse(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
-        self.work_out(text, markup, true)
+        self.analyse_for(Extent::All, text, markup)
     }
 
-    /// For those who print only the verdict. Unless something is wanted, the analysis has no more than that and the steps.
-    pub(crate) fn label(&mut self, text: &str, markup: Markup) -> Result<Analysis> {
-        self.work_out(text, markup, self.has_wish())
-    }
-
-    fn has_wish(&self) -> bool {
-        !self.wanted.is_empty() || self.range.is_set()
-    }
-
-    fn work_out(&mut self, text: &str, markup: Markup, explains: bool) -> Result<Analysis> {
+    /// The same, but it spares the work of what is not shown. Findings are always worked out.
+    pub(crate) fn analyse_for(&mut self, shown: Extent, text: &str, markup: Markup) -> Result<Analysis> {
+        let has_wish = !self.wanted.is_empty() || self.range.is_set();
+        let shown = if has_wish && shown == Extent::Label { Extent::Regions } else { shown };
         let rest = self.model.features.ignored.cut_from(text);
         let prose = Prose::new(&rest.text, markup);
-        let Read { mut measured, terms, loadings } = self.read(&prose, explains)?;
-        let percentiles = if explains { self.percentiles(&measured.series) } else { Series::default() };
-        let has_wish = self.has_wish();
+        let Read { mut measured, terms, loadings } = self.read(&prose)?;
+        let percentiles = match shown {
+            Extent::Label | Extent::Regions => Series::default(),
+            Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
+        };
         let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.words.counter);
         let decision =
             model.domain.check(&measured.stats, &model.features).map(|()| model.decide(&measured, &terms, counter));
-        let mut steps = if explains { measured.steps.clone() } else { std::mem::take(&mut measured.steps) };
+        let is_read_again = has_wish || !rest.is_whole();
+        let mut steps = if is_read_again { measured.steps.clone() } else { std::mem::take(&mut measured.steps) };
         rest.restore(&mut steps);
         let mut analysis = Analysis {
             model: self.model.clone(),
@@ -167,7 +177,7 @@ impl Analyzer {
             theme_words: Vec::new(),
         };
         if let Ok(decision) = decision {
-            if !explains {
+            if shown == Extent::Label {
                 analysis.verdict =
                     Ok(verdict(model, &decision, runner_up(&prediction::log_odds(model, &decision), decision.class)));
                 return Ok(analysis);
@@ -182,7 +192,8 @@ impl Analyzer {
             } else {
                 regions::find(&analysis, verdict)
             };
-            let tokens = Tokens { measured: &measured, terms: &terms, interner };
+            let worded = if shown == Extent::TopRegions { analysis.top_regions() } else { &analysis.regions }.len();
+            let tokens = Tokens { measured: &measured, terms: &terms, interner, worded };
             if self.detail != Detail::Verdict {
                 tokens.mark(&mut analysis, &prose, &rest);
             }

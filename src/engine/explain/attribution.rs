@@ -6,11 +6,15 @@ use std::ops::Range;
 use super::{Analysis, Region};
 use crate::engine::features::vocabulary::{Terms, UNKNOWN};
 use crate::engine::features::{Interner, Measured};
-use crate::engine::model::{Form, Matcher, Pattern, Summary, Weighing, stretched};
+use crate::engine::model::{Form, Matcher, Pattern, Summary, Weighing, Words, stretched};
 use crate::engine::numeric::mean;
 use crate::engine::text::tokens::starts_word;
 
 const MOST_WORDS: usize = 4;
+/// They are chosen from this many terms.
+const CONTENDERS: usize = 8 * MOST_WORDS;
+/// So few tokens are quicker to sort than to tick off in the vocabulary.
+const FEW_TOKENS: usize = 200;
 const MOST_PATTERNS: usize = 3;
 /// A word or pattern goes unnamed if it gives less than this share of what the largest one gives.
 const NEGLIGIBLE: f32 = 0.35;
@@ -43,32 +47,45 @@ pub(super) struct Tokens<'a> {
     pub measured: &'a Measured,
     pub terms: &'a [Terms],
     pub interner: &'a Interner,
+    /// How many of the regions get their words.
+    pub worded: usize,
 }
 
 impl Tokens<'_> {
     /// Fills in each region's attribution, and the words behind each pattern that took part.
     pub fn attribute(&self, analysis: &mut Analysis) {
-        let attributions: Vec<_> = analysis.regions.iter().map(|region| self.of_region(analysis, region)).collect();
+        let attributions: Vec<_> =
+            analysis.regions[..self.worded].iter().map(|region| self.of_region(analysis, region)).collect();
         analysis.regions.iter_mut().zip(attributions).for_each(|(region, own)| region.attribution = own);
         let Ok(verdict) = analysis.verdict else { return };
-        let weighted = self.weighted(analysis, 0..self.measured.steps.len(), verdict.class, verdict.rival);
-        let mut words = vec![Vec::new(); analysis.model.patterns.len()];
+        let mut sides = vec![None; analysis.model.patterns.len()];
         for vote in analysis.votes.iter().filter(|vote| analysis.matcher(vote.pattern).form() == Form::Theme) {
-            words[vote.pattern] = strongest(analysis, &weighted[vote.pattern], vote.amount > 0.0);
+            sides[vote.pattern] = Some(vote.amount > 0.0);
         }
-        analysis.theme_words = words;
+        let mut strongest = vec![Strongest::default(); sides.len()];
+        let all = 0..analysis.steps.len();
+        self.weigh(analysis, all, [verdict.class, verdict.rival], |pattern, term, weight| {
+            if let Some((is_high, words)) = sides[pattern].zip(analysis.model.words.as_deref()) {
+                strongest[pattern].offer(words, term, if is_high { weight } else { -weight });
+            }
+        });
+        analysis.theme_words = strongest.into_iter().map(|strongest| strongest.words(analysis)).collect();
     }
 
     fn of_region(&self, analysis: &Analysis, region: &Region) -> Attribution {
-        let (own, steps, weighted) = (
-            region.shapelet - 1,
-            &region.own_steps,
-            self.weighted(analysis, region.own_steps.clone(), region.supports, region.against),
-        );
-        let shown = |pattern: usize, is_high: bool| Shown {
-            pattern,
-            is_high,
-            words: strongest(analysis, &weighted[pattern], is_high),
+        let (own, steps) = (region.shapelet - 1, &region.own_steps);
+        let mut weighted = Vec::new();
+        self.weigh(analysis, steps.clone(), [region.supports, region.against], |pattern, term, weight| {
+            weighted.push((pattern, term, weight));
+        });
+        let shown = |pattern: usize, is_high: bool| {
+            let mut strongest = Strongest::default();
+            for (&(_, term, weight), words) in
+                weighted.iter().filter(|own| own.0 == pattern).zip(analysis.model.words.iter().cycle())
+            {
+                strongest.offer(words, term, if is_high { weight } else { -weight });
+            }
+            Shown { pattern, is_high, words: strongest.words(analysis) }
         };
         let first = match analysis.matcher(own) {
             Matcher::Learned(_, Summary::Arc(shape)) => {
@@ -117,15 +134,21 @@ impl Tokens<'_> {
         Attribution { patterns }
     }
 
-    /// For each pattern, the distinct terms of some steps that it has, each with what it counts for. A word may be in
+    /// Visits each pattern with each distinct term of some steps that it has, and what that counts for. A word may be in
     /// themes of both classes, and counts only for what is left of it then.
-    fn weighted(&self, analysis: &Analysis, steps: Range<usize>, class: usize, against: usize) -> Vec<Vec<(u32, f32)>> {
-        let (model, mut weighted) = (&analysis.model, vec![Vec::new(); analysis.model.patterns.len()]);
+    fn weigh(
+        &self,
+        analysis: &Analysis,
+        steps: Range<usize>,
+        [class, against]: [usize; 2],
+        mut visit: impl FnMut(usize, u32, f32),
+    ) {
+        let model = &analysis.model;
         let mut leans = vec![None; model.patterns.len()];
         for vote in analysis.votes.iter().filter(|vote| analysis.matcher(vote.pattern).form() == Form::Theme) {
             leans[vote.pattern] = Some(vote.lean(class, against));
         }
-        let Some(words) = &model.words else { return weighted };
+        let Some(words) = &model.words else { return };
         let is_in_text = |pattern: &Pattern| {
             let list = pattern.matcher.learned().and_then(|channel| channel.words.as_ref());
             list.is_some_and(|list| list.weighing == Weighing::InText)
@@ -138,10 +161,9 @@ impl Tokens<'_> {
             for &(pattern, weight) in &entries {
                 let left = leans[pattern].map_or(1.0, |lean| (net / (weight * lean)).clamp(0.0, 1.0));
                 let importance = if is_in_text[pattern] { f32::from(words.importance[term as usize]) } else { 1.0 };
-                weighted[pattern].push((term, left * weight * importance));
+                visit(pattern, term, left * weight * importance);
             }
         }
-        weighted
     }
 
     fn last_word(&self, step: usize) -> Option<String> {
@@ -151,31 +173,58 @@ impl Tokens<'_> {
 }
 
 /// The known terms, each once, in the order of a vocabulary of so many. That is how their weights lie in memory.
-fn distinct(terms: &[Terms], vocabulary: usize) -> impl Iterator<Item = u32> {
-    let mut seen = vec![0_u64; vocabulary / 64 + 1];
-    for &term in terms.as_flattened() {
-        seen[vocabulary.min(term as usize) / 64] |= u64::from(term != UNKNOWN) << (term % 64);
+fn distinct(terms: &[Terms], vocabulary: usize) -> Vec<u32> {
+    let known = terms.as_flattened().iter().copied().filter(|&term| term != UNKNOWN);
+    if terms.len() <= FEW_TOKENS {
+        let mut known: Vec<u32> = known.collect();
+        known.sort_unstable();
+        known.dedup();
+        return known;
     }
-    (0..).step_by(64).zip(seen).flat_map(|(first, bits)| {
+    let mut seen = vec![0_u64; vocabulary / 64 + 1];
+    known.for_each(|term| seen[term as usize / 64] |= 1 << (term % 64));
+    let of_block = |(first, bits): (u32, u64)| {
         let rests = successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
         rests.take_while(|&bits| bits != 0).map(move |bits| first + bits.trailing_zeros())
-    })
+    };
+    (0..).step_by(64).zip(seen).flat_map(of_block).collect()
 }
 
-/// The terms that count most on one side, as whole words with no repeats.
-fn strongest(analysis: &Analysis, weighted: &[(u32, f32)], is_high: bool) -> Vec<String> {
-    let Some(words) = &analysis.model.words else { return Vec::new() };
-    // Many pairs, such as "and as", tell a reader nothing.
-    let plainness = |term: u32| words.wholeness(term, 0.5);
-    let sided = weighted.iter().map(|&(term, weight)| (term, plainness(term) * if is_high { weight } else { -weight }));
-    let mut ranked: Vec<_> = sided.filter(|&(_, weight)| weight > 0.0).collect();
-    let order = |a: &(u32, f32), b: &(u32, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    if ranked.len() > 8 * MOST_WORDS {
-        ranked.select_nth_unstable_by(8 * MOST_WORDS, order);
-        ranked.truncate(8 * MOST_WORDS);
+/// The terms that count most, of those that it is offered in rising order.
+#[derive(Clone, Default)]
+struct Strongest {
+    ranked: Vec<(u32, f32)>,
+    /// No term that counts for this little can still be among them.
+    bar: f32,
+}
+
+impl Strongest {
+    #[inline]
+    fn offer(&mut self, words: &Words, term: u32, weight: f32) {
+        if weight <= self.bar {
+            return;
+        }
+        // Many pairs, such as "and as", tell a reader nothing.
+        let weight = words.wholeness(term, 0.5) * weight;
+        self.ranked.extend((weight > self.bar).then_some((term, weight)));
+        if self.ranked.len() == 2 * CONTENDERS {
+            self.rank();
+            self.bar = self.ranked[CONTENDERS - 1].1;
+        }
     }
-    ranked.sort_unstable_by(order);
-    ranked.retain(|&(term, _)| words.can_name(term));
-    let weighty = ranked.iter().take_while(|(_, weight)| *weight >= NEGLIGIBLE * ranked[0].1).map(|&(term, _)| term);
-    words.distinct(weighty, MOST_WORDS).into_iter().map(|term| words.vocabulary.text(term)).collect()
+
+    fn rank(&mut self) {
+        self.ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        self.ranked.truncate(CONTENDERS);
+    }
+
+    /// As whole words with no repeats.
+    fn words(mut self, analysis: &Analysis) -> Vec<String> {
+        let Some(words) = &analysis.model.words else { return Vec::new() };
+        self.rank();
+        let mut named = self.ranked.into_iter().filter(|&(term, _)| words.can_name(term)).peekable();
+        let least = NEGLIGIBLE * named.peek().map_or(0.0, |first| first.1);
+        let weighty = named.take_while(|&(_, weight)| weight >= least).map(|(term, _)| term);
+        words.distinct(weighty, MOST_WORDS).into_iter().map(|term| words.vocabulary.text(term)).collect()
+    }
 }

@@ -32,7 +32,7 @@ struct Suspect {
     steps: Range<usize>,
     pull: f32,
     /// Where they are the whole match of a figure or a passage.
-    matched: Option<Region>,
+    matched: Option<Box<Region>>,
 }
 
 pub(super) fn find(analysis: &Analysis, goal: &Goal, text: &mut Rereading) -> Vec<Region> {
@@ -87,7 +87,7 @@ fn further(analysis: &Analysis, goal: &Goal, text: &mut Rereading, is_marked: &[
     };
     let count = fewest(expected, suspects.len(), passes_without).max(usize::from(!is_any_marked));
     let finding = |suspect: Suspect| match suspect.matched {
-        Some(matched) => Some(Region { strength: suspect.pull, ..matched }),
+        Some(matched) => Some(Region { strength: suspect.pull, ..*matched }),
         None => {
             let own: Vec<f32> = analysis.evidence.row(suspect.steps.start).collect();
             let own_contest = goal.contest(&own).filter(|_| suspect.pull > 0.0);
@@ -118,7 +118,7 @@ fn suspects(
     let matches = pulling.flat_map(|vote| whole_matches(analysis, vote, class, against)).map(|matched| Suspect {
         steps: matched.steps.clone(),
         pull: pulls[matched.steps.clone()].iter().sum(),
-        matched: Some(matched),
+        matched: Some(Box::new(matched)),
     });
     let singles = pulls.iter().enumerate().map(|(step, &pull)| Suspect { steps: step..step + 1, pull, matched: None });
     let mut suspects: Vec<_> = matches.chain(singles).collect();
@@ -217,8 +217,10 @@ impl Rereading<'_> {
         if excerpt.stats.words < analysis.model.least_words().max(1) {
             return true;
         }
-        let terms_of = |&step: &usize| self.terms.get(self.measured.token_span(step..step + 1)).unwrap_or_default();
-        let terms: Vec<Terms> = kept.iter().flat_map(terms_of).copied().collect();
+        let mut terms = Vec::with_capacity(self.terms.len());
+        for &step in kept.iter().filter(|_| !self.terms.is_empty()) {
+            terms.extend_from_slice(&self.terms[self.measured.token_span(step..step + 1)]);
+        }
         goal.is_met(&analysis.model.decide(&excerpt, &terms, self.counter))
     }
 }

@@ -7,11 +7,13 @@ use super::names::rhyme_scheme;
 use super::{Analysis, Region};
 use crate::engine::features::vocabulary::UNKNOWN;
 use crate::engine::features::word_parts::Occurrence;
-use crate::engine::features::{Builtin, Remainder};
+use crate::engine::features::{Builtin, Remainder, WordId};
 use crate::engine::model::{Matcher, Pattern, Summary, Weighing, stretched};
-use crate::engine::text::Prose;
+use crate::engine::numeric::add_scaled;
+use crate::engine::text::{Prose, Step};
 
 const MOST_MARKS: usize = 8;
+const MOST_STEPS: usize = 64;
 /// A word is marked if it gives at least this share of what the weightiest does.
 const TELLING: f32 = 0.3;
 
@@ -38,7 +40,7 @@ struct Causes {
 }
 
 struct Blamed {
-    token: usize,
+    id: WordId,
     span: Range<usize>,
     is_hard: bool,
     blame: f32,
@@ -87,62 +89,88 @@ impl Causes {
         causes.weighings = model.patterns.iter().zip(&causes.leans).map(weighing).collect();
         causes
     }
+
+    /// In the order of the text. An arc's phase may be half of a book, and its words are sought only where it is strongest.
+    fn strongest_steps(&self, analysis: &Analysis, region: &Region) -> Vec<usize> {
+        let mut steps: Vec<usize> = region.own_steps.clone().collect();
+        if steps.len() > MOST_STEPS {
+            let mut points = vec![0.0; steps.len()];
+            for (course, &lean) in analysis.decision.courses.columns().zip(&self.leans) {
+                add_scaled(&mut points, lean, &course[region.own_steps.clone()]);
+            }
+            let points = |step: &usize| points[step - region.own_steps.start];
+            steps.select_nth_unstable_by(MOST_STEPS, |a, b| points(b).total_cmp(&points(a)).then(a.cmp(b)));
+            steps.truncate(MOST_STEPS);
+            steps.sort_unstable();
+        }
+        steps
+    }
 }
 
 impl Tokens<'_> {
     /// `prose` is that of `rest`, which leads back to the source.
     pub fn mark(&self, analysis: &mut Analysis, prose: &Prose, rest: &Remainder) {
-        let mut marks: Vec<_> = analysis.regions.iter().map(|region| self.marks(analysis, region, prose)).collect();
+        let steps = if rest.is_whole() { &analysis.steps } else { &self.measured.steps };
+        let regions = analysis.regions[..self.worded].iter();
+        let mut marks: Vec<_> = regions.map(|region| self.marks(analysis, region, prose, steps)).collect();
         marks.iter_mut().flatten().for_each(|mark| mark.span = rest.source_span(mark.span.clone()));
         analysis.regions.iter_mut().zip(marks).for_each(|(region, marks)| region.words = marks);
     }
 
-    /// In the order of the text.
-    fn marks(&self, analysis: &Analysis, region: &Region, prose: &Prose) -> Vec<Mark> {
+    /// In the order of the text. `steps` are those of `prose`.
+    fn marks(&self, analysis: &Analysis, region: &Region, prose: &Prose, steps: &[Step]) -> Vec<Mark> {
         let (causes, mut words) = (Causes::of(analysis, region), Vec::new());
         if causes.channels.is_empty() && !causes.is_rhyme && causes.weighings.iter().all(Option::is_none) {
             return Vec::new();
         }
-        region.own_steps.clone().for_each(|step| self.blame(analysis, &causes, step, prose, &mut words));
+        causes
+            .strongest_steps(analysis, region)
+            .into_iter()
+            .for_each(|step| self.blame(analysis, &causes, step, prose, &steps[step], &mut words));
         let least = TELLING * words.iter().fold(0.0_f32, |most, word| most.max(word.blame));
         words.retain(|word| word.blame >= least);
         words.sort_by(|a, b| b.blame.total_cmp(&a.blame));
         words.truncate(if causes.is_rhyme { region.own_steps.len() } else { MOST_MARKS });
-        words.sort_by_key(|word| word.token);
+        words.sort_by_key(|word| word.span.start);
         // In a script without spaces, characters side by side are read as one word.
         let mark = |run: &[Blamed]| Mark {
             span: run[0].span.start..run[run.len() - 1].span.end,
-            word: run.iter().map(|word| self.interner.text(self.measured.tokens[word.token])).collect(),
+            word: run.iter().map(|word| self.interner.text(word.id)).collect(),
             is_hard: run[0].is_hard,
         };
         words.chunk_by(|a, b| a.span.end == b.span.start).map(mark).collect()
     }
 
     /// Adds those of a step's words that count for the region at all.
-    fn blame(&self, analysis: &Analysis, causes: &Causes, step: usize, prose: &Prose, words: &mut Vec<Blamed>) {
-        let (tokens, length) = (self.measured.token_span(step..step + 1), self.measured.step_words[step].max(1) as f32);
-        let of_terms = self.blame_terms(analysis, causes, step);
-        let (mut places, mut last) = (tokens.clone(), None);
-        prose.visit_tokens(&self.measured.steps[step], |written, span| {
-            let Some(token) = places.next() else { return };
-            let Some(word) = Occurrence::new(self.interner, self.measured.tokens[token], written, last.is_none())
-            else {
-                return;
-            };
+    fn blame(
+        &self,
+        analysis: &Analysis,
+        causes: &Causes,
+        step: usize,
+        prose: &Prose,
+        place: &Step,
+        words: &mut Vec<Blamed>,
+    ) {
+        let (length, mut last) = (self.measured.step_words[step].max(1) as f32, None);
+        let mut of_terms = self.blame_terms(analysis, causes, step).into_iter();
+        let mut kept = self.measured.tokens_of(step).iter().copied();
+        prose.visit_tokens(place, |written, span| {
+            let (of_term, id) = (of_terms.next(), kept.next().or_else(|| self.interner.find(written)));
+            let Some(id) = id else { return };
+            let Some(word) = Occurrence::new(self.interner, id, written, last.is_none()) else { return };
             let parts = causes
                 .channels
                 .iter()
                 .map(|&(channel, slope)| slope.abs() * word.part_in(channel, slope > 0.0, length));
             let of_channels: f32 = parts.sum();
-            let blame = of_channels
-                + of_terms.get(token - tokens.start).copied().filter(|_| word.is_avoidable()).unwrap_or_default();
-            last = Some((token, span.clone()));
+            let blame = of_channels + of_term.filter(|_| word.is_avoidable()).unwrap_or_default();
+            last = Some((id, span.clone()));
             if blame > 0.0 && !causes.is_rhyme {
-                words.push(Blamed { token, span, is_hard: word.is_hard() && of_channels > blame / 2.0, blame });
+                words.push(Blamed { id, span, is_hard: word.is_hard() && of_channels > blame / 2.0, blame });
             }
         });
-        words.extend(last.filter(|_| causes.is_rhyme).map(|(token, span)| Blamed {
-            token,
+        words.extend(last.filter(|_| causes.is_rhyme).map(|(id, span)| Blamed {
+            id,
             span,
             is_hard: false,
             blame: 1.0,

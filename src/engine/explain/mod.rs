@@ -17,6 +17,7 @@ mod wording;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use analyzer::Extent;
 pub use analyzer::{Analyzer, Detail, Prediction};
 pub use attribution::{Attribution, Shown};
 pub use comparison::Comparison;

@@ -264,20 +264,16 @@ pub(super) struct Run {
 /// The runs of steps that `votes` most give to one class over another, strongest first.
 fn strong_runs(analysis: &Analysis, votes: &[&Vote], class: usize, against: usize) -> Vec<Run> {
     let evidence = votes::evidence(&vec![0.0; analysis.start.len()], votes.iter().copied(), analysis.steps.len());
-    let contest = |step: usize| {
-        let lead = evidence.column(class)[step] - evidence.column(against)[step];
-        Run { steps: step..step + 1, class, against, lead }
-    };
-    let mut steps: Vec<Run> = (0..evidence.steps()).map(contest).collect();
-    let mut leads: Vec<f32> = steps.iter().map(|step| step.lead).collect();
+    let lead = |step: usize| evidence.column(class)[step] - evidence.column(against)[step];
+    let mut leads: Vec<f32> = (0..evidence.steps()).map(lead).collect();
     let bar = quantile(&mut leads, STRONG).min(quantile(&mut leads, 1.0) / 2.0);
-    steps.retain(|step| step.lead >= bar && step.lead > 0.0);
-    let block = |run: &Run| analysis.steps[run.steps.start].block;
-    let runs = steps.chunk_by(|a, b| a.steps.end == b.steps.start && block(a) == block(b));
-    let join = |run: &[Run]| Run {
-        steps: run[0].steps.start..run[run.len() - 1].steps.end,
-        lead: run.iter().map(|step| step.lead).sum(),
-        ..run[0]
+    let steps: Vec<usize> = (0..evidence.steps()).filter(|&step| lead(step) >= bar && lead(step) > 0.0).collect();
+    let runs = steps.chunk_by(|&a, &b| a + 1 == b && analysis.steps[a].block == analysis.steps[b].block);
+    let join = |run: &[usize]| Run {
+        steps: run[0]..run[0] + run.len(),
+        class,
+        against,
+        lead: run.iter().copied().map(lead).sum(),
     };
     let mut runs: Vec<Run> = runs.flat_map(|run| run.chunks(LONGEST_RUN)).map(join).collect();
     runs.sort_by(|a, b| b.lead.total_cmp(&a.lead));

@@ -230,6 +230,8 @@ builtin_channels! {
             "Words that are both hard and seldom spoken: under ten uses in a million words";
         Abstractness "abstractness" "abstract" Score "abstractness" ["homely words", "abstract or technical words"]
             "How far the words' meanings lie from those that children know: below 0 for “bread”, and above it for “implicit”";
+        Register "register" "register" Score "register" ["plain words, as in simplified texts", "words that editors take out to simplify"]
+            "How much likelier the words are in news than in the same news made simple: below 0 for “very”, and above it for “despite”";
         UnlistedWords "unlisted_words" "unlisted" Share "unlisted words" ["no misspelled or unlisted words", "misspelled or unlisted words"]
             "Share of words that are not in the dictionary, names aside";
         FormalLinks "formal_links" "of/which" Share "formal linking words"
@@ -362,7 +364,8 @@ impl Builtin {
 
     /// Whether naming its group leaves it out, so that it has to be named itself.
     pub fn is_optional(self) -> bool {
-        matches!(self, Self::WordCounts | Self::TransformerSentiment) || Self::FOR_GRADES.contains(&self)
+        matches!(self, Self::WordCounts | Self::Register | Self::TransformerSentiment)
+            || Self::FOR_GRADES.contains(&self)
     }
 
     /// Whether its values shift with the length of the text, as a verdict must not.

@@ -47,6 +47,8 @@ pub(super) enum Count {
     Unlisted,
     Abstract,
     Homely,
+    HighRegister,
+    LowRegister,
     SpokenRarity,
     WrittenRarity,
     /// Not a sum, but the greatest.
@@ -75,6 +77,8 @@ impl Counts {
             (OnBeat, word.syllables - off_beat.count_ones() as u8),
             (Abstract, word.abstractness.max(0).unsigned_abs()),
             (Homely, word.abstractness.min(0).unsigned_abs()),
+            (HighRegister, word.register.max(0).unsigned_abs()),
+            (LowRegister, word.register.min(0).unsigned_abs()),
             (SpokenRarity, word.spoken_rarity),
             (WrittenRarity, word.written_rarity),
             (Rarest, word.rarity()),

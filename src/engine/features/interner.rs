@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::abstractness;
+use super::columns::Wanted;
 use super::counts::Counts;
 use super::word::{Case, Kind, Word, easy_form};
+use super::{Builtin, abstractness, register};
 use crate::engine::text::tokens::fold;
 
 /// A folded word or mark, by its place in one [`Interner`]. The lowest bit says which of the two it is.
@@ -41,21 +42,36 @@ pub struct Interner {
     counts: Vec<Counts>,
     easy: FxHashSet<String>,
     measures_abstractness: bool,
+    measures_register: bool,
 }
 
 impl Interner {
-    pub(super) fn new(easy_words: &[String], measures_abstractness: bool) -> Self {
-        Self { easy: easy_words.iter().map(|word| easy_form(word)).collect(), measures_abstractness, ..Self::default() }
+    pub(super) fn new(easy_words: &[String], wanted: &Wanted) -> Self {
+        Self {
+            easy: easy_words.iter().map(|word| easy_form(word)).collect(),
+            measures_abstractness: wanted.any(&[Builtin::Abstractness]),
+            measures_register: wanted.any(&[Builtin::Register]),
+            ..Self::default()
+        }
     }
 
     /// Numbers the token at `span` of `text`.
     #[inline(always)]
     pub(super) fn enter(&mut self, text: &str, span: Range<usize>) -> (WordId, Case) {
-        let known = match packed(&text.as_bytes()[span.start..], span.len()) {
-            Some(key) => self.short.get(&key),
-            None => self.long.get(&text[span.clone()]),
-        };
-        known.copied().unwrap_or_else(|| self.add(&text[span]))
+        self.find_at(text, span.clone()).unwrap_or_else(|| self.add(&text[span]))
+    }
+
+    /// The number of a token that has been met, as it was written.
+    pub fn find(&self, token: &str) -> Option<WordId> {
+        Some(self.find_at(token, 0..token.len())?.0)
+    }
+
+    #[inline(always)]
+    fn find_at(&self, text: &str, span: Range<usize>) -> Option<(WordId, Case)> {
+        match packed(&text.as_bytes()[span.start..], span.len()) {
+            Some(key) => self.short.get(&key).copied(),
+            None => self.long.get(&text[span]).copied(),
+        }
     }
 
     #[cold]
@@ -63,8 +79,9 @@ impl Interner {
         let folded = fold(token);
         let id = if folded == token || fold(&folded) != folded {
             let mut word = Word::new(&folded, &self.easy);
-            if self.measures_abstractness && word.kind == Kind::Word && !word.is_accepted {
-                word.abstractness = abstractness::of(&folded);
+            if word.kind == Kind::Word && !word.is_accepted {
+                word.abstractness = if self.measures_abstractness { abstractness::of(&folded) } else { 0 };
+                word.register = if self.measures_register { register::of(&folded) } else { 0 };
             }
             let start = self.spellings.len() as u32;
             self.spellings += &folded;

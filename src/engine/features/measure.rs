@@ -91,8 +91,9 @@ impl Measured {
         self.token_starts[steps.start]..self.token_starts[steps.end]
     }
 
+    /// None where they were not kept.
     pub(crate) fn tokens_of(&self, step: usize) -> &[WordId] {
-        &self.tokens[self.token_span(step..step + 1)]
+        if self.tokens.is_empty() { &[] } else { &self.tokens[self.token_span(step..step + 1)] }
     }
 
     /// Each token's terms in `vocabulary`.
@@ -100,13 +101,13 @@ impl Measured {
         vocabulary.find(&self.tokens, &self.token_starts, interner, known)
     }
 
-    /// The text of only some of its steps. Their values stay as they were measured among the others.
+    /// The text of only some of its steps. Their values stay as they were measured among the others. It knows only how
+    /// many tokens they have.
     pub(crate) fn excerpt(&self, steps: &[usize]) -> Self {
         let words = steps.iter().map(|&step| self.step_words[step]).sum();
-        let (mut tokens, mut token_starts) = (Vec::new(), vec![0]);
-        for &step in steps {
-            tokens.extend_from_slice(self.tokens_of(step));
-            token_starts.push(tokens.len());
+        let mut token_starts = vec![0];
+        for &step in steps.iter().filter(|_| !self.token_starts.is_empty()) {
+            token_starts.push(token_starts[token_starts.len() - 1] + self.token_span(step..step + 1).len());
         }
         Self {
             unit: self.unit,
@@ -115,7 +116,7 @@ impl Measured {
             embedding: self.embedding.as_ref().map(|embedding| embedding.at_steps(steps)),
             stats: ProseStats { words, steps: steps.len() as u32, ..self.stats },
             pending: Vec::new(),
-            tokens,
+            tokens: Vec::new(),
             token_starts,
             step_words: steps.iter().map(|&step| self.step_words[step]).collect(),
             steps_in_whole_stanzas: steps.partition_point(|&step| step < self.steps_in_whole_stanzas),
@@ -303,7 +304,7 @@ impl Measurer {
 impl Memory {
     fn new(wanted: &Wanted, easy_words: &[String]) -> Self {
         Self {
-            interner: Interner::new(easy_words, wanted.any(&[Builtin::Abstractness])),
+            interner: Interner::new(easy_words, wanted),
             step_measurer: StepMeasurer::new(wanted),
             of_steps: wanted.channels().filter(|(channel, _)| channel.is_of_step_alone()).collect(),
             flow: Flow::default(),
@@ -314,7 +315,7 @@ impl Memory {
         }
     }
 
-    /// Unless it `keeps_tokens`, only the last step has its tokens and its outline.
+    /// Unless it `keeps_tokens`, it leaves none, and only the last step has its outline.
     fn measure_steps(
         &mut self,
         prose: &Prose,
@@ -335,7 +336,7 @@ impl Memory {
                 token_starts.clear();
                 outlines.clear();
             }
-            let ((text, length), start) = (prose.text_from(step), tokens.len());
+            let (masked, start) = (prose.masked_text_of(step), tokens.len());
             token_starts.push(start);
             let mut record = |facts: &StepFacts| {
                 self.of_steps.iter().for_each(|&(channel, column)| series.column_mut(column)[at] = facts.row[channel]);
@@ -343,20 +344,24 @@ impl Memory {
                 step_words.push(facts.stats.words);
                 stats.add(&facts.stats);
             };
-            if let Some(known) = self.steps.get_mut(&text[..length]) {
+            if let Some(known) = self.steps.get_mut(masked) {
                 known.in_use = true;
                 tokens.extend_from_slice(&known.tokens);
                 record(&known.facts);
                 continue;
             }
+            let (text, length) = prose.text_from(step);
             let facts = self.step_measurer.measure(&text, length, &mut self.interner, tokens);
             record(facts);
             if remember {
                 let known = Remembered { facts: *facts, tokens: tokens[start..].into(), in_use: true };
-                self.steps.insert(text[..length].into(), known);
+                self.steps.insert(masked.into(), known);
             }
         }
         token_starts.push(tokens.len());
+        if !keeps_tokens {
+            (*tokens, *token_starts) = (Vec::new(), Vec::new());
+        }
         self.steps.retain(|_, known| std::mem::take(&mut known.in_use));
         outlines
     }

@@ -17,6 +17,7 @@ pub(crate) mod meaning;
 mod measure;
 mod pairs;
 mod punctuation;
+mod register;
 mod rhyme;
 mod selection;
 mod sentiment;

@@ -207,6 +207,7 @@ fn write(tally: &Tally, row: &mut Row) {
     row[B::Digits] = sum(Count::Numbers) / words;
     row[B::Capitals] = sum(Count::Capitals) / words;
     row[B::Abstractness] = (sum(Count::Abstract) - sum(Count::Homely)) / 100.0 / words;
+    row[B::Register] = (sum(Count::HighRegister) - sum(Count::LowRegister)) / 100.0 / words;
     row[B::SpokenRarity] = sum(Count::SpokenRarity) / 10.0 / words;
     row[B::WrittenRarity] = sum(Count::WrittenRarity) / 10.0 / words;
     row[B::RarestWord] = sum(Count::Rarest) / 20.0;

@@ -70,6 +70,8 @@ pub(super) struct Word {
     pub is_formal_link: bool,
     /// In hundredths. The interner fills it in, where it is wanted.
     pub abstractness: i8,
+    /// Likewise.
+    pub register: i8,
     pub is_known: bool,
     /// Whether it has three letters or fewer. Every language has many such words, and few are those of another.
     pub is_little: bool,
@@ -99,6 +101,7 @@ impl Word {
             is_accepted: false,
             is_formal_link: is_formal_link(text),
             abstractness: 0,
+            register: 0,
             is_known: true,
             is_little: false,
             is_everyday: false,

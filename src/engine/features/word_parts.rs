@@ -58,6 +58,7 @@ impl<'a> Occurrence<'a> {
             // Without it, the next rarest word would take its place.
             B::RarestWord => f32::from(word.rarity()) / 20.0 / 2.0,
             B::Abstractness => f32::from(word.abstractness.max(0)) / 100.0 / words,
+            B::Register => f32::from(word.register.max(0)) / 100.0 / words,
             B::DifficultWords => f32::from(word.is_difficult()),
             B::LongWords => f32::from(word.syllables >= 3),
             B::WordLength => f32::from(word.letters.saturating_sub(5)) / words,

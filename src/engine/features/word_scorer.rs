@@ -41,6 +41,27 @@ pub fn sublinear(count: u32) -> f32 {
     1.0 + (count as f32).ln()
 }
 
+/// What the later uses of a term add to a text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Repeats {
+    /// Less and less: see [`sublinear`].
+    #[default]
+    Damped,
+    Ignored,
+}
+
+impl Repeats {
+    /// What so many uses count for: together, and each.
+    #[inline]
+    fn worth(self, count: u32, small: &[[f32; 2]]) -> [f32; 2] {
+        match self {
+            Self::Damped => small.get(count as usize).copied().unwrap_or_else(|| damped(count)),
+            Self::Ignored => [1.0, 1.0 / count as f32],
+        }
+    }
+}
+
 /// Counts the terms of one stretch of text at a time.
 #[derive(Default)]
 pub struct TermCounter {
@@ -71,12 +92,12 @@ impl TermCounter {
     }
 
     /// Counts `terms` as one document, and shares its TF-IDF vector, scaled to `length`, out among the occurrences.
-    pub fn weigh(&mut self, terms: &[Terms], importance: &[u8], length: f32) {
+    pub fn weigh(&mut self, terms: &[Terms], importance: &[u8], repeats: Repeats, length: f32) {
         self.count(terms, importance.len());
         let (small, mut squares) = (&*SMALL, 0.0);
         for &term in &self.distinct[..self.found] {
             let ((count, share), importance) = (&mut self.slots[term as usize], f32::from(importance[term as usize]));
-            let [value, each] = small.get(*count as usize).copied().unwrap_or_else(|| damped(*count));
+            let [value, each] = repeats.worth(*count, small);
             squares += (value * importance).powi(2);
             (*count, *share) = (0, each * importance);
         }
@@ -116,7 +137,7 @@ impl WordScorer {
 
     /// Counts `terms` as one document, and shares its normalised TF-IDF vector out among the occurrences.
     pub fn weigh(&self, terms: &[Terms], counter: &mut TermCounter) {
-        counter.weigh(terms, &self.importance, self.weight_unit);
+        counter.weigh(terms, &self.importance, Repeats::Damped, self.weight_unit);
     }
 
     /// A term's stored weight for each class; times [`TermCounter::share`] it is one occurrence's score.

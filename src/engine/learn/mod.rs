@@ -18,4 +18,4 @@ pub use options::{Curves, Options, Recipe, Tests};
 pub use prepare::unit_for;
 pub use progress::Progress;
 pub use training::{Trained, train};
-pub(crate) use training::{train_for_verdicts, train_with};
+pub(crate) use training::{train_for_testing, train_for_verdicts};

@@ -10,7 +10,7 @@ use super::progress::{Listener, run_stage};
 use super::propose::figures::Figures;
 use super::propose::levels::{self, Shape};
 use super::propose::words::{self, WordFit, WordFits};
-use super::propose::{Candidates, Sample, arcs, blends, dense, descent, passages, windows};
+use super::propose::{Candidates, Sample, arcs, blends, dense, descent, passages, ridge, windows};
 use super::select::card::{Card, Search};
 use super::select::tree;
 use super::validate::bars;
@@ -23,13 +23,19 @@ use crate::engine::model::{AtLength, Grades, Model, Pattern, Scorecard, Tree};
 const SOME_WINDOWS: usize = 300;
 const MANY_WINDOWS: usize = 1500;
 
+/// Only a model that will be asked for findings needs them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bars {
+    Learned,
+    Skipped,
+}
+
 /// What the runs with and without held-out folds share.
 pub struct Learner<'a> {
     pub sample: &'a Sample<'a>,
     options: &'a Options,
     tests: Tests,
-    /// Whether its model will be asked for findings.
-    pub needs_bars: bool,
+    bars: Bars,
     pub fits: Option<WordFits>,
     figures: Option<Figures<'a>>,
     steps: Option<passages::Steps<'a>>,
@@ -52,7 +58,13 @@ pub struct Draft {
 
 impl<'a> Learner<'a> {
     /// `tested` are the folds that will be held out, one at a time.
-    pub fn new(sample: &'a Sample<'a>, options: &'a Options, tested: &[FoldSet], listener: Listener) -> Result<Self> {
+    pub fn new(
+        sample: &'a Sample<'a>,
+        options: &'a Options,
+        tested: &[FoldSet],
+        bars: Bars,
+        listener: Listener,
+    ) -> Result<Self> {
         let (data, tests) = (sample.data, options.effective_tests());
         let learns_words = data.features.words && tests != Tests::Channels;
         if data.readable.is_empty() && (tests == Tests::Channels || !(learns_words || data.features.embedding)) {
@@ -62,7 +74,7 @@ impl<'a> Learner<'a> {
             sample,
             options,
             tests,
-            needs_bars: true,
+            bars,
             fits: None,
             figures: None,
             steps: None,
@@ -74,7 +86,10 @@ impl<'a> Learner<'a> {
         fold_sets.sort_unstable();
         fold_sets.dedup();
         let fit_words = |corpus| {
-            let fit = |&without: &FoldSet| (without, WordFit::new(sample, corpus, without));
+            // The first fold is the first to be tested, so it has no say.
+            let repeats = data.grading.as_ref().map(|grading| ridge::repeats(data, corpus, &grading.targets, 1));
+            let fit =
+                |&without: &FoldSet| (without, WordFit::new(sample, corpus, repeats.unwrap_or_default(), without));
             run_stage("Weighing words", &fold_sets, listener, fit).into_iter().collect()
         };
         let corpus = data.terms.as_ref().filter(|_| learns_words);
@@ -230,7 +245,8 @@ impl<'a> Learner<'a> {
         };
         let scorecard = Some(Scorecard { lengths, weights });
         let with_card = |without| Model { scorecard: scorecard.clone(), grades: grades.clone(), ..version(without) };
-        let bars = if held_out == 0 && self.needs_bars { bars::learn(self.sample, with_card) } else { Vec::new() };
+        let bars =
+            if held_out == 0 && self.bars == Bars::Learned { bars::learn(self.sample, with_card) } else { Vec::new() };
         let model = Model { bars, ..with_card(held_out) };
         Draft {
             model,

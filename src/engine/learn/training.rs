@@ -6,7 +6,7 @@ use super::prepare::Prepared;
 use super::prepare::measuring::Measuring;
 use super::progress::{Listener, Progress, run_stage};
 use super::propose::Sample;
-use super::run::Learner;
+use super::run::{Bars, Learner};
 use super::validate::chances;
 use super::validate::held_out::{self, Trial};
 use super::{Options, Recipe, Tests, finish, ignoring};
@@ -31,13 +31,19 @@ enum Run {
 
 /// Learns a model. The same corpus and options give the same model on any number of threads.
 pub fn train(corpus: &Corpus, options: &Options, listener: &(dyn Fn(Progress) + Sync)) -> Result<Trained> {
-    train_with(corpus, options, None, listener)
+    train_with(corpus, options, None, Bars::Learned, listener)
 }
 
-pub(crate) fn train_with(
+/// The model of [`train`], less the bars for findings.
+pub(crate) fn train_for_testing(corpus: &Corpus, options: &Options, measuring: &mut Measuring) -> Result<Model> {
+    Ok(train_with(corpus, options, Some(measuring), Bars::Skipped, &|_| {})?.model)
+}
+
+fn train_with(
     corpus: &Corpus,
     options: &Options,
     measuring: Option<&mut Measuring>,
+    bars: Bars,
     listener: Listener,
 ) -> Result<Trained> {
     let (given, (ignored, options)) = (corpus, ignoring::set_apart(options));
@@ -46,7 +52,7 @@ pub(crate) fn train_with(
     ignoring::point_back(&mut data.examples.all, given, &ignored);
     let is_quick = options.effective_tests() == Tests::Channels && options.recipe == Recipe::Standard;
     let (sample, tested) = (Sample::new(&data), held_out::folds_to_test(&data, is_quick));
-    let learner = Learner::new(&sample, options, &tested, listener)?;
+    let learner = Learner::new(&sample, options, &tested, bars, listener)?;
     let run = |&held_out: &_| {
         let mut draft = learner.draft(held_out);
         if held_out != 0 {
@@ -77,9 +83,7 @@ pub(crate) fn train_for_verdicts(corpus: &Corpus, options: &Options, measuring: 
     let corpus = corpus.without(&ignored);
     let data = Prepared::new(&corpus, &options, Some(measuring), &|_| {})?;
     let sample = Sample::new(&data);
-    let mut learner = Learner::new(&sample, &options, &[], &|_| {})?;
-    learner.needs_bars = false;
-    let mut model = learner.draft(0).model;
+    let mut model = Learner::new(&sample, &options, &[], Bars::Skipped, &|_| {})?.draft(0).model;
     Arc::make_mut(&mut model.features).ignored = ignored;
     Ok(model)
 }

@@ -6,7 +6,7 @@ use crate::{Error, Result};
 
 pub const MAGIC: &str = "tots model ";
 /// Raise it when an older tots would misread a new file, and keep reading every earlier format.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 const NOT_A_MODEL: &str = "not a tots model";
 
 impl Model {
@@ -27,7 +27,7 @@ impl Model {
         }
         let model = match format {
             1 => rmp_serde::from_slice(body).ok().and_then(format_1::Stored::migrate),
-            // Format 3 only added fields, each with a default.
+            // Formats 3 and 4 only added fields, each with a default.
             _ => rmp_serde::from_slice(body).ok(),
         };
         model.filter(Self::is_sound).ok_or_else(damaged)

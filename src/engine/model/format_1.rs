@@ -9,7 +9,7 @@ use super::{
     Shapelet, Split, Summary, Tree, Usual, Weighing, WordList, Words,
 };
 use crate::engine::features::Features;
-use crate::engine::features::word_scorer::WordScorer;
+use crate::engine::features::word_scorer::{Repeats, WordScorer};
 use crate::engine::numeric::{add_scaled, argmax, dot, mean, mean_and_spread, normalise};
 use crate::engine::series::aggregate::Aggregator;
 use crate::engine::series::scale::Scale;
@@ -203,7 +203,13 @@ fn word_rows(stored: WordEvidence, classes: usize, rows: &mut Vec<Row>) -> Optio
             entries.push((term, scorer.weight_unit * (f32::from(weight) - middle)));
         }
     }
-    let words = Words { vocabulary: scorer.vocabulary.into(), importance: scorer.importance, longest, typical };
+    let words = Words {
+        vocabulary: scorer.vocabulary.into(),
+        importance: scorer.importance,
+        longest,
+        typical,
+        repeats: Repeats::Damped,
+    };
     let late: Vec<f32> = (0..=16).map(|at| (at as f32 / 16.0).powi(2)).collect();
     for (class, entries) in entries.iter().enumerate() {
         let channel = Learned::of_words(WordList::new(Weighing::InText, entries).named(&words, |_| 1.0));

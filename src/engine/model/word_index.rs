@@ -155,7 +155,12 @@ impl WordIndex {
         for steps in parts {
             if weighs_in_text {
                 // Times the number of steps, so that their mean is the part's score.
-                counter.weigh(&terms[text.token_span(steps.clone())], &words.importance, steps.len() as f32);
+                counter.weigh(
+                    &terms[text.token_span(steps.clone())],
+                    &words.importance,
+                    words.repeats,
+                    steps.len() as f32,
+                );
             }
             let part = Part { steps, text, terms, counter };
             match &self.table {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::Vocabulary;
-use crate::engine::features::word_scorer::{IMPORTANCE_PARTS, PAIR_IMPORTANCE, WEIGHT_RANGE};
+use crate::engine::features::word_scorer::{IMPORTANCE_PARTS, PAIR_IMPORTANCE, Repeats, WEIGHT_RANGE};
 use crate::engine::text::scripts::{is_unspaced, unit_length};
 
 /// A list is named by this many of its terms.
@@ -25,6 +25,8 @@ pub struct Words {
     /// texts. TF-IDF scores grow with length otherwise, and a verdict would drift.
     pub longest: usize,
     pub typical: usize,
+    #[serde(default)]
+    pub repeats: Repeats,
 }
 
 /// What one use of a term counts for.

@@ -100,8 +100,13 @@ impl Series {
 
     /// A series of the chosen steps, in that order.
     pub fn at_steps(&self, steps: &[usize]) -> Self {
-        let values = self.columns().flat_map(|column| steps.iter().map(|&step| column[step])).collect();
-        Self { steps: steps.len(), channels: self.channels, values, places: Vec::new() }
+        let written = (0..self.channels).filter(|&channel| self.is_written(channel));
+        let mut series = Self::sparse(steps.len(), self.channels, written.clone().count());
+        for channel in written {
+            let (from, to) = (self.column(channel), series.column_mut(channel));
+            to.iter_mut().zip(steps).for_each(|(value, &step)| *value = from[step]);
+        }
+        series
     }
 
     /// As [`Series::select`], in place.

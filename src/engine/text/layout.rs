@@ -39,11 +39,24 @@ pub(super) struct Break {
     is_unspaced: bool,
 }
 
+/// Only the words that are not ASCII are looked up.
+fn columns(mut text: &str) -> usize {
+    let mut columns = 0;
+    while !text.is_ascii() {
+        let plain = text.as_bytes().chunks(16).take_while(|chunk| chunk.is_ascii()).count() * 16;
+        let odd = plain + text.as_bytes()[plain..].iter().take_while(|byte| byte.is_ascii()).count();
+        let (start, end) = (odd.saturating_sub(1), text[odd..].find(' ').map_or(text.len(), |space| odd + space));
+        columns += start + text[start..end].width();
+        text = &text[end..];
+    }
+    columns + text.len()
+}
+
 impl Break {
     /// `is_ascii` says that both lines are known to be so.
     #[inline]
     pub(super) fn between(line: &str, next: &str, is_ascii: bool) -> Self {
-        let width = |text: &str| if is_ascii || text.is_ascii() { text.len() as u32 } else { text.width() as u32 };
+        let width = |text: &str| if is_ascii { text.len() } else { columns(text) } as u32;
         let (line, next) = (line.trim_end(), next.trim_start_matches(is_gap));
         let length = width(line);
         let first_letter = next.chars().find(|c| c.is_alphabetic());

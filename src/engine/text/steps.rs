@@ -168,10 +168,15 @@ impl<'a> Prose<'a> {
         Some(Step { start, end, line, last_line: *reached, block })
     }
 
+    #[inline]
+    pub(crate) fn masked_text_of(&self, step: &Step) -> &str {
+        &self.text[step.start..step.end]
+    }
+
     /// A step's text without its markup.
     #[inline]
     pub fn text_of(&self, step: &Step) -> Cow<'_, str> {
-        let text = &self.text[step.start..step.end];
+        let text = self.masked_text_of(step);
         if self.has_skipped && has_skips(text) { Cow::Owned(text.replace(SKIPPED, "")) } else { Cow::Borrowed(text) }
     }
 
@@ -189,7 +194,7 @@ impl<'a> Prose<'a> {
 
     /// Each token of [`Prose::text_of`] a step, as it reads and with its span in the source.
     pub(crate) fn visit_tokens(&self, step: &Step, mut visit: impl FnMut(&str, Range<usize>)) {
-        let text = &self.text[step.start..step.end];
+        let text = self.masked_text_of(step);
         if !has_skips(text) {
             return tokens::spans(text)
                 .for_each(|span| visit(&text[span.clone()], step.start + span.start..step.start + span.end));

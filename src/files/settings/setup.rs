@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::engine::explain::Detail;
+use crate::engine::explain::{Detail, Extent};
 use crate::engine::model::ScoreRange;
 use crate::engine::parallel::Pool;
 use crate::{Analysis, Analyzer, Document, Markup, Model, Result};
@@ -80,27 +80,26 @@ impl Setup {
 
     /// Analyses with one of the analyzers that this setup keeps.
     pub fn analyse(&self, document: &Document, detail: Detail) -> Result<Analysis> {
-        self.with_analyzer(document, detail, Analyzer::analyse)
+        self.analyse_for(Extent::All, document, detail)
+    }
+
+    pub(crate) fn analyse_for(&self, shown: Extent, document: &Document, detail: Detail) -> Result<Analysis> {
+        self.with_analyzer(document, detail, |analyzer, text, markup| analyzer.analyse_for(shown, text, markup))
     }
 
     /// As with [`Detail::Full`], but it measures only the channels that the model reads, and those that may be shown.
-    pub(crate) fn analyse_for_drawing(&self, document: &Document) -> Result<Analysis> {
+    pub(crate) fn analyse_for_drawing(&self, extent: Extent, document: &Document) -> Result<Analysis> {
         let shown = || [self.model.leading_channels(MOST_SHOWN), self.channels.clone()].concat();
         let make = || self.analyzer(Detail::Full).showing(&shown());
-        let analyse = |analyzer: &mut Analyzer| analyzer.analyse(&document.text, document.markup);
+        let analyse = |analyzer: &mut Analyzer| analyzer.analyse_for(extent, &document.text, document.markup);
         self.analyzers.for_drawing.with(make, analyse).map_err(|error| error.at(&document.id))
-    }
-
-    /// The verdict alone, with the findings where something is wanted.
-    pub(crate) fn label(&self, document: &Document) -> Result<Analysis> {
-        self.with_analyzer(document, Detail::Verdict, Analyzer::label)
     }
 
     pub(super) fn with_analyzer<T>(
         &self,
         document: &Document,
         detail: Detail,
-        apply: fn(&mut Analyzer, &str, Markup) -> Result<T>,
+        apply: impl FnOnce(&mut Analyzer, &str, Markup) -> Result<T>,
     ) -> Result<T> {
         let apply = |analyzer: &mut Analyzer| apply(analyzer, &document.text, document.markup);
         self.analyzers.by_detail[detail as usize]

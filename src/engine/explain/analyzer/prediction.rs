@@ -29,7 +29,7 @@ impl Analyzer {
     /// Quickest with [`Detail::Verdict`](super::Detail::Verdict).
     pub fn predict(&mut self, text: &str, markup: Markup) -> Result<Prediction> {
         let rest = self.model.features.ignored.cut_from(text);
-        let Read { measured, terms, .. } = self.read(&Prose::new(&rest.text, markup), false)?;
+        let Read { measured, terms, .. } = self.read(&Prose::new(&rest.text, markup))?;
         let model = &*self.model;
         let no_label = model.domain.check(&measured.stats, &model.features).err();
         if !matches!(no_label, None | Some(NoLabel::TooShort { .. })) {

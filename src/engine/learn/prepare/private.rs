@@ -15,6 +15,10 @@ const LONGEST_WORD: usize = 24;
 
 /// Whether a run of characters without spaces could name a person, a place on a computer or a secret.
 pub fn is_private(run: &str) -> bool {
+    // Nearly all are plain words.
+    if run.len() <= LONGEST_WORD && run.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return false;
+    }
     let run = run.trim_matches(|c: char| !c.is_alphanumeric() && !"/\\@".contains(c));
     let digits = run.chars().filter(|c| c.is_numeric()).count();
     let slashes = run.matches(['/', '\\']).count();

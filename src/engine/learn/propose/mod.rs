@@ -7,7 +7,7 @@ pub mod descent;
 pub mod figures;
 pub mod levels;
 pub mod passages;
-mod ridge;
+pub mod ridge;
 mod sample;
 pub mod svm;
 pub mod windows;

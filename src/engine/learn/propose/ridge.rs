@@ -2,13 +2,17 @@
 //!
 //! Words of like meaning are drawn towards like weights, so a word that few texts have still counts the right way.
 
-use super::svm::{importance, inverse_norm};
+use rayon::prelude::*;
+
+use super::svm::importance;
 use crate::engine::features::meaning::{DIMENSIONS, Meaning};
-use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
+use crate::engine::features::word_scorer::{PAIR_IMPORTANCE, Repeats};
 use crate::engine::learn::fit::minimise::minimise;
 use crate::engine::learn::prepare::Prepared;
+use crate::engine::learn::prepare::bag::Bag;
+use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::prepare::terms::TermCorpus;
-use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
+use crate::engine::numeric::{add_scaled, correlation, dot, mean_and_spread, normalise, sum};
 
 /// Beside texts of length 1.
 const SHRINKAGE: f32 = 0.9;
@@ -45,21 +49,50 @@ impl Design {
     }
 }
 
+/// Whether a word's repeats count, by which way predicts better outside the folds that are `held_out`. They may tell more
+/// of an essay's subject than of its quality.
+pub fn repeats(data: &Prepared, corpus: &TermCorpus, targets: &[f32], held_out: FoldSet) -> Repeats {
+    let agreement = |repeats: Repeats| {
+        let of_fold = |fold: FoldSet| {
+            let ridge = Ridge::fit(data, corpus, &data.plan.outside(held_out | fold), targets, repeats);
+            let tested = move |text| {
+                (predict(&row(&corpus.texts[text], &ridge.importance, repeats), &ridge.weights), targets[text])
+            };
+            let (predicted, actual): (Vec<f32>, Vec<f32>) = data.plan.inside(fold).into_iter().map(tested).unzip();
+            correlation(&predicted, &actual)
+        };
+        let folds: Vec<FoldSet> = data.plan.other_folds(held_out).collect();
+        sum(&folds.into_par_iter().map(of_fold).collect::<Vec<_>>())
+    };
+    let (damped, ignored) = rayon::join(|| agreement(Repeats::Damped), || agreement(Repeats::Ignored));
+    if ignored > damped { Repeats::Ignored } else { Repeats::Damped }
+}
+
+/// A text's usable terms, as a vector of length 1.
+fn row(text: &Bag, importance: &[f32], repeats: Repeats) -> Vec<(u32, f32)> {
+    let usable = text.values().filter(|&(term, _)| importance[term] > 0.0);
+    let value = |(term, count): (usize, f32)| {
+        (term as u32, importance[term] * if repeats == Repeats::Damped { count } else { 1.0 })
+    };
+    let (terms, mut values): (Vec<u32>, Vec<f32>) = usable.map(value).unzip();
+    normalise(&mut values);
+    terms.into_iter().zip(values).collect()
+}
+
+fn predict(row: &[(u32, f32)], weights: &[f32]) -> f32 {
+    row.iter().map(|&(term, value)| value * weights[term as usize]).sum()
+}
+
 impl Ridge {
     /// `targets` has a number for every text of the corpus.
-    pub fn fit(data: &Prepared, corpus: &TermCorpus, training: &[usize], targets: &[f32]) -> Self {
+    pub fn fit(data: &Prepared, corpus: &TermCorpus, training: &[usize], targets: &[f32], repeats: Repeats) -> Self {
         let (terms, words) = (corpus.vocabulary.count(), corpus.vocabulary.word_count());
         let holders = corpus.holders(training);
         let mut importance = importance(corpus, &corpus.usable_terms(&data.plan, training), &holders, training.len());
         importance[words..].iter_mut().for_each(|own| *own /= PAIR_IMPORTANCE);
         // The little words tell much of style, so rarity counts for less here. The factor keeps its usual range.
         importance.iter_mut().for_each(|own| *own = 2.0 * own.sqrt());
-        let row = |&text: &usize| {
-            let (own, norm) = (&corpus.texts[text], inverse_norm(&corpus.texts[text], &importance));
-            let usable = own.values().filter(|&(term, _)| importance[term] > 0.0);
-            usable.map(|(term, count)| (term as u32, count * importance[term] * norm)).collect::<Vec<_>>()
-        };
-        let rows = training.iter().map(row).collect();
+        let rows = training.iter().map(|&text| row(&corpus.texts[text], &importance, repeats)).collect();
         let meaning = |word: usize| Some((word, Meaning::of(corpus.vocabulary.word(word as u32))?.vector()));
         let known = (0..words).filter(|&word| data.features.is_english() && importance[word] > 0.0);
         let design = Design { rows, meanings: known.filter_map(meaning).collect(), terms };
@@ -73,8 +106,7 @@ impl Ridge {
             for (((slope, row), coefficient), number) in
                 gradient.iter_mut().zip(&design.rows).zip(coefficients).zip(&numbers)
             {
-                let fitted: f32 = row.iter().map(|&(term, value)| value * weights[term as usize]).sum();
-                *slope = fitted + SHRINKAGE * coefficient - number;
+                *slope = predict(row, &weights) + SHRINKAGE * coefficient - number;
             }
             f64::from(dot(coefficients, gradient) - dot(coefficients, &numbers)) / 2.0
         });

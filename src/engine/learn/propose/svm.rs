@@ -89,7 +89,7 @@ pub(super) fn importance(corpus: &TermCorpus, usable: &[bool], holders: &[f32], 
     (0..usable.len()).map(of_term).collect()
 }
 
-pub(super) fn inverse_norm(terms: &Bag, importance: &[f32]) -> f32 {
+fn inverse_norm(terms: &Bag, importance: &[f32]) -> f32 {
     let squares: f32 = terms.values().map(|(term, count)| (count * importance[term]).powi(2)).sum();
     1.0 / squares.sqrt().max(1e-3)
 }

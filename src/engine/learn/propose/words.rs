@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::ridge::Ridge;
 use super::svm::{Settings, WordModel};
 use super::{Candidate, Candidates, Sample, arcs, blends, columns};
-use crate::engine::features::word_scorer::{TermCounter, stored_importance};
+use crate::engine::features::word_scorer::{Repeats, TermCounter, stored_importance};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, Words, arc_value, learned, stretched};
@@ -42,11 +42,11 @@ fn contrasts(classes: usize) -> Vec<Vec<f32>> {
 }
 
 impl WordFit {
-    pub fn new(sample: &Sample, corpus: &TermCorpus, without: FoldSet) -> Self {
+    pub fn new(sample: &Sample, corpus: &TermCorpus, repeats: Repeats, without: FoldSet) -> Self {
         let (data, classes) = (sample.data, sample.classes());
         let training = data.plan.outside(without);
         let (importance, channels) = if let Some(grading) = &data.grading {
-            let Ridge { importance, weights } = Ridge::fit(data, corpus, &training, &grading.targets);
+            let Ridge { importance, weights } = Ridge::fit(data, corpus, &training, &grading.targets, repeats);
             let sides: Vec<f32> = weights.iter().flat_map(|&weight| [0.0, weight]).collect();
             (importance, class_channels(&sides, 2))
         } else {
@@ -59,6 +59,7 @@ impl WordFit {
             importance: stored_importance(&importance),
             longest: 2 * quantile(&mut lengths, 0.95) as usize,
             typical: quantile(&mut lengths, 0.75) as usize,
+            repeats,
         });
         let (contrasts, shapes) = (contrasts(channels.len()), arcs::shapes());
         let values_of = |courses: Series| {
