@@ -4,8 +4,10 @@
 set -euo pipefail
 tots=$1 data=$2 models=$(dirname "$0")
 
-"$tots" train "$data/levels.jsonl" -o "$models/reading-level.tots" --order elementary,intermediate,advanced \
-  --curves graded --features length,long_words,hard_words,difficult_words,rare_words,rarest_word,abstractness,formal_links
+# The register table is learned from half of the articles, and the model from the rest. If the table changes, run this twice.
+"$models/../data/build_register.py" "$data/levels.jsonl" |
+  "$tots" train - --input-format jsonl -o "$models/reading-level.tots" --order elementary,intermediate,advanced \
+    --curves graded --features length,long_words,hard_words,difficult_words,rare_words,rarest_word,abstractness,formal_links,register
 "$tots" train "$data/reviews.jsonl" -o "$models/tone.tots" --features length,sentiment,words
 "$tots" train "$data/poems.jsonl" -o "$models/verse.tots" --patterns 24 \
   --features syllables,length_change,rhyme_1,rhyme_2,rhyme_3,rhymed,period
