@@ -168,8 +168,9 @@ fn pairing_costs(own: &[Lanes], lane: usize, other: &[Lanes]) -> [Lanes; ROWS] {
     let mut costs = [[0.0; LANES]; ROWS];
     for (own, others) in own.iter().zip(other) {
         let own = own.as_chunks::<ROWS>().0[lane / ROWS];
-        for row in 0..ROWS {
-            for at in 0..LANES {
+        // With the rows outermost, AVX-512 gets gathers, which are fifty times slower on some processors.
+        for at in 0..LANES {
+            for row in 0..ROWS {
                 let difference = own[row] - others[at];
                 costs[row][at] += difference * difference;
             }
