@@ -13,7 +13,7 @@ fn plain(text: &str) -> String {
     printable(text).into()
 }
 
-pub fn annotations(view: &View, mut ranges: Vec<Lines>, skips_findings: bool) -> Annotations {
+pub fn annotations(view: &View, mut ranges: Vec<Lines>, skips_regions: bool) -> Annotations {
     ranges.sort_by_key(|range| range.start);
     let values = Values::of(view);
     let (mut lines, mut covered) = (Vec::new(), 0);
@@ -31,7 +31,7 @@ pub fn annotations(view: &View, mut ranges: Vec<Lines>, skips_findings: bool) ->
         verdict: verdict(view),
         legend: values.as_ref().map(Values::legend).unwrap_or_default(),
         lines,
-        regions: if skips_findings && view.has_wish() { Vec::new() } else { regions(view) },
+        regions: if skips_regions { Vec::new() } else { regions(view) },
     }
 }
 

@@ -50,9 +50,13 @@ impl Backend {
 
     async fn annotations(&self, params: AnnotationsParams) -> Result<Option<Annotations>> {
         let AnnotationsParams { text_document: TextDocumentIdentifier { uri }, line_ranges, skip_findings } = params;
-        let depth = if skip_findings { Depth::Glance } else { Depth::Full };
-        let draw = move |view: &View| annotations::annotations(view, line_ranges, skip_findings);
-        self.worker().ask(Some(uri.clone()), move |session| session.show(&uri, depth, draw)).await
+        let answer = self.worker().ask(Some(uri.clone()), move |session| {
+            // There may be thousands of findings, and wording them takes time.
+            let skips_regions = skip_findings && session.has_wish(&uri);
+            let depth = if skips_regions { Depth::Glance } else { Depth::Full };
+            session.show(&uri, depth, |view| annotations::annotations(view, line_ranges, skips_regions))
+        });
+        answer.await
     }
 
     async fn choices(&self, params: ChoicesParams) -> Result<Choices> {

@@ -30,7 +30,7 @@ pub type Resolved = Result<Option<Arc<Setup>>, String>;
 /// How much of an analysis an answer needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// Enough for the values and the status. Findings, of which there may be thousands, lack their words and advice.
+    /// Enough for the values and the status line. Regions lack their words and advice.
     Glance,
     Full,
 }
@@ -141,7 +141,7 @@ impl Document {
         let setup = self.setup.as_ref().map(Option::as_deref).transpose()?;
         let has_wish = setup.is_ok_and(Setup::has_wish);
         let is_read_in_full = self.readings[Depth::Full as usize].analysis.is_some();
-        let depth = if has_wish && !is_read_in_full { depth } else { Depth::Full };
+        let depth = if is_read_in_full { Depth::Full } else { depth };
         let extent = if max_regions > TOP_REGIONS { Extent::All } else { Extent::TopRegions };
         let Reading { analyzer, analysis } = &mut self.readings[depth as usize];
         let analysis = match setup {

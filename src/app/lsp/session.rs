@@ -132,6 +132,10 @@ impl Session {
         resolve(&self.workspace, uri.and_then(path_of).as_deref())
     }
 
+    pub fn has_wish(&self, uri: &Uri) -> bool {
+        self.documents.get(uri).and_then(Document::setup).is_some_and(Setup::has_wish)
+    }
+
     fn messages(&self) -> Vec<(MessageType, String)> {
         let problems = self.setting_problems.iter().chain(self.documents.values().filter_map(Document::problem));
         let setups = self.documents.values().filter_map(Document::setup);

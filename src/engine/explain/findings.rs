@@ -121,14 +121,14 @@ fn suspects(
         matched: Some(Box::new(matched)),
     });
     let singles = pulls.iter().enumerate().map(|(step, &pull)| Suspect { steps: step..step + 1, pull, matched: None });
-    let mut suspects: Vec<_> = matches.chain(singles).collect();
     let worth = |suspect: &Suspect| {
         let words: u32 = step_words[suspect.steps.clone()].iter().sum();
         if suspect.pull > 0.0 && words < MENDABLE_WORDS { suspect.pull / 100.0 } else { suspect.pull }
     };
-    suspects.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    let mut ranked: Vec<_> = matches.chain(singles).map(|suspect| (worth(&suspect), suspect)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut is_taken, mut apart) = (is_marked.to_vec(), Vec::new());
-    for suspect in suspects {
+    for (_, suspect) in ranked {
         if !is_taken[suspect.steps.clone()].contains(&true) {
             is_taken[suspect.steps.clone()].fill(true);
             apart.push(suspect);
