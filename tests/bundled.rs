@@ -17,6 +17,16 @@ fn check(model: &str, text: &str, label: &str) {
 }
 
 #[test]
+fn the_channels_shown_by_default_are_those_that_a_writer_can_count() {
+    let model = Model::open("reading-level").unwrap();
+    let name = |channel: usize| model.channels()[channel].name.to_string();
+    assert_eq!(
+        model.leading_channels(3).into_iter().map(name).collect::<Vec<_>>(),
+        ["rare_words", "difficult_words", "length"]
+    );
+}
+
+#[test]
 fn reading_level_grades_stories_news_and_scholarship() {
     check("reading-level", EASY, "elementary");
     check("reading-level", include_str!("../samples/bees-for-children.txt"), "elementary");

@@ -368,6 +368,11 @@ impl Builtin {
             || Self::FOR_GRADES.contains(&self)
     }
 
+    /// Whether a reader could not work out its value from the words on the page.
+    pub(crate) fn is_opaque(self) -> bool {
+        matches!(self, Self::Abstractness | Self::Register)
+    }
+
     /// Whether its values shift with the length of the text, as a verdict must not.
     pub(crate) fn drifts(self) -> bool {
         matches!(self, Self::Recurrence | Self::WordRepeats | Self::WordCounts)

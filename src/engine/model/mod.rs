@@ -222,8 +222,9 @@ impl Model {
             let gap = percentiles().fold(0.0, f32::max) - percentiles().fold(1.0, f32::min);
             // Of channels that say the same, the plainest is the one to show.
             let is_plain = self.features.builtin.get(channel).is_none_or(|&builtin| builtin.family() == builtin);
+            let is_opaque = self.features.builtin.get(channel).is_some_and(|builtin| builtin.is_opaque());
             gap * if is_plain { 1.3 } else { 1.0 } + f32::from(read.contains(&channel))
-                - f32::from(self.features.drifts(channel))
+                - f32::from(is_opaque || self.features.drifts(channel))
         };
         let mut chosen: Vec<usize> = Vec::new();
         let mut rest: Vec<usize> = (0..self.scales.len()).collect();
