@@ -96,6 +96,8 @@ fn style_channels() {
         "the porridge",
         &[("spoken_rarity", &[0.95]), ("written_rarity", &[1.05]), ("rarest_word", &[2.0]), ("rare_words", &[0.5])],
     );
+    // The table has "despite" at 0.53 and "very" at -0.64.
+    check("Despite qzx\nvery despite", &[("register", &[0.265, -0.055])]);
     check("We met Xanthippe", &[("hard_words", &[0.0]), ("rare_words", &[0.0])]);
 }
 

@@ -111,3 +111,31 @@ fn what_cannot_give_a_score_is_refused_with_its_cause() {
         scratch.fails(&format!("train {flags} -o model.tots"), &[phrase]);
     }
 }
+
+#[test]
+fn repeats_of_a_word_count_only_where_they_tell_the_score() {
+    const WORDS: [&str; 8] = ["storm", "thunder", "gale", "rain", "hail", "snow", "wind", "frost"];
+    // So many kinds of word, with the first used so often. All texts are equally long.
+    let text = |random: &mut fastrand::Rng, kinds: usize, uses: usize| {
+        let mut words = [&WORDS[1..kinds], &vec![WORDS[0]; uses], &vec!["sun"; 41 - kinds - uses]].concat();
+        random.shuffle(&mut words);
+        words.chunks(4).map(|words| format!("We saw the {} and left.\n", words.join(" and the "))).collect::<String>()
+    };
+    let gain_from_repeats = |mark: fn(usize, usize) -> usize| {
+        let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(1));
+        let row = |at: usize| {
+            let (kinds, uses) = (random.usize(1..=8), random.usize(1..=16));
+            let row = json!({"text": text(&mut random, kinds, uses), "mark": mark(kinds, uses), "group": at});
+            format!("{row}\n")
+        };
+        scratch.write("train.jsonl", (0..120).map(row).collect::<String>());
+        scratch.output("train train.jsonl --score-column mark --features words -o model.tots");
+        let [once, often] = [1, 16].map(|uses| {
+            scratch.write("new.txt", text(&mut random, 4, uses));
+            number(&scratch.rows("classify new.txt -m model.tots")[0]["score"])
+        });
+        often - once
+    };
+    let [by_uses, by_kinds] = [gain_from_repeats(|_, uses| uses), gain_from_repeats(|kinds, _| 2 * kinds)];
+    assert!(by_uses > 5.0 && by_kinds.abs() < 0.1, "{by_uses}, {by_kinds}");
+}

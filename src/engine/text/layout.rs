@@ -214,3 +214,18 @@ impl Layout {
         matches!(self, Self::Wrapped { could_be_verse: false, .. } | Self::Unwrapped { could_be_verse: false })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_are_the_width_of_the_whole_line() {
+        let plain = "sixteen letters and then some";
+        for odd in ["", "é", "e\u{301}", "日本 語", "“so”", "1\u{fe0f}\u{20e3}"] {
+            for line in [format!("{odd}{plain}"), format!("{plain}{odd} {plain} {odd}")] {
+                assert_eq!(columns(&line), line.width(), "{line}");
+            }
+        }
+    }
+}
