@@ -186,7 +186,7 @@ impl Session {
         let (uri, version) = (uri.clone(), document.version);
         let is_wanted = match self.settings.diagnostics {
             Diagnostics::None => false,
-            Diagnostics::Findings => document.setup().is_some_and(Setup::has_wish),
+            Diagnostics::Findings => self.has_wish(&uri),
             Diagnostics::All => true,
         };
         let diagnostics = is_wanted.then(|| self.show(&uri, Depth::Full, standard::diagnostics)).flatten();

@@ -80,10 +80,10 @@ impl Tokens<'_> {
         });
         let shown = |pattern: usize, is_high: bool| {
             let mut strongest = Strongest::default();
-            for (&(_, term, weight), words) in
-                weighted.iter().filter(|own| own.0 == pattern).zip(analysis.model.words.iter().cycle())
-            {
-                strongest.offer(words, term, if is_high { weight } else { -weight });
+            if let Some(words) = &analysis.model.words {
+                for &(_, term, weight) in weighted.iter().filter(|own| own.0 == pattern) {
+                    strongest.offer(words, term, if is_high { weight } else { -weight });
+                }
             }
             Shown { pattern, is_high, words: strongest.words(analysis) }
         };

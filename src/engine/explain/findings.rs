@@ -218,8 +218,10 @@ impl Rereading<'_> {
             return true;
         }
         let mut terms = Vec::with_capacity(self.terms.len());
-        for &step in kept.iter().filter(|_| !self.terms.is_empty()) {
-            terms.extend_from_slice(&self.terms[self.measured.token_span(step..step + 1)]);
+        if !self.terms.is_empty() {
+            for &step in &kept {
+                terms.extend_from_slice(&self.terms[self.measured.token_span(step..step + 1)]);
+            }
         }
         goal.is_met(&analysis.model.decide(&excerpt, &terms, self.counter))
     }

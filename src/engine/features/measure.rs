@@ -91,7 +91,7 @@ impl Measured {
         self.token_starts[steps.start]..self.token_starts[steps.end]
     }
 
-    /// None where they were not kept.
+    /// Empty where they were not kept.
     pub(crate) fn tokens_of(&self, step: usize) -> &[WordId] {
         if self.tokens.is_empty() { &[] } else { &self.tokens[self.token_span(step..step + 1)] }
     }
@@ -106,8 +106,10 @@ impl Measured {
     pub(crate) fn excerpt(&self, steps: &[usize]) -> Self {
         let words = steps.iter().map(|&step| self.step_words[step]).sum();
         let mut token_starts = vec![0];
-        for &step in steps.iter().filter(|_| !self.token_starts.is_empty()) {
-            token_starts.push(token_starts[token_starts.len() - 1] + self.token_span(step..step + 1).len());
+        if !self.token_starts.is_empty() {
+            for &step in steps {
+                token_starts.push(token_starts[token_starts.len() - 1] + self.token_span(step..step + 1).len());
+            }
         }
         Self {
             unit: self.unit,
