@@ -50,6 +50,13 @@ pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
     target.iter_mut().zip(source).for_each(|(target, source)| *target += factor * source);
 }
 
+/// The sum of each run of `length` values.
+pub fn window_sums(values: &[f32], length: usize) -> Vec<f32> {
+    let mut sums = values[..(values.len() + 1).saturating_sub(length.max(1))].to_vec();
+    (1..length.min(values.len())).for_each(|offset| add_scaled(&mut sums, 1.0, &values[offset..]));
+    sums
+}
+
 /// Scales a vector to length 1, unless it has none.
 #[inline(always)]
 pub fn normalise(vector: &mut [f32]) {

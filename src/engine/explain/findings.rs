@@ -11,11 +11,15 @@ use super::{Analysis, Region};
 use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::model::{Contest, Form, Goal};
+use crate::engine::model::{Contest, Decision, Form, Goal};
 use crate::engine::numeric::{add_scaled, argmax, mean};
 
 /// The model is applied to what is left of the text at most this often.
-const MOST_TRIALS: usize = 7;
+const MOST_TRIALS: usize = 10;
+/// The search follows the points of so many trials. After those it only halves, which cannot be misled.
+const GUIDED_TRIALS: usize = 3;
+/// It is not worth a trial to spare one finding in this many.
+const NOT_WORTH_SPARING: usize = 32;
 /// A shorter step, such as a link in a list, leaves a writer nothing to mend, so the others that pull come first.
 const MENDABLE_WORDS: u32 = 4;
 const LEAST_STRENGTH: f32 = 1e-3;
@@ -33,6 +37,13 @@ struct Suspect {
     pull: f32,
     /// Where they are the whole match of a figure or a passage.
     matched: Option<Box<Region>>,
+}
+
+/// What the model says of a text without some of its suspects.
+struct Trial {
+    passes: bool,
+    /// How many would have to go, by its points.
+    suggested: Option<usize>,
 }
 
 pub(super) fn find(analysis: &Analysis, goal: &Goal, text: &mut Rereading) -> Vec<Region> {
@@ -80,12 +91,18 @@ fn further(analysis: &Analysis, goal: &Goal, text: &mut Rereading, is_marked: &[
         suspects[expected].steps.clone().for_each(|step| left.remove(step));
         expected += 1;
     }
-    let passes_without = |count: usize| {
+    let trial = |count: usize| {
+        if count == 0 && !is_any_marked {
+            return Trial { passes: false, suggested: None };
+        }
         let mut is_gone = is_marked.to_vec();
         suspects[..count].iter().for_each(|suspect| is_gone[suspect.steps.clone()].fill(true));
-        (count > 0 || is_any_marked) && text.passes_without(analysis, goal, &is_gone)
+        let kept: Vec<usize> = (0..is_gone.len()).filter(|&step| !is_gone[step]).collect();
+        let Some(decision) = text.decide_on(analysis, &kept) else { return Trial { passes: true, suggested: None } };
+        let total = decision.points.as_ref().map(|(_, points)| excess(points) * kept.len() as f32);
+        Trial { passes: goal.is_met(&decision), suggested: total.map(|total| balancing(&suspects, count, total)) }
     };
-    let count = fewest(expected, suspects.len(), passes_without).max(usize::from(!is_any_marked));
+    let count = fewest(expected, suspects.len(), trial).max(usize::from(!is_any_marked));
     let finding = |suspect: Suspect| match suspect.matched {
         Some(matched) => Some(Region { strength: suspect.pull, ..*matched }),
         None => {
@@ -137,23 +154,42 @@ fn suspects(
     apart
 }
 
-/// The least count up to `most` that `passes`, searched for outwards from `expected`. That, where none is found.
-fn fewest(expected: usize, most: usize, mut passes: impl FnMut(usize) -> bool) -> usize {
+/// How many suspects must go, where the steps that are left without `count` of them pull by `total` in all.
+fn balancing(suspects: &[Suspect], mut count: usize, mut total: f32) -> usize {
+    while count > 0 && total + suspects[count - 1].pull <= 0.0 {
+        count -= 1;
+        total += suspects[count].pull;
+    }
+    while count < suspects.len() && total > 0.0 {
+        total -= suspects[count].pull;
+        count += 1;
+    }
+    count
+}
+
+/// The least count up to `most` that passes, searched for outwards from `expected`. That, where none is found.
+fn fewest(expected: usize, most: usize, mut trial: impl FnMut(usize) -> Trial) -> usize {
     let (mut failing, mut passing) = (None, None);
     let (mut count, mut stride) = (expected, 1 + expected / 16);
-    for _ in 0..MOST_TRIALS {
-        if passes(count) {
-            passing = Some(count);
-        } else {
-            failing = Some(count);
+    for tried in 1..=MOST_TRIALS {
+        let Trial { passes, suggested } = trial(count);
+        *(if passes { &mut passing } else { &mut failing }) = Some(count);
+        let (untried, slack) =
+            (failing.map_or(0, |failing| failing + 1)..passing.unwrap_or(most + 1), count / NOT_WORTH_SPARING);
+        let is_near = slack > 0 && passes && suggested.is_some_and(|suggested| suggested.abs_diff(count) <= slack);
+        if is_near || untried.len() <= if passing.is_some() { slack } else { 0 } {
+            break;
         }
-        count = match (failing, passing) {
-            (Some(failing), Some(passing)) if failing + 1 < passing => failing.midpoint(passing),
-            (None, Some(passing @ 1..)) => passing.saturating_sub(stride),
-            (Some(failing), None) if failing < most => most.min(failing + stride),
-            _ => break,
+        let next = match (suggested.filter(|_| tried <= GUIDED_TRIALS), failing, passing) {
+            (Some(suggested), ..) => suggested + slack / 2,
+            (None, Some(failing), Some(passing)) => failing.midpoint(passing),
+            (None, ..) => {
+                let step = stride;
+                stride *= 2;
+                if passes { count.saturating_sub(step) } else { count + step }
+            }
         };
-        stride *= 2;
+        count = next.clamp(untried.start, untried.end - 1);
     }
     passing.unwrap_or(expected)
 }
@@ -210,20 +246,19 @@ impl<'a> Left<'a> {
 }
 
 impl Rereading<'_> {
-    /// Also where too little is left to judge.
-    fn passes_without(&mut self, analysis: &Analysis, goal: &Goal, is_gone: &[bool]) -> bool {
-        let kept: Vec<usize> = (0..is_gone.len()).filter(|&step| !is_gone[step]).collect();
-        let excerpt = self.measured.excerpt(&kept);
+    /// The model's decision on only some steps; nothing where they are too few to judge.
+    fn decide_on(&mut self, analysis: &Analysis, kept: &[usize]) -> Option<Decision> {
+        let excerpt = self.measured.excerpt(kept);
         if excerpt.stats.words < analysis.model.least_words().max(1) {
-            return true;
+            return None;
         }
         let mut terms = Vec::with_capacity(self.terms.len());
         if !self.terms.is_empty() {
-            for &step in &kept {
+            for &step in kept {
                 terms.extend_from_slice(&self.terms[self.measured.token_span(step..step + 1)]);
             }
         }
-        goal.is_met(&analysis.model.decide(&excerpt, &terms, self.counter))
+        Some(analysis.model.decide(&excerpt, &terms, self.counter))
     }
 }
 
@@ -233,9 +268,24 @@ mod tests {
 
     #[test]
     fn the_search_finds_the_least_count_near_the_expected_one() {
-        for least in 7..14 {
-            assert_eq!(fewest(10, 40, |count| count >= least), least);
+        for suggested in [None, Some(0), Some(10), Some(40)] {
+            let search =
+                |expected, most, least| fewest(expected, most, |count| Trial { passes: count >= least, suggested });
+            assert!((7..14).all(|least| search(10, 40, least) == least), "{suggested:?}");
+            assert_eq!([search(0, 5, 0), search(3, 5, 9)], [0, 3]);
         }
-        assert_eq!([fewest(0, 5, |_| true), fewest(3, 5, |_| false)], [0, 3]);
+    }
+
+    #[test]
+    fn a_long_search_takes_few_trials_and_ends_just_above_the_least_count() {
+        for least in [200, 640, 900] {
+            let mut trials = 0;
+            let found = fewest(600, 2000, |count| {
+                trials += 1;
+                // The points say a tenth less than is true.
+                Trial { passes: count >= least, suggested: Some((9 * least + count) / 10) }
+            });
+            assert!(trials <= 4 && (least..=least + least / 25).contains(&found), "{found} in {trials}");
+        }
     }
 }

@@ -348,6 +348,7 @@ impl Builtin {
         [Self::Verbs, Self::Nouns, Self::Adjectives, Self::Adverbs, Self::Interjections];
     /// The rhyme with the step before, the one before that, and so on.
     pub(crate) const RHYMES: [Self; 3] = [Self::Rhyme1, Self::Rhyme2, Self::Rhyme3];
+    pub(super) const REPEATS_OF_STEPS: [Self; 4] = [Self::Recurrence, Self::LastSeen, Self::SameLead, Self::NewLead];
     pub(crate) const EMOTIONS: [Self; 6] =
         [Self::Anger, Self::Disgust, Self::Fear, Self::Joy, Self::Sadness, Self::Surprise];
 

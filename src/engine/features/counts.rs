@@ -149,25 +149,25 @@ static KEPT_FIRST: [[Counts; 3]; 2] = [Counts::kept_by_case(true, false), Counts
 
 impl Tally {
     /// For a step's tokens from its first word on.
-    pub(super) fn of(ids: &[WordId], cases: &[Case], interner: &Interner) -> Self {
-        Self(add_up(ids, cases, interner.counts()))
+    #[inline]
+    pub(super) fn of(tokens: &[(WordId, Case)], interner: &Interner) -> Self {
+        Self(add_up(tokens, interner.counts()))
     }
 }
 
 #[multiversion(targets = "simd")]
-fn add_up(ids: &[WordId], cases: &[Case], counts: &[Counts]) -> [u32; LANES] {
-    let Some((first, &case)) = ids.first().map(|id| &counts[id.index()]).zip(cases.first()) else { return [0; LANES] };
-    let kept = &KEPT_FIRST[usize::from(first[Count::Unlisted] == 0)][case as usize];
-    let mut greatest: [u8; LANES] = std::array::from_fn(|lane| first.0[lane] & kept.0[lane]);
-    let mut totals = greatest.map(u32::from);
-    for (ids, cases) in ids[1..].chunks(BATCH).zip(cases[1..].chunks(BATCH)) {
+fn add_up(tokens: &[(WordId, Case)], counts: &[Counts]) -> [u32; LANES] {
+    let is_known = tokens.first().is_some_and(|(first, _)| counts[first.index()][Count::Unlisted] == 0);
+    let (mut by_case, mut totals, mut greatest) = (&KEPT_FIRST[usize::from(is_known)], [0; LANES], [0; LANES]);
+    for tokens in tokens.chunks(BATCH) {
         let mut sums = [0_u16; LANES];
-        for (id, &case) in ids.iter().zip(cases) {
-            let (own, kept) = (counts[id.index()].0, KEPT_LATER[case as usize].0);
+        for &(id, case) in tokens {
+            let (own, kept) = (counts[id.index()].0, by_case[case as usize].0);
             for lane in 0..LANES {
                 sums[lane] += u16::from(own[lane] & kept[lane]);
-                greatest[lane] = greatest[lane].max(own[lane] & kept[lane]);
+                greatest[lane] = u8::max(greatest[lane], own[lane] & kept[lane]);
             }
+            by_case = &KEPT_LATER;
         }
         (0..LANES).for_each(|lane| totals[lane] += u32::from(sums[lane]));
     }

@@ -189,7 +189,7 @@ fn measure_repeats(steps: &[Outline], out: &mut Columns) {
         let link = |pair: &[Outline]| -> (WordId, WordId) { (pair[0].last_word, pair[1].first_word) };
         out.fill(B::SameLink, 1, seen_before(steps.windows(2).map(link)).map(f32::from));
     }
-    if !out.wanted.any(&[B::Recurrence, B::LastSeen, B::SameLead, B::NewLead]) {
+    if !out.wanted.any(&B::REPEATS_OF_STEPS) {
         return;
     }
     // A step goes by the place of its first copy.

@@ -1,11 +1,13 @@
 //! Numbers each distinct word, so that it is folded and looked up once.
 
+use std::hint::black_box;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::columns::Wanted;
-use super::counts::Counts;
+use super::counts::{Count, Counts};
+use super::spellings::Spellings;
 use super::word::{Case, Kind, Word, easy_form};
 use super::{Builtin, abstractness, register};
 use crate::engine::text::tokens::fold;
@@ -32,9 +34,10 @@ impl WordId {
 
 #[derive(Default)]
 pub struct Interner {
-    /// Holds tokens both as written and as folded. The short ones, nearly all, are keyed by their bytes alone.
-    short: FxHashMap<(u64, u64), (WordId, Case)>,
-    long: FxHashMap<Box<str>, (WordId, Case)>,
+    /// Holds tokens both as written and as folded.
+    known: Spellings<(WordId, Case)>,
+    /// The places of the tokens that were not quick to find.
+    missed: Vec<usize>,
     /// All the words end to end, and where each lies.
     spellings: String,
     spans: Vec<Range<u32>>,
@@ -55,26 +58,30 @@ impl Interner {
         }
     }
 
-    /// Numbers the token at `span` of `text`.
-    #[inline(always)]
-    pub(super) fn enter(&mut self, text: &str, span: Range<usize>) -> (WordId, Case) {
-        self.find_at(text, span.clone()).unwrap_or_else(|| self.add(&text[span]))
+    /// Numbers the tokens at `spans` of `text`, in place of those in `tokens`.
+    pub(super) fn enter_all(&mut self, text: &str, spans: &[Range<usize>], tokens: &mut Vec<(WordId, Case)>) {
+        tokens.resize(spans.len(), Default::default());
+        self.missed.clear();
+        self.known.get_most(text, spans, tokens, &mut self.missed);
+        for miss in 0..self.missed.len() {
+            let at = self.missed[miss];
+            tokens[at] = self.enter(&text[spans[at].clone()]);
+        }
+        // Their counts are fetched from memory together, where each step would wait for its own.
+        for (id, _) in tokens {
+            black_box(self.counts[id.index()][Count::Words]);
+        }
+    }
+
+    fn enter(&mut self, token: &str) -> (WordId, Case) {
+        self.known.get(token).unwrap_or_else(|| self.add(token))
     }
 
     /// The number of a token that has been met, as it was written.
     pub fn find(&self, token: &str) -> Option<WordId> {
-        Some(self.find_at(token, 0..token.len())?.0)
+        Some(self.known.get(token)?.0)
     }
 
-    #[inline(always)]
-    fn find_at(&self, text: &str, span: Range<usize>) -> Option<(WordId, Case)> {
-        match packed(&text.as_bytes()[span.start..], span.len()) {
-            Some(key) => self.short.get(&key).copied(),
-            None => self.long.get(&text[span]).copied(),
-        }
-    }
-
-    #[cold]
     fn add(&mut self, token: &str) -> (WordId, Case) {
         let folded = fold(token);
         let id = if folded == token || fold(&folded) != folded {
@@ -90,13 +97,10 @@ impl Interner {
             self.words.push(word);
             WordId::new(self.words.len() - 1, &word)
         } else {
-            self.enter(&folded, 0..folded.len()).0
+            self.enter(&folded).0
         };
         let case = Case::of(token);
-        match packed(token.as_bytes(), token.len()) {
-            Some(key) => self.short.insert(key, (id, case)),
-            None => self.long.insert(token.into(), (id, case)),
-        };
+        self.known.insert(token, (id, case));
         (id, case)
     }
 
@@ -124,28 +128,6 @@ impl Interner {
     pub(super) fn count(&self) -> usize {
         self.words.len()
     }
-}
-
-/// The first `length` bytes as a number, where they fit in one. No token holds a zero byte, so padding is safe.
-#[inline(always)]
-fn packed(bytes: &[u8], length: usize) -> Option<(u64, u64)> {
-    /// For each length, the bytes that count.
-    static MASKS: [u128; 17] = {
-        let (mut masks, mut length) = ([0; 17], 1);
-        while length < masks.len() {
-            masks[length] = masks[length - 1] << 8 | 0xff;
-            length += 1;
-        }
-        masks
-    };
-    let mask = MASKS.get(length)?;
-    let chunk = bytes.first_chunk().copied().unwrap_or_else(|| {
-        let mut chunk = [0; 16];
-        chunk[..bytes.len()].copy_from_slice(bytes);
-        chunk
-    });
-    let key = u128::from_le_bytes(chunk) & mask;
-    Some((key as u64, (key >> 64) as u64))
 }
 
 /// A value for every word of one interner, so that reading one takes no test.

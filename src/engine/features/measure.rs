@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::columns::{Columns, Wanted};
 use super::flow::{self, Flow, steps_in_whole_stanzas};
-use super::step::{Outline, StepFacts, StepMeasurer};
+use super::remembered::Remembered;
+use super::step::{BATCH_STEPS, Outline, StepFacts, StepMeasurer};
 use super::vocabulary::{Terms, Vocabulary};
 use super::{Builtin, EveryWord, Features, Interner, WordId, language, transformers};
 use crate::engine::limits;
@@ -169,15 +168,9 @@ struct Memory {
     has_flow: bool,
     markov_terms: EveryWord<u32>,
     /// The steps of the last text, while editing.
-    steps: FxHashMap<Box<str>, Remembered>,
+    remembered: Remembered,
     /// The interner's size past which the memory is dropped.
     most_words: usize,
-}
-
-struct Remembered {
-    facts: StepFacts,
-    tokens: Box<[WordId]>,
-    in_use: bool,
 }
 
 impl Measurer {
@@ -312,7 +305,7 @@ impl Memory {
             flow: Flow::default(),
             has_flow: flow::is_wanted(wanted),
             markov_terms: EveryWord::default(),
-            steps: FxHashMap::default(),
+            remembered: Remembered::default(),
             most_words: MOST_WORDS,
         }
     }
@@ -330,41 +323,37 @@ impl Memory {
         if keeps_tokens {
             tokens.reserve_exact(prose.bytes() / 4);
             token_starts.reserve_exact(steps.len() + 1);
+            token_starts.push(0);
             outlines.reserve_exact(steps.len());
         }
-        for (at, step) in steps.iter().enumerate() {
-            if !keeps_tokens {
-                tokens.clear();
-                token_starts.clear();
-                outlines.clear();
+        let mut record = |facts: &[StepFacts], ids: &[WordId]| {
+            for facts in facts.chunks(BATCH_STEPS) {
+                for &(channel, column) in &self.of_steps {
+                    let values = &mut series.column_mut(column)[step_words.len()..];
+                    values.iter_mut().zip(facts).for_each(|(value, facts)| *value = facts.row[channel]);
+                }
+                step_words.extend(facts.iter().map(|facts| facts.stats.words));
+                facts.iter().for_each(|facts| stats.add(&facts.stats));
             }
-            let (masked, start) = (prose.masked_text_of(step), tokens.len());
-            token_starts.push(start);
-            let mut record = |facts: &StepFacts| {
-                self.of_steps.iter().for_each(|&(channel, column)| series.column_mut(column)[at] = facts.row[channel]);
-                outlines.push(facts.outline);
-                step_words.push(facts.stats.words);
-                stats.add(&facts.stats);
-            };
-            if let Some(known) = self.steps.get_mut(masked) {
-                known.in_use = true;
-                tokens.extend_from_slice(&known.tokens);
-                record(&known.facts);
-                continue;
+            if keeps_tokens {
+                outlines.extend(facts.iter().map(|facts| facts.outline));
+                for facts in facts {
+                    token_starts.push(token_starts[token_starts.len() - 1] + facts.tokens);
+                }
+                tokens.extend_from_slice(ids);
+            } else {
+                outlines = Vec::from_iter(facts.last().map(|last| last.outline));
             }
-            let (text, length) = prose.text_from(step);
-            let facts = self.step_measurer.measure(&text, length, &mut self.interner, tokens);
-            record(facts);
-            if remember {
-                let known = Remembered { facts: *facts, tokens: tokens[start..].into(), in_use: true };
-                self.steps.insert(masked.into(), known);
+        };
+        if remember {
+            self.remembered.update(prose, steps, &mut self.step_measurer, &mut self.interner);
+            record(&self.remembered.facts, &self.remembered.tokens);
+        } else {
+            for steps in steps.chunks(BATCH_STEPS) {
+                let (facts, ids) = self.step_measurer.measure(prose, steps, &mut self.interner);
+                record(facts, ids);
             }
         }
-        token_starts.push(tokens.len());
-        if !keeps_tokens {
-            (*tokens, *token_starts) = (Vec::new(), Vec::new());
-        }
-        self.steps.retain(|_, known| std::mem::take(&mut known.in_use));
         outlines
     }
 }

@@ -1,6 +1,7 @@
 //! From steps to channels.
 
 mod abstractness;
+mod batch;
 mod channel;
 mod cohesion;
 mod columns;
@@ -18,9 +19,11 @@ mod measure;
 mod pairs;
 mod punctuation;
 mod register;
+mod remembered;
 mod rhyme;
 mod selection;
 mod sentiment;
+mod spellings;
 mod step;
 mod tagger;
 pub mod transformers;

@@ -28,6 +28,10 @@ pub(super) enum Role {
     Contrasts,
     /// "Only", which after "not" is no denial.
     Limits,
+    /// "Kind", which before "of" is no praise.
+    Kind,
+    /// "Least", which denies the next word, except in "at least".
+    Least,
 }
 
 impl Role {
@@ -43,6 +47,8 @@ impl Role {
             "almost" | "barely" | "kinda" | "less" | "little" | "partly" | "slightly" | "somewhat" => Self::Dampens,
             "but" => Self::Contrasts,
             "only" | "just" => Self::Limits,
+            "kind" => Self::Kind,
+            "least" => Self::Least,
             _ => Self::None,
         }
     }
@@ -59,20 +65,13 @@ pub(super) struct Reader {
 impl Reader {
     /// `row` has the step's exclamation marks already.
     #[inline]
-    pub(super) fn measure(
-        &mut self,
-        tokens: &[WordId],
-        cases: &[Case],
-        tally: &Tally,
-        interner: &Interner,
-        row: &mut Row,
-    ) {
+    pub(super) fn measure(&mut self, tokens: &[(WordId, Case)], tally: &Tally, interner: &Interner, row: &mut Row) {
         if tally[Count::Charged] == 0 && self.emoticons.is_empty() {
             return;
         }
         self.charged.resize(tally[Count::Charged] as usize + 1, 0);
         let mut found = 0;
-        for (at, id) in tokens.iter().enumerate() {
+        for (at, (id, _)) in tokens.iter().enumerate() {
             self.charged[found] = at;
             found += usize::from(interner.counts()[id.index()][Count::Charged]);
         }
@@ -81,18 +80,18 @@ impl Reader {
             self.charged.extend(self.emoticons.iter().map(|emoticon| emoticon.token));
             self.charged.sort_unstable();
         }
-        add_up(self, tokens, cases, tally[Count::Unshouted] > 0, interner, row);
+        add_up(self, tokens, tally[Count::Unshouted] > 0, interner, row);
         self.emoticons.clear();
     }
 }
 
-fn add_up(found: &Reader, tokens: &[WordId], cases: &[Case], mixed_case: bool, interner: &Interner, row: &mut Row) {
-    let word = |at: usize| interner.word(tokens[at]);
-    let text = |at: usize| tokens.get(at).map_or("", |&id| interner.text(id));
+fn add_up(found: &Reader, tokens: &[(WordId, Case)], mixed_case: bool, interner: &Interner, row: &mut Row) {
+    let word = |at: usize| interner.word(tokens[at].0);
+    let text = |at: usize| tokens.get(at).map_or("", |&(id, _)| interner.text(id));
     let (mut sum, mut weight) = (0.0_f32, 1.0);
     let mut emoticons = found.emoticons.iter().peekable();
     for &at in &found.charged {
-        let (Word { role, valence, .. }, case) = (*word(at), cases[at]);
+        let (Word { role, valence, .. }, case) = (*word(at), tokens[at].1);
         if role == Role::Contrasts && weight == 1.0 {
             (sum, weight) = (sum * 0.5, 1.5);
         }
@@ -100,14 +99,15 @@ fn add_up(found: &Reader, tokens: &[WordId], cases: &[Case], mixed_case: bool, i
             Some(emoticon) => (emoticon.valence, emoticon.shouts),
             None => (valence, case == Case::Upper),
         };
-        if valence == 0 || role == Role::Negates || (text(at) == "kind" && text(at + 1) == "of") {
+        if valence == 0 || role == Role::Negates || (role == Role::Kind && text(at + 1) == "of") {
             continue;
         }
         let mut strength = f32::from(valence.abs()) / 10.0;
         strength += if mixed_case && shouts { SHOUT } else { 0.0 };
         let mut sign = f32::from(valence.signum());
-        let mut negated = at > 0 && text(at - 1) == "least" && !(at > 1 && matches!(text(at - 2), "at" | "very"));
-        for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !tokens[before].is_mark()) {
+        let mut negated =
+            at > 0 && word(at - 1).role == Role::Least && !(at > 1 && matches!(text(at - 2), "at" | "very"));
+        for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !tokens[before].0.is_mark()) {
             let mut between = (before + 1..at).map(text);
             let role = word(before).role;
             if role == Role::None {
@@ -120,7 +120,7 @@ fn add_up(found: &Reader, tokens: &[WordId], cases: &[Case], mixed_case: bool, i
                 (Role::Negates, "without") if between.any(|word| word == "doubt") => {}
                 (Role::Negates, _) => negated |= word(before + 1).role != Role::Limits,
                 (Role::Contrasts, _) => break,
-                (Role::None | Role::Limits, _) => {}
+                (Role::None | Role::Limits | Role::Kind | Role::Least, _) => {}
             }
         }
         sign *= if negated { NEGATED } else { 1.0 };

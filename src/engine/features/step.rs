@@ -1,10 +1,10 @@
 //! The measurements that need only one step's own text.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 use rphonetic::{DoubleMetaphone, Encoder};
 
+use super::batch::{Batch, StepTokens};
 use super::channel::{Builtin as B, Row};
 use super::columns::Wanted;
 use super::counts::{Count, Tally};
@@ -13,10 +13,12 @@ use super::emotion::Emotions;
 use super::interner::{EveryWord, Interner, PerWord, WordId};
 use super::punctuation::Punctuation;
 use super::tagger::Tagger;
-use super::word::{Case, Kind, modernise};
+use super::word::{Kind, modernise};
 use super::{ProseStats, sentiment};
-use crate::engine::text::windows::push_spans;
+use crate::engine::text::{Prose, Step};
 
+/// How many steps are best measured at once.
+pub(super) const BATCH_STEPS: usize = 32;
 /// What the share of hard words counts for in Dale and Chall's formula.
 pub(super) const DALE_CHALL_SLOPE: f32 = 15.79;
 
@@ -25,6 +27,7 @@ pub(super) struct StepFacts {
     pub row: Row,
     pub outline: Outline,
     pub stats: ProseStats,
+    pub tokens: usize,
 }
 
 /// What a step's neighbours need to know of it.
@@ -44,11 +47,15 @@ pub(super) struct Outline {
 /// Measures steps, skipping the slow channels that are not wanted.
 #[derive(Default)]
 pub(super) struct StepMeasurer {
-    facts: StepFacts,
-    spans: Vec<Range<usize>>,
-    cases: Vec<Case>,
-    /// The places of the step's marks among its tokens.
-    marks: Vec<usize>,
+    batch: Batch,
+    facts: Vec<StepFacts>,
+    extras: Extras,
+}
+
+/// What is measured only where it is wanted.
+#[derive(Default)]
+struct Extras {
+    fingerprints: bool,
     /// The serial number of the step in which each word was last seen.
     seen_in: Option<EveryWord<u32>>,
     serial: u32,
@@ -62,40 +69,62 @@ pub(super) struct StepMeasurer {
 impl StepMeasurer {
     pub(super) fn new(wanted: &Wanted) -> Self {
         let any = |channels: &[B]| wanted.any(channels);
-        Self {
+        let extras = Extras {
+            fingerprints: any(&B::REPEATS_OF_STEPS),
             seen_in: any(&[B::TypeToken]).then(EveryWord::default),
+            serial: 0,
             meter: any(&[B::Meter]),
             sentiment: any(&[B::Sentiment, B::Polarity]).then(sentiment::Reader::default),
             sounds: any(&[B::Alliteration]).then(PerWord::default),
             tagger: any(&B::PARTS_OF_SPEECH).then(Tagger::default),
             emotions: any(&B::EMOTIONS).then(Emotions::default),
-            ..Self::default()
-        }
+        };
+        Self { extras, ..Self::default() }
     }
 
-    /// Measures the first `length` bytes of `text`, and appends their words and marks to `ids`.
+    /// The facts of each of some steps, and all their words and marks.
     pub(super) fn measure(
         &mut self,
-        text: &str,
-        length: usize,
+        prose: &Prose,
+        steps: &[Step],
         interner: &mut Interner,
-        ids: &mut Vec<WordId>,
-    ) -> &StepFacts {
-        let first_token = ids.len();
-        self.spans.clear();
-        push_spans(text, length, &mut self.spans);
-        self.look_up(text, interner, ids);
-        let ids = &ids[first_token..];
+    ) -> (&[StepFacts], &[WordId]) {
+        self.batch.read(prose, steps, interner);
+        self.facts.clear();
+        self.facts.resize_with(steps.len(), StepFacts::default);
+        for (step, facts) in self.batch.steps().zip(&mut self.facts) {
+            facts.measure(&step, interner, &mut self.extras);
+        }
+        (&self.facts, &self.batch.ids)
+    }
+}
+
+impl StepFacts {
+    #[inline]
+    fn measure(&mut self, step: &StepTokens, interner: &Interner, extras: &mut Extras) {
+        let (ids, row) = (step.ids(), &mut self.row);
         let first_word = ids.iter().take_while(|id| id.is_mark()).count();
-        let tally = Tally::of(&ids[first_word..], &self.cases[first_word..], interner);
-        self.facts.row = Row::default();
-        let punctuation = self.read_marks(&text[..length], ids, interner, tally[Count::Words]);
-        let StepFacts { row, outline, stats } = &mut self.facts;
+        let tally = Tally::of(&step.with_cases()[first_word..], interner);
+        let mut punctuation = Punctuation::default();
+        for (marks_before, (at, span)) in step.marks().enumerate() {
+            let (Kind::Mark(mark), text) = (interner.word(ids[at]).kind, step.text()) else { continue };
+            punctuation.add(mark, &text[..span.start], &text[span.end..], (at - marks_before) as u32, row);
+            if let Some(sentiment) = &mut extras.sentiment {
+                sentiment.emoticons.extend(Emoticon::at(text, span.start, at));
+            }
+        }
+        punctuation.finish(tally[Count::Words], row);
         write(&tally, row);
-        outline.first_word = ids.get(first_word).copied().unwrap_or_default();
-        (outline.syllables, outline.is_stopped) = (tally[Count::Syllables], row[B::EndStop] == 1.0);
-        outline.leaves_quote_open = punctuation.is_quote_open;
-        *stats = ProseStats {
+        extras.measure(step, &tally, interner, row);
+        self.outline = Outline {
+            fingerprint: if extras.fingerprints { fingerprint(ids) } else { 0 },
+            first_word: ids.get(first_word).copied().unwrap_or_default(),
+            last_word: ids.iter().copied().rfind(|id| !id.is_mark()).unwrap_or_default(),
+            syllables: tally[Count::Syllables],
+            leaves_quote_open: punctuation.is_quote_open,
+            is_stopped: row[B::EndStop] == 1.0,
+        };
+        self.stats = ProseStats {
             steps: 1,
             words: tally[Count::Words],
             plain_words: tally[Count::Plain],
@@ -105,48 +134,14 @@ impl StepMeasurer {
             little_english_words: tally[Count::LittleEnglish],
             ..ProseStats::default()
         };
-        self.measure_slow_channels(ids, &tally, interner);
-        &self.facts
+        self.tokens = ids.len();
     }
+}
 
-    /// Whether a token is a word or a mark cannot be foreseen, so it is no branch.
+impl Extras {
     #[inline]
-    fn look_up(&mut self, text: &str, interner: &mut Interner, ids: &mut Vec<WordId>) {
-        let (mut marks, mut fingerprint, mut last_word) = (0, 0_u64, WordId::default());
-        if self.marks.len() < self.spans.len() {
-            self.marks.resize(self.spans.len(), 0);
-            self.cases.resize(self.spans.len(), Case::Lower);
-        }
-        for (at, (span, case)) in self.spans.iter().zip(&mut self.cases).enumerate() {
-            let id;
-            (id, *case) = interner.enter(text, span.clone());
-            ids.push(id);
-            self.marks[marks] = at;
-            marks += usize::from(id.is_mark());
-            let mixed = (fingerprint.rotate_left(23) ^ (id.index() as u64 + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            fingerprint = select_unpredictable(id.is_mark(), fingerprint, mixed);
-            last_word = select_unpredictable(id.is_mark(), last_word, id);
-        }
-        (self.facts.outline.fingerprint, self.facts.outline.last_word) = (fingerprint, last_word);
-    }
-
-    #[inline]
-    fn read_marks(&mut self, text: &str, ids: &[WordId], interner: &Interner, words: u32) -> Punctuation {
-        let mut punctuation = Punctuation::default();
-        for (marks_before, &at) in self.marks[..ids.len() - words as usize].iter().enumerate() {
-            let (Kind::Mark(mark), span) = (interner.word(ids[at]).kind, &self.spans[at]) else { continue };
-            let words_before = (at - marks_before) as u32;
-            punctuation.add(mark, &text[..span.start], &text[span.end..], words_before, &mut self.facts.row);
-            if let Some(sentiment) = &mut self.sentiment {
-                sentiment.emoticons.extend(Emoticon::at(text, span.start, at));
-            }
-        }
-        punctuation.finish(words, &mut self.facts.row);
-        punctuation
-    }
-
-    fn measure_slow_channels(&mut self, ids: &[WordId], tally: &Tally, interner: &Interner) {
-        let row = &mut self.facts.row;
+    fn measure(&mut self, step: &StepTokens, tally: &Tally, interner: &Interner, row: &mut Row) {
+        let ids = step.ids();
         if let Some(seen_in) = &mut self.seen_in {
             self.serial = self.serial.wrapping_add(1);
             let (seen_in, mut distinct) = (seen_in.all(interner, |_| 0), 0);
@@ -160,7 +155,7 @@ impl StepMeasurer {
             row[B::Meter] = on_beat(ids, interner) as f32 / tally[Count::Syllables].max(1) as f32;
         }
         if let Some(sentiment) = &mut self.sentiment {
-            sentiment.measure(ids, &self.cases, tally, interner, row);
+            sentiment.measure(step.with_cases(), tally, interner, row);
         }
         if let Some(known) = &mut self.sounds {
             let words = ids.iter().filter(|&&id| interner.word(id).kind == Kind::Word);
@@ -175,6 +170,13 @@ impl StepMeasurer {
             emotions.measure(ids, interner, row);
         }
     }
+}
+
+fn fingerprint(ids: &[WordId]) -> u64 {
+    ids.iter().fold(0, |so_far: u64, id| {
+        let mixed = (so_far.rotate_left(23) ^ (id.index() as u64 + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        select_unpredictable(id.is_mark(), so_far, mixed)
+    })
 }
 
 /// The syllables that fit a weak-strong beat.

@@ -38,8 +38,9 @@ pub(super) enum Kind {
     Mark(char),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Case {
+    #[default]
     Lower,
     Capitalised,
     Upper,

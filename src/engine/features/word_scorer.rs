@@ -109,10 +109,11 @@ impl TermCounter {
         self.distinct[..self.found].iter().map(|&term| (term, self.slots[term as usize].0))
     }
 
-    /// One occurrence's share of its term's value, as of the last [`TermCounter::weigh`].
+    /// One occurrence's share of each term's value, as of the last [`TermCounter::weigh`].
     #[inline(always)]
-    pub fn share(&self, term: u32) -> f32 {
-        self.unit * self.slots.get((term as usize).min(self.slots.len().wrapping_sub(1))).map_or(0.0, |slot| slot.1)
+    pub fn shares(&self) -> impl Fn(u32) -> f32 {
+        let (slots, unit) = (if self.slots.is_empty() { &[(0, 0.0)] } else { &self.slots[..] }, self.unit);
+        move |term| unit * slots[(term as usize).min(slots.len() - 1)].1
     }
 }
 
@@ -140,7 +141,7 @@ impl WordScorer {
         counter.weigh(terms, &self.importance, Repeats::Damped, self.weight_unit);
     }
 
-    /// A term's stored weight for each class; times [`TermCounter::share`] it is one occurrence's score.
+    /// A term's stored weight for each class; times [`TermCounter::shares`] it is one occurrence's score.
     #[inline]
     pub fn weights(&self, term: u32) -> &[i16] {
         &self.weights[term as usize * self.classes..][..self.classes]
@@ -148,8 +149,9 @@ impl WordScorer {
 
     /// Adds the scores of some of the occurrences last weighed.
     pub fn add_scores(&self, terms: &[Terms], counter: &TermCounter, scores: &mut [f32]) {
+        let shares = counter.shares();
         for &term in terms.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-            let share = counter.share(term);
+            let share = shares(term);
             scores.iter_mut().zip(self.weights(term)).for_each(|(score, &weight)| *score += share * f32::from(weight));
         }
     }

@@ -212,7 +212,8 @@ fn word_rows(stored: WordEvidence, classes: usize, rows: &mut Vec<Row>) -> Optio
     };
     let late: Vec<f32> = (0..=16).map(|at| (at as f32 / 16.0).powi(2)).collect();
     for (class, entries) in entries.iter().enumerate() {
-        let channel = Learned::of_words(WordList::new(Weighing::InText, entries).named(&words, |_| 1.0));
+        let channel =
+            Learned::of_words(WordList::new(Weighing::InText, entries.iter().copied()).named(&words, |_| 1.0));
         rows.push((Matcher::Learned(channel.clone(), Summary::Mean), only(class, classes)));
         if emphasis != 0.0 {
             let weights =

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::learned::{Learned, Reading};
 use super::shapelet::{Figure, Shapelet};
 use super::words::Words;
-use crate::engine::numeric::{argmax, centred, dot, is_moderate, mean};
+use crate::engine::numeric::{argmax, centred, dot, is_moderate, mean, window_sums};
 use crate::engine::series::distance::share_within;
 use crate::engine::series::scale::Scale;
 
@@ -98,7 +98,7 @@ impl Summary {
             Self::Mean => Finding { value: Some(mean(values)), windows: Vec::new() },
             &Self::Best { steps, contrast } => {
                 let steps = steps.min(values.len()).max(1);
-                let start = argmax(values.windows(steps).map(|window| window.iter().sum()));
+                let start = argmax(window_sums(values, steps));
                 let window = start..(start + steps).min(values.len());
                 Finding { value: Some(mean(&values[window.clone()]) - contrast * mean(values)), windows: vec![window] }
             }

@@ -13,6 +13,8 @@ use crate::engine::series::Series;
 
 /// With more lists than this, a term is in too few of them for a whole row to pay.
 const WIDEST_ROW: usize = 64;
+/// The rows of so many steps stay in the cache between fetching and adding.
+const BATCH_STEPS: usize = 16;
 
 #[derive(Debug, Clone, Default)]
 pub struct WordIndex {
@@ -43,7 +45,8 @@ impl Default for Table {
 
 impl Table {
     fn of_rows(terms: usize, lists: &[&WordList]) -> Self {
-        let width = lists.len().next_power_of_two().max(4);
+        let width =
+            if lists.len() <= 16 { lists.len().next_power_of_two().max(4) } else { lists.len().next_multiple_of(16) };
         let mut weights = vec![0; (terms + 1) * width];
         for (at, list) in lists.iter().enumerate() {
             list.terms
@@ -168,6 +171,7 @@ impl WordIndex {
                 Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, &part, out),
                 Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, &part, out),
                 Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, &part, out),
+                Table::Rows { width: 48, weights } => add_rows::<48>(&self.lists, weights, &part, out),
                 Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, &part, out),
                 Table::Entries { .. } => self.add_entries(&part, out),
             }
@@ -175,19 +179,29 @@ impl WordIndex {
     }
 
     fn add_entries(&self, part: &Part, out: &mut Series) {
-        let mut sums = vec![0.0; self.lists.len()];
+        let (mut sums, share) = (vec![0.0; self.lists.len()], part.counter.shares());
         for step in part.steps.clone() {
             let tokens = &part.terms[part.text.token_span(step..step + 1)];
             for &term in tokens.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-                let share = part.counter.share(term);
+                let share = share(term);
                 self.table.visit(term as usize, |list, weight| {
                     sums[list] +=
                         f32::from(weight) * if self.lists[list].weighing == Weighing::InText { share } else { 1.0 };
                 });
             }
-            write(&self.lists, &sums, step, tokens.len(), out);
+            for (list, sum) in self.lists.iter().zip(&sums) {
+                out.column_mut(list.column)[step] = list.value(*sum, step_factor(tokens.len()));
+            }
             sums.fill(0.0);
         }
+    }
+}
+
+impl List {
+    /// At a step with this [`step_factor`], from the sum of its stored weights.
+    #[inline(always)]
+    fn value(&self, sum: f32, in_step: f32) -> f32 {
+        self.unit * sum * if self.weighing == Weighing::InStep { in_step } else { 1.0 }
     }
 }
 
@@ -195,32 +209,33 @@ impl WordIndex {
 fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, out: &mut Series) {
     let rows = weights.as_chunks::<WIDTH>().0;
     let Some(unknown) = rows.len().checked_sub(1) else { return };
-    // A loop this short fetches many rows from memory at once, where the next would wait for each.
-    let terms = part.terms[part.text.token_span(part.steps.clone())].as_flattened();
-    let ends = terms.iter().map(|&term| &rows[unknown.min(term as usize)]).map(|row| row[0] ^ row[WIDTH - 1]);
-    black_box(ends.fold(0, |all, ends| all ^ ends));
     let in_text: [bool; WIDTH] =
         std::array::from_fn(|at| lists.get(at).is_some_and(|list| list.weighing == Weighing::InText));
     let (of_share, of_one) = (in_text.map(f32::from), in_text.map(|in_text| f32::from(!in_text)));
-    for step in part.steps.clone() {
-        let (tokens, mut sums) = (&part.terms[part.text.token_span(step..step + 1)], [0.0; WIDTH]);
-        for &term in tokens.as_flattened() {
-            let (row, share) = (rows[unknown.min(term as usize)], part.counter.share(term));
-            for at in 0..WIDTH {
-                sums[at] += f32::from(row[at]) * (share * of_share[at] + of_one[at]);
+    let (mut all_sums, mut factors, share) = ([[0.0; WIDTH]; BATCH_STEPS], [0.0; BATCH_STEPS], part.counter.shares());
+    for first in part.steps.clone().step_by(BATCH_STEPS) {
+        let steps = first..part.steps.end.min(first + BATCH_STEPS);
+        // A loop this short fetches many rows from memory at once, where the next would wait for each.
+        for &term in part.terms[part.text.token_span(steps.clone())].as_flattened() {
+            let row = &rows[unknown.min(term as usize)];
+            black_box(if WIDTH > 32 { row[0] ^ row[WIDTH - 1] } else { row[0] });
+        }
+        for (step, (own, factor)) in steps.clone().zip(all_sums.iter_mut().zip(&mut factors)) {
+            let (tokens, mut sums) = (&part.terms[part.text.token_span(step..step + 1)], [0.0; WIDTH]);
+            for &term in tokens.as_flattened() {
+                let (row, share) = (rows[unknown.min(term as usize)], share(term));
+                for at in 0..WIDTH {
+                    sums[at] += f32::from(row[at]) * (share * of_share[at] + of_one[at]);
+                }
+            }
+            (*own, *factor) = (sums, step_factor(tokens.len()));
+        }
+        for (at, list) in lists.iter().enumerate().take(WIDTH) {
+            let values = &mut out.column_mut(list.column)[steps.clone()];
+            for (value, (sums, &factor)) in values.iter_mut().zip(all_sums.iter().zip(&factors)) {
+                *value = list.value(sums[at], factor);
             }
         }
-        write(lists, &{ sums }, step, tokens.len(), out);
-    }
-}
-
-/// Turns the sums of stored weights into one step's values.
-#[inline(always)]
-fn write(lists: &[List], sums: &[f32], step: usize, tokens: usize, out: &mut Series) {
-    let in_step = step_factor(tokens);
-    for (list, sum) in lists.iter().zip(sums) {
-        out.column_mut(list.column)[step] =
-            list.unit * sum * if list.weighing == Weighing::InStep { in_step } else { 1.0 };
     }
 }
 
@@ -247,7 +262,7 @@ mod tests {
         };
         let by_entries = values(WIDEST_ROW + 1);
         assert!(by_entries.columns().flatten().any(|&value| value != 0.0));
-        for count in [3, 8, 9, 17, WIDEST_ROW] {
+        for count in [3, 8, 9, 17, 33, WIDEST_ROW] {
             assert_eq!(values(count), by_entries.select(&(0..=count).collect::<Vec<_>>()));
         }
     }

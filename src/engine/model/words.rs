@@ -55,16 +55,22 @@ pub struct WordList {
 
 impl WordList {
     /// Leaves out the terms whose weights round to nothing.
-    pub fn new(weighing: Weighing, entries: &[(u32, f32)]) -> Self {
-        let unit = entries.iter().fold(f32::MIN_POSITIVE, |most, (_, weight)| most.max(weight.abs() / WEIGHT_RANGE));
-        let stored = entries.iter().map(|&(term, weight)| (term, (weight / unit).round() as i16));
-        let (terms, weights) = stored.filter(|&(_, weight)| weight != 0).unzip();
+    pub fn new(weighing: Weighing, entries: impl ExactSizeIterator<Item = (u32, f32)> + Clone) -> Self {
+        let most = entries.clone().fold(0.0, |most, (_, weight)| if weight.abs() > most { weight.abs() } else { most });
+        let unit = (most / WEIGHT_RANGE).max(f32::MIN_POSITIVE);
+        let (mut terms, mut weights, mut kept) = (vec![0; entries.len()], vec![0; entries.len()], 0);
+        // Which weights are left cannot be foreseen, so that is no branch.
+        for (term, weight) in entries {
+            (terms[kept], weights[kept]) = (term, rounded(weight / unit));
+            kept += usize::from(weights[kept] != 0);
+        }
+        let (terms, weights) = (terms[..kept].to_vec(), weights[..kept].to_vec());
         Self { weighing, terms, weights, unit, leading: Default::default(), is_leftover: false }
     }
 
     /// From a weight for every term of a vocabulary.
-    pub fn from_dense(weighing: Weighing, weights: impl IntoIterator<Item = f32>) -> Self {
-        Self::new(weighing, &(0..).zip(weights).filter(|&(_, weight)| weight != 0.0).collect::<Vec<_>>())
+    pub fn from_dense(weighing: Weighing, weights: &[f32]) -> Self {
+        Self::new(weighing, (0..weights.len() as u32).zip(weights.iter().copied()))
     }
 
     pub fn entries(&self) -> impl ExactSizeIterator<Item = (u32, f32)> {
@@ -165,6 +171,12 @@ impl Words {
         let boundary = move |part: usize| text.token_starts.partition_point(|&start| start < tokens * part / parts);
         (0..parts).map(move |part| boundary(part)..boundary(part + 1))
     }
+}
+
+/// As `f32::round`, which is a call to the C library on processors that may lack SSE4.1.
+#[inline]
+fn rounded(value: f32) -> i16 {
+    (value + 0.5_f32.next_down().copysign(value)) as i16
 }
 
 /// What [`Weighing::InStep`] multiplies the weights in a step of so many tokens by.

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::scripts::{first_rough_word, is_unspaced, plain_form};
 use super::sentences::{ends_sentence, leads_on};
-use super::tokens::is_gap;
+use super::tokens::without_leading_gaps;
 
 /// Verse lines are no longer than this on average, in columns.
 const LONGEST_VERSE: u32 = 90;
@@ -57,7 +57,7 @@ impl Break {
     #[inline]
     pub(super) fn between(line: &str, next: &str, is_ascii: bool) -> Self {
         let width = |text: &str| if is_ascii { text.len() } else { columns(text) } as u32;
-        let (line, next) = (line.trim_end(), next.trim_start_matches(is_gap));
+        let (line, next) = (line.trim_end(), without_leading_gaps(next));
         let length = width(line);
         let first_letter = next.chars().find(|c| c.is_alphabetic());
         let dangles = leads_on(line);

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::layout::{Break, Layout};
 use super::plain::{self, hyphens, pages};
 use super::rows::{self, Row};
-use super::tokens::{self, CODE, SKIPPED, is_gap, starts_word};
+use super::tokens::{self, CODE, SKIPPED, is_gap, starts_word, without_leading_gaps};
 use super::uncut::Uncut;
 use super::{LineIndex, Markup, Unit, references, sentences};
 
@@ -157,7 +157,7 @@ impl<'a> Prose<'a> {
     /// `reached` is the line that the step before ended on.
     #[inline]
     fn step(&self, span: Range<usize>, block: usize, reached: &mut usize) -> Option<Step> {
-        let from_start = self.text[span.clone()].trim_start_matches(is_gap);
+        let from_start = without_leading_gaps(&self.text[span.clone()]);
         if !from_start.contains(starts_word) {
             return None;
         }
@@ -180,16 +180,11 @@ impl<'a> Prose<'a> {
         if self.has_skipped && has_skips(text) { Cow::Owned(text.replace(SKIPPED, "")) } else { Cow::Borrowed(text) }
     }
 
-    /// A text that starts with [`Prose::text_of`] a step, and that one's length. Reading ahead is quicker than not.
+    /// Appends [`Prose::text_of`] a step.
     #[inline]
-    pub(crate) fn text_from(&self, step: &Step) -> (Cow<'_, str>, usize) {
-        match self.text_of(step) {
-            Cow::Borrowed(own) => (Cow::Borrowed(&self.text[step.start..]), own.len()),
-            Cow::Owned(own) => {
-                let length = own.len();
-                (Cow::Owned(own), length)
-            }
-        }
+    pub(crate) fn push_text_of(&self, step: &Step, out: &mut String) {
+        let text = self.masked_text_of(step);
+        if self.has_skipped && has_skips(text) { out.extend(text.split(SKIPPED)) } else { out.push_str(text) }
     }
 
     /// Each token of [`Prose::text_of`] a step, as it reads and with its span in the source.

@@ -17,6 +17,12 @@ pub fn is_gap(c: char) -> bool {
     c.is_whitespace() || c == SKIPPED
 }
 
+/// Most lines start with no gap, and this sees so at once.
+#[inline]
+pub fn without_leading_gaps(text: &str) -> &str {
+    if text.as_bytes().first().is_some_and(u8::is_ascii_graphic) { text } else { text.trim_start_matches(is_gap) }
+}
+
 pub fn starts_word(c: char) -> bool {
     // Unicode calls this apostrophe, and some accents, letters.
     (c.is_alphanumeric() && (c.is_ascii() || (c != 'ʼ' && !is_combining_mark(c)))) || c == CODE

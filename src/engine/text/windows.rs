@@ -38,11 +38,11 @@ impl Kinds {
     }
 }
 
-/// Appends the [`tokens::spans`] of the first `end` bytes of `text`. Those after them only spare a copy.
-pub fn push_spans(text: &str, end: usize, spans: &mut Vec<Range<usize>>) {
+/// Appends the [`tokens::spans`] of `text`.
+pub fn push_spans(text: &str, spans: &mut Vec<Range<usize>>) {
     let (bytes, mut at) = (text.as_bytes(), 0);
-    while at < end {
-        let kinds = match bytes[at..].first_chunk() {
+    while at < bytes.len() {
+        let Kinds { letters, digits, gaps, apostrophes, odd } = match bytes[at..].first_chunk() {
             Some(window) => Kinds::of(window),
             None => {
                 let mut window = [b' '; WINDOW];
@@ -50,22 +50,21 @@ pub fn push_spans(text: &str, end: usize, spans: &mut Vec<Range<usize>>) {
                 Kinds::of(&window)
             }
         };
-        let inside = lowest(end - at);
-        let (letters, digits, gaps) = (kinds.letters & inside, kinds.digits & inside, kinds.gaps | !inside);
-        let words = letters | digits | (kinds.apostrophes & (letters | digits) << 1 & letters >> 1);
+        let words = letters | digits | (apostrophes & (letters | digits) << 1 & letters >> 1);
         let marks = !(words | gaps);
-        let odd = kinds.odd & inside | (marks & digits << 1 & digits >> 1);
+        let odd = odd | (marks & digits << 1 & digits >> 1);
         // Only what a gap closes is sure to be whole.
         let length = WINDOW - (gaps & lowest(odd.trailing_zeros() as usize)).leading_zeros() as usize;
         let mut firsts = (words & !(words << 1) | marks) & lowest(length);
         let mut lasts = words & !(words >> 1) | marks;
-        while firsts != 0 {
-            spans.push(at + firsts.trailing_zeros() as usize..at + lasts.trailing_zeros() as usize + 1);
+        spans.extend((0..firsts.count_ones()).map(|_| {
+            let span = at + firsts.trailing_zeros() as usize..at + lasts.trailing_zeros() as usize + 1;
             (firsts, lasts) = (firsts & (firsts - 1), lasts & (lasts - 1));
-        }
+            span
+        }));
         at += length;
         if odd != 0 || length == 0 {
-            at = push_up_to_gap(&text[..end], at, spans);
+            at = push_up_to_gap(text, at, spans);
         }
     }
 }
@@ -104,9 +103,9 @@ mod tests {
                     _ => text += common[random.usize(..kinds)],
                 }
             }
-            let (end, mut spans) = (text.floor_char_boundary(random.usize(..=text.len())), Vec::new());
-            push_spans(&text, end, &mut spans);
-            assert_eq!(spans, tokens::spans(&text[..end]).collect::<Vec<_>>(), "{:?}", &text[..end]);
+            let mut spans = Vec::new();
+            push_spans(&text, &mut spans);
+            assert_eq!(spans, tokens::spans(&text).collect::<Vec<_>>(), "{text:?}");
         }
     }
 }

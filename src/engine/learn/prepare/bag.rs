@@ -21,6 +21,17 @@ impl Bag {
         Self(counts.map(|(term, count)| term << COUNT_BITS | count.min(MOST_USES)).collect())
     }
 
+    /// With each term under its new number, and without those that have none.
+    pub fn renumbered(&self, numbers: &[Option<u32>]) -> Self {
+        let (mut entries, mut kept) = (vec![0; self.0.len()], 0);
+        // Which terms are left cannot be foreseen, so that is no branch.
+        for (term, count) in self.counts() {
+            entries[kept] = numbers[term].unwrap_or_default() << COUNT_BITS | count;
+            kept += usize::from(numbers[term].is_some());
+        }
+        Self(entries[..kept].into())
+    }
+
     #[inline(always)]
     pub fn counts(&self) -> impl Iterator<Item = (usize, u32)> {
         self.0.iter().map(|entry| ((entry >> COUNT_BITS) as usize, entry & MOST_USES))
@@ -47,5 +58,7 @@ mod tests {
     fn the_last_term_and_a_huge_count_leave_each_other_whole() {
         let bag = Bag::new([(0, 1), (TERMS as u32 - 1, 3), (7, 1_000_000)].into_iter());
         assert!(bag.values().eq([(0, 1.0), (TERMS - 1, sublinear(3)), (7, sublinear(MOST_USES))]));
+        let bag = Bag::new([(2, 5), (0, 1), (1, 3)].into_iter());
+        assert!(bag.renumbered(&[None, Some(0), Some(1)]).counts().eq([(1, 5), (0, 3)]));
     }
 }

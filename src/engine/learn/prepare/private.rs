@@ -47,15 +47,25 @@ fn is_measure(run: &str) -> bool {
 
 /// Most steps have nothing that [`is_private`] looks for, and this tells so quickly.
 fn may_be_private(step: &[u8]) -> bool {
-    let is_odd = |pair: &[u8]| {
-        let (before, byte) = (pair[0], pair[1]);
+    let is_odd = |before: u8, byte: u8| {
         matches!(before, b'0'..=b'9' | b'/' | b'\\' | b'@' | b'_' | b'=' | b'$' | b'#' | 0xd9 | 0xdb | 0xef)
             | ((before == b'.') & byte.is_ascii_lowercase())
             | (before.is_ascii_lowercase() & byte.is_ascii_uppercase())
     };
-    step.windows(2).fold(false, |found, pair| found | is_odd(pair))
+    step.iter()
+        .zip(step.get(1..).unwrap_or_default())
+        .fold(false, |found, (&before, &byte)| found | is_odd(before, byte))
         || step.last().is_some_and(u8::is_ascii_digit)
-        || step.split(|&byte| byte == b' ').any(|word| word.len() > LONGEST_WORD)
+        || has_long_run(step)
+}
+
+/// Whether more than [`LONGEST_WORD`] bytes come without a space. It reads back from where such a run would end.
+fn has_long_run(mut rest: &[u8]) -> bool {
+    while let Some(run) = rest.get(..=LONGEST_WORD) {
+        let Some(space) = run.iter().rposition(|&byte| byte == b' ') else { return true };
+        rest = &rest[space + 1..];
+    }
+    false
 }
 
 /// The places of the text's tokens that lie in private runs.
@@ -136,6 +146,7 @@ mod tests {
             "sk_live_abc",
             "xKqPzLmNvB",
             "Tr0ub4dor&3",
+            "qwertyuiopasdfghjklzxcvbn",
         ];
         let plain =
             ["and/or", "well-known", "e.g.", "U.S.", "mp3", "21st", "12-year-old", "McDonald", "so...then", "$"];

@@ -115,24 +115,22 @@ impl TermCorpus {
         examples.all.iter_mut().for_each(|example| example.find_terms(&self.vocabulary, &word_terms));
     }
 
-    /// For each term, how many of `texts` hold it.
-    pub fn holders(&self, texts: &[usize]) -> Vec<f32> {
-        let mut holders = vec![0.0; self.vocabulary.count()];
-        texts.iter().flat_map(|&text| self.texts[text].terms()).for_each(|term| holders[term] += 1.0);
-        holders
-    }
-
-    /// Which terms are in enough groups of `texts`.
-    pub fn usable_terms(&self, plan: &Folds, texts: &[usize]) -> Vec<bool> {
-        let mut spreads = vec![Spread::NONE; self.vocabulary.count()];
+    /// For each term, how many of `texts` hold it, and whether those are of enough groups.
+    pub fn holders(&self, plan: &Folds, texts: &[usize]) -> (Vec<f32>, Vec<bool>) {
+        let mut held = vec![(0.0, Spread::NONE); self.vocabulary.count()];
         for text in in_group_order(plan, texts) {
-            self.texts[text].terms().for_each(|term| spreads[term].meet(plan.groups[text]));
+            let group = plan.groups[text];
+            for term in self.texts[text].terms() {
+                let (holders, spread) = &mut held[term];
+                *holders += 1.0;
+                spread.meet(group);
+            }
         }
-        spreads.into_iter().map(|spread| spread.groups >= self.least_groups).collect()
+        held.into_iter().map(|(holders, spread)| (holders, spread.groups >= self.least_groups)).unzip()
     }
 
     pub fn markov(&self, examples: &Examples, plan: &Folds, texts: &[usize]) -> Markov {
-        let usable = self.usable_terms(plan, texts);
+        let (_, usable) = self.holders(plan, texts);
         let mut markov =
             Markov { vocabulary: (*self.vocabulary).clone(), counts: vec![0; usable.len()], ..Markov::default() };
         for &text in texts {

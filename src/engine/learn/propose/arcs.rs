@@ -131,5 +131,5 @@ fn fit_words(sample: &Sample, courses: &[Vec<f32>], without: FoldSet) -> WordLis
             }
         }
     }
-    WordList::from_dense(Weighing::InStep, sums.into_iter().map(|(sum, count)| sum / count))
+    WordList::from_dense(Weighing::InStep, &sums.into_iter().map(|(sum, count)| sum / count).collect::<Vec<_>>())
 }

@@ -30,7 +30,7 @@ pub fn sum<'a>(parts: impl Iterator<Item = (f32, &'a Learned)>) -> Learned {
     }
     let mut curves: Vec<_> = curves.into_iter().map(|(channel, heights)| Curve::new(channel, heights)).collect();
     curves.sort_by(|a, b| mean_and_spread(&b.heights).1.total_cmp(&mean_and_spread(&a.heights).1));
-    Learned { words: weighing.map(|weighing| Arc::new(WordList::from_dense(weighing, weights))), curves, embedding }
+    Learned { words: weighing.map(|weighing| Arc::new(WordList::from_dense(weighing, &weights))), curves, embedding }
 }
 
 /// The mean of a weighted sum of `parts`, each of which is the mean of a learned channel.

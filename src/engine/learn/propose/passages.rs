@@ -17,7 +17,7 @@ use super::{Candidate, Candidates, Sample, Versions};
 use crate::engine::features::meaning::{DIMENSIONS, Meaning};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Learned, Summary, Weighing, WordList, step_factor};
-use crate::engine::numeric::{add_scaled, dot, mean, mean_and_spread, sum};
+use crate::engine::numeric::{add_scaled, dot, mean, mean_and_spread, sum, window_sums};
 
 /// The window that learning looks for, and those that the channel is then tried with.
 const WINDOW: usize = 3;
@@ -212,8 +212,9 @@ impl<'a> Search<'a> {
             self.word_weights(&guess, |_| true).into_iter().zip(&steps.meanings).map(|(own, meaning)| {
                 word_factor * own + meaning.map_or(0.0, |meaning| dot(&direction, &meaning.vector()) - usual)
             });
+        let word_weights: Vec<f32> = word_weights.collect();
         Learned {
-            words: (!steps.meanings.is_empty()).then(|| WordList::from_dense(Weighing::InStep, word_weights).into()),
+            words: (!steps.meanings.is_empty()).then(|| WordList::from_dense(Weighing::InStep, &word_weights).into()),
             curves: named
                 .into_iter()
                 .map(|(column, weight)| percentile_curve(steps.sample, steps.named[column], weight))
@@ -260,7 +261,7 @@ impl<'a> Search<'a> {
 
 fn window_means(values: &[f32]) -> impl Iterator<Item = f32> {
     let steps = WINDOW.min(values.len());
-    values.windows(steps).map(move |window| window.iter().sum::<f32>() / steps as f32)
+    window_sums(values, steps).into_iter().map(move |sum| sum / steps as f32)
 }
 
 /// Adds a column for each dimension of meaning, and returns the mean word, which they are measured from.
@@ -271,10 +272,11 @@ fn add_meaning_columns(
     meanings: &[Option<Meaning>],
     columns: &mut Vec<Vec<f32>>,
 ) -> [f32; DIMENSIONS] {
-    let (mut steps, mut usual, mut words) = (Vec::new(), [0.0; DIMENSIONS], 1e-6);
+    let (mut usual, mut words) = ([0.0; DIMENSIONS], 1e-6);
     if meanings.is_empty() {
         return usual;
     }
+    let mut steps = Vec::with_capacity(sample.spans[..texts].last().map_or(0, |span| span.end));
     for terms in (0..texts).flat_map(|row| sample.example(row).terms_by_step()) {
         let (mut vector, mut count) = ([0.0; DIMENSIONS], 0.0);
         for meaning in terms.iter().filter_map(|terms| *meanings.get(terms[0] as usize)?) {
@@ -286,10 +288,14 @@ fn add_meaning_columns(
         steps.push((vector, count, step_factor(terms.len())));
     }
     usual = usual.map(|sum| sum / words);
-    for (dimension, usual) in usual.iter().enumerate() {
-        columns
-            .push(steps.iter().map(|(vector, count, factor)| factor * (vector[dimension] - count * usual)).collect());
+    let mut own: Vec<_> = (0..DIMENSIONS).map(|_| Vec::with_capacity(steps.len())).collect();
+    // A few steps at a time, which stay in the cache until each column has had them.
+    for steps in steps.chunks(64) {
+        for (dimension, (column, usual)) in own.iter_mut().zip(usual).enumerate() {
+            column.extend(steps.iter().map(|(vector, count, factor)| factor * (vector[dimension] - count * usual)));
+        }
     }
+    columns.append(&mut own);
     usual
 }
 
@@ -300,8 +306,11 @@ fn standardise(column: &mut [f32], spans: &[Range<usize>]) -> (f32, [Vec<f32>; 2
     for span in spans {
         let own = &mut column[span.clone()];
         let middle = sum(own) / own.len() as f32;
-        let (high, low) =
-            window_means(own).fold((f32::MIN, f32::MAX), |(high, low), mean| (high.max(mean), low.min(mean)));
+        let steps = WINDOW.min(own.len());
+        let wider =
+            |[high, low]: [f32; 2], sum: f32| [if sum > high { sum } else { high }, if sum < low { sum } else { low }];
+        let [high, low] =
+            window_sums(own, steps).into_iter().fold([f32::MIN, f32::MAX], wider).map(|sum| sum / steps as f32);
         extremes[0].push(high - middle);
         extremes[1].push(low - middle);
         own.iter_mut().for_each(|value| *value -= CONTRAST * middle);

@@ -87,8 +87,8 @@ impl Ridge {
     /// `targets` has a number for every text of the corpus.
     pub fn fit(data: &Prepared, corpus: &TermCorpus, training: &[usize], targets: &[f32], repeats: Repeats) -> Self {
         let (terms, words) = (corpus.vocabulary.count(), corpus.vocabulary.word_count());
-        let holders = corpus.holders(training);
-        let mut importance = importance(corpus, &corpus.usable_terms(&data.plan, training), &holders, training.len());
+        let (holders, usable) = corpus.holders(&data.plan, training);
+        let mut importance = importance(corpus, &usable, &holders, training.len());
         importance[words..].iter_mut().for_each(|own| *own /= PAIR_IMPORTANCE);
         // The little words tell much of style, so rarity counts for less here. The factor keeps its usual range.
         importance.iter_mut().for_each(|own| *own = 2.0 * own.sqrt());

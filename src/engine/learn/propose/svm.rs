@@ -1,11 +1,12 @@
 //! The word scorer: one-against-rest linear SVMs over TF-IDF, by dual coordinate descent.
 //!
 //! For each class a term is also scaled by how unevenly it falls between that class and the rest, as in NBSVM (Wang
-//! and Manning, 2012). Up to twelve classes are solved at once, one in each lane of a vector.
+//! and Manning, 2012). Up to sixteen classes are solved at once, one in each lane of a vector.
 
 use std::array::from_fn;
 use std::ops::Range;
 
+use multiversion::multiversion;
 use wide::f32x4;
 
 use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
@@ -14,8 +15,7 @@ use crate::engine::learn::prepare::folds::Folds;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::numeric::add_scaled;
 
-const LANES: usize = 4;
-const MOST_VECTORS: usize = 3;
+const MOST_LANES: usize = 16;
 
 /// The square of the constant feature that carries the intercept.
 const INTERCEPT: f32 = 0.25;
@@ -49,35 +49,24 @@ pub struct WordModel {
     pub intercepts: Vec<f32>,
 }
 
-/// What the descent reads and writes for one term.
+/// What the descent reads and writes for one term, with a lane for each class.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Term<const VECTORS: usize> {
+#[repr(C, align(32))]
+struct Term<const LANES: usize> {
     /// For the term's sublinear count.
-    weight: Lanes<VECTORS>,
+    weight: [f32; LANES],
     /// The square of what that count is scaled by.
-    gain: Lanes<VECTORS>,
+    gain: [f32; LANES],
 }
 
-/// A value for each class.
-type Lanes<const VECTORS: usize> = [f32x4; VECTORS];
-
-fn lanes<const VECTORS: usize>(of_lane: impl Fn(usize) -> f32) -> Lanes<VECTORS> {
-    from_fn(|vector| f32x4::from_array(from_fn(|lane| of_lane(vector * LANES + lane))))
-}
-
-fn each(lanes: &[f32x4]) -> impl Iterator<Item = f32> {
-    lanes.iter().flat_map(|vector| vector.to_array())
-}
-
-struct Text<'a, const VECTORS: usize> {
+struct Text<'a, const LANES: usize> {
     terms: &'a Bag,
     inverse_norm: f32,
-    signs: Lanes<VECTORS>,
+    signs: [f32; LANES],
     /// What the squared hinge loss adds to the diagonal.
     slack: f32,
-    curvature: Lanes<VECTORS>,
-    alpha: Lanes<VECTORS>,
+    curvature: [f32; LANES],
+    alpha: [f32; LANES],
 }
 
 /// Each term's inverse document frequency, from how many of the `texts` hold it; 0 for one that is not usable.
@@ -102,14 +91,18 @@ struct Problem<'a> {
     settings: Settings,
     /// For each term, how many of the texts hold it.
     holders: Vec<f32>,
+    /// The usable terms. The rest are the rare ones that would miss the cache, so they are left out of the descent.
+    terms: Vec<usize>,
+    /// The texts, with each term numbered by its place among those.
+    bags: Vec<Bag>,
     inverse_norms: Vec<f32>,
 }
 
 impl Problem<'_> {
-    fn solve<const VECTORS: usize>(&self, classes: Range<usize>, model: &mut WordModel) {
-        let Self { corpus, plan, training, settings, .. } = *self;
+    fn solve<const LANES: usize>(&self, classes: Range<usize>, model: &mut WordModel) {
+        let Self { plan, training, settings, .. } = *self;
         let sizes = plan.class_sizes(training.iter().copied());
-        let text = |(&text, &inverse_norm): (&usize, &f32)| {
+        let text = |(at, &text): (usize, &usize)| {
             let label = plan.labels[text];
             let rarity = if settings.balanced {
                 training.len() as f32 / (plan.classes as f32 * sizes[label] as f32)
@@ -118,45 +111,44 @@ impl Problem<'_> {
             };
             let sign = |class: usize| f32::from(classes.contains(&class)) * if class == label { 1.0 } else { -1.0 };
             Text {
-                terms: &corpus.texts[text],
-                inverse_norm,
-                signs: lanes(|lane| sign(classes.start + lane)),
+                terms: &self.bags[at],
+                inverse_norm: self.inverse_norms[at],
+                signs: from_fn(|lane| sign(classes.start + lane)),
                 slack: 0.5 / (settings.cost * rarity),
-                curvature: [f32x4::ZERO; VECTORS],
-                alpha: [f32x4::ZERO; VECTORS],
+                curvature: [0.0; LANES],
+                alpha: [0.0; LANES],
             }
         };
-        let mut table = self.table(classes.clone(), &model.importance);
-        let intercepts =
-            descend(&mut training.iter().zip(&self.inverse_norms).map(text).collect::<Vec<_>>(), &mut table);
-        model.intercepts[classes.clone()].iter_mut().zip(each(&intercepts)).for_each(|(place, own)| *place = own);
-        let terms = model.weights.chunks_mut(plan.classes).zip(&table).zip(&model.importance);
-        for ((weights, term), importance) in terms.filter(|&(_, &importance)| importance > 0.0) {
-            let own = term.weight.map(|weight| (weight / *importance).to_array());
-            weights[classes.clone()].copy_from_slice(&own.as_flattened()[..classes.len()]);
+        let mut table = self.table::<LANES>(classes.clone(), &model.importance);
+        let intercepts = descend(&mut training.iter().enumerate().map(text).collect::<Vec<_>>(), &mut table);
+        model.intercepts[classes.clone()].copy_from_slice(&intercepts[..classes.len()]);
+        for (&term, Term { weight, .. }) in self.terms.iter().zip(&table) {
+            let weights = &mut model.weights[term * plan.classes..][classes.clone()];
+            weights.iter_mut().zip(weight).for_each(|(weight, own)| *weight = own / model.importance[term]);
         }
     }
 
     /// A term's gain grows with the smoothed log ratio between its rate in a class and in the rest.
-    fn table<const VECTORS: usize>(&self, classes: Range<usize>, importance: &[f32]) -> Vec<Term<VECTORS>> {
-        let zeros = [f32x4::ZERO; VECTORS];
-        let (mut table, mut totals) =
-            (vec![Term { weight: zeros, gain: zeros }; importance.len()], [1.0_f64; LANES * MOST_VECTORS]);
-        for &text in self.training.iter().filter(|&&text| classes.contains(&self.plan.labels[text])) {
+    fn table<const LANES: usize>(&self, classes: Range<usize>, importance: &[f32]) -> Vec<Term<LANES>> {
+        let mut table = vec![Term { weight: [0.0; LANES], gain: [0.0; LANES] }; self.terms.len()];
+        let mut totals = [1.0_f64; LANES];
+        for (&text, bag) in
+            self.training.iter().zip(&self.bags).filter(|&(&text, _)| classes.contains(&self.plan.labels[text]))
+        {
             let own = self.plan.labels[text] - classes.start;
-            let one: Lanes<VECTORS> = lanes(|lane| f32::from(lane == own));
-            for term in self.corpus.texts[text].terms() {
-                add(&mut table[term].gain, &one, &[f32x4::ONE; VECTORS]);
-            }
+            bag.terms().for_each(|term| table[term].gain[own] += 1.0);
             totals[own] += self.corpus.texts[text].terms().count() as f64;
         }
         let total = self.holders.iter().copied().map(f64::from).sum::<f64>() + 2.0;
-        let shares: Lanes<VECTORS> = lanes(|lane| (totals[lane] / total) as f32);
-        for ((term, &holders), &importance) in table.iter_mut().zip(&self.holders).zip(importance) {
-            for (gain, share) in term.gain.iter_mut().zip(shares) {
-                let ratio = (*gain / share + SMOOTHING) / ((holders - *gain) / (1.0 - share) + SMOOTHING);
+        let shares = totals.map(|own| (own / total) as f32);
+        let shares = &shares.as_chunks::<4>().0[..classes.len().div_ceil(4)];
+        for (Term { gain, .. }, &term) in table.iter_mut().zip(&self.terms) {
+            let (holders, importance) = (self.holders[term], importance[term]);
+            for (gain, &share) in gain.as_chunks_mut::<4>().0.iter_mut().zip(shares) {
+                let (inside, share) = (f32x4::from_array(*gain), f32x4::from_array(share));
+                let ratio = (inside / share + SMOOTHING) / ((holders - inside) / (1.0 - share) + SMOOTHING);
                 let scale = (self.settings.even_scale + ratio.ln().abs()) * importance;
-                *gain = scale * scale;
+                *gain = (scale * scale).to_array();
             }
         }
         table
@@ -165,19 +157,23 @@ impl Problem<'_> {
 
 impl WordModel {
     pub fn fit(corpus: &TermCorpus, plan: &Folds, training: &[usize], settings: Settings) -> Self {
-        let (classes, holders) = (plan.classes, corpus.holders(training));
-        let importance = importance(corpus, &corpus.usable_terms(plan, training), &holders, training.len());
+        let (classes, (holders, usable)) = (plan.classes, corpus.holders(plan, training));
+        let importance = importance(corpus, &usable, &holders, training.len());
+        let terms: Vec<usize> = (0..usable.len()).filter(|&term| usable[term]).collect();
+        let mut numbers = vec![None; usable.len()];
+        (0..).zip(&terms).for_each(|(number, &term)| numbers[term] = Some(number));
+        let bags = training.iter().map(|&text| corpus.texts[text].renumbered(&numbers)).collect();
         let inverse_norms = training.iter().map(|&text| inverse_norm(&corpus.texts[text], &importance)).collect();
         let mut model =
             Self { importance, weights: vec![0.0; holders.len() * classes], intercepts: vec![0.0; classes] };
-        let problem = Problem { corpus, plan, training, settings, holders, inverse_norms };
-        for first in (0..classes).step_by(LANES * MOST_VECTORS) {
-            let own = first..classes.min(first + LANES * MOST_VECTORS);
+        let problem = Problem { corpus, plan, training, settings, holders, terms, bags, inverse_norms };
+        for first in (0..classes).step_by(MOST_LANES) {
+            let own = first..classes.min(first + MOST_LANES);
             // The narrower the table, the more of it stays in the cache.
-            match own.len().div_ceil(LANES) {
-                1 => problem.solve::<1>(own, &mut model),
-                2 => problem.solve::<2>(own, &mut model),
-                _ => problem.solve::<MOST_VECTORS>(own, &mut model),
+            match own.len() {
+                ..=4 => problem.solve::<4>(own, &mut model),
+                5..=8 => problem.solve::<8>(own, &mut model),
+                _ => problem.solve::<MOST_LANES>(own, &mut model),
             }
         }
         model
@@ -195,56 +191,64 @@ impl WordModel {
 }
 
 /// Leaves the weights in `table`, and returns the intercepts.
-fn descend<const VECTORS: usize>(texts: &mut [Text<VECTORS>], table: &mut [Term<VECTORS>]) -> Lanes<VECTORS> {
-    let all = |value: f32| [f32x4::splat(value); VECTORS];
+fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANES>]) -> [f32; LANES] {
     // Scale each class's problem so that a text has length 1 on average, and the cost means the same everywhere.
-    let (mut mean_length, count) = (all(1e-6), texts.len() as f32);
+    let (mut mean_length, count) = ([1e-6; LANES], texts.len() as f32);
     for text in texts.iter_mut() {
-        let mut curvature = all(0.0);
-        for (term, count) in text.terms.values() {
-            add(&mut curvature, &table[term].gain, &all((count * text.inverse_norm).powi(2)));
-        }
-        add(&mut mean_length, &curvature, &all(1.0 / count));
-        text.curvature = curvature;
+        text.curvature = squared_length(text.terms, text.inverse_norm, table);
+        add_scaled(&mut mean_length, 1.0 / count, &text.curvature);
     }
-    let (mut intercepts, mut random) = (all(0.0), fastrand::Rng::with_seed(0));
+    let (mut intercepts, mut random) = ([0.0; LANES], fastrand::Rng::with_seed(0));
     for _ in 0..MOST_EPOCHS {
         crate::engine::workers::checkpoint();
         random.shuffle(texts);
-        let mut largest_steps = f32x4::ZERO;
+        let mut largest_step = 0.0_f32;
         for text in texts.iter_mut() {
-            let (mut sums, mut pull) = (all(0.0), all(0.0));
-            for (term, count) in text.terms.values() {
-                add(&mut sums, &table[term].weight, &all(count));
-            }
-            for at in 0..VECTORS {
-                let (signs, alpha) = (text.signs[at], &mut text.alpha[at]);
-                let gradient = signs * (sums[at] * text.inverse_norm + intercepts[at]) - 1.0 + text.slack * *alpha;
-                let curvature = text.curvature[at] / mean_length[at] + INTERCEPT + text.slack;
+            let (sums, mut pull) = (scores(text.terms, table), [0.0; LANES]);
+            for lane in 0..LANES {
+                let (sign, alpha) = (text.signs[lane], &mut text.alpha[lane]);
+                let gradient = sign * (sums[lane] * text.inverse_norm + intercepts[lane]) - 1.0 + text.slack * *alpha;
+                let curvature = text.curvature[lane] / mean_length[lane] + INTERCEPT + text.slack;
                 // A lane with no class has no sign, and stays at rest.
-                let step = (-gradient / curvature).max(-*alpha) * signs.abs();
+                let step = (-gradient / curvature).max(-*alpha) * sign.abs();
                 *alpha += step;
-                largest_steps = largest_steps.max(step.abs() * curvature);
-                intercepts[at] += step * signs * INTERCEPT;
-                pull[at] = step * signs * text.inverse_norm / mean_length[at];
+                largest_step = largest_step.max(step.abs() * curvature);
+                intercepts[lane] += step * sign * INTERCEPT;
+                pull[lane] = step * sign * text.inverse_norm / mean_length[lane];
             }
-            if each(&pull).any(|pull| pull != 0.0) {
-                for (term, count) in text.terms.values() {
-                    let Term { weight, gain } = &mut table[term];
-                    add(weight, gain, &from_fn(|at| pull[at] * count));
-                }
+            if pull != [0.0; LANES] {
+                pull_weights(text.terms, &pull, table);
             }
         }
-        if each(&[largest_steps]).all(|step| step < TOLERANCE) {
+        if largest_step < TOLERANCE {
             break;
         }
     }
     intercepts
 }
 
-#[inline(always)]
-fn add<const VECTORS: usize>(sums: &mut Lanes<VECTORS>, a: &Lanes<VECTORS>, b: &Lanes<VECTORS>) {
-    for at in 0..VECTORS {
-        sums[at] += a[at] * b[at];
+#[multiversion(targets = "simd")]
+fn squared_length<const LANES: usize>(terms: &Bag, inverse_norm: f32, table: &[Term<LANES>]) -> [f32; LANES] {
+    let mut sums = [0.0; LANES];
+    for (term, count) in terms.values() {
+        add_scaled(&mut sums, (count * inverse_norm).powi(2), &{ table[term].gain });
+    }
+    sums
+}
+
+#[multiversion(targets = "simd")]
+fn scores<const LANES: usize>(terms: &Bag, table: &[Term<LANES>]) -> [f32; LANES] {
+    let mut sums = [0.0; LANES];
+    for (term, count) in terms.values() {
+        add_scaled(&mut sums, count, &{ table[term].weight });
+    }
+    sums
+}
+
+#[multiversion(targets = "simd")]
+fn pull_weights<const LANES: usize>(terms: &Bag, pull: &[f32; LANES], table: &mut [Term<LANES>]) {
+    for (term, count) in terms.values() {
+        let Term { weight, gain } = &mut table[term];
+        (0..LANES).for_each(|lane| weight[lane] += gain[lane] * (pull[lane] * count));
     }
 }

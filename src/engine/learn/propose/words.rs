@@ -82,23 +82,23 @@ impl WordFit {
 /// Each class's weights above those of the class that a term favours least, which changes no odds. With many classes a
 /// term is kept only for those that it favours most.
 fn class_channels(weights: &[f32], classes: usize) -> Vec<Learned> {
-    let mut entries = vec![Vec::new(); classes];
-    for (term, weights) in
-        (0..).zip(weights.chunks(classes)).filter(|(_, weights)| weights.iter().any(|&weight| weight != 0.0))
-    {
+    let floor = |weights: &[f32]| {
         // An insertion sort with no branches, of only the highest.
         let mut highest = [f32::MIN; CLASSES_A_TERM + 1];
         for mut weight in weights.iter().copied() {
             for held in &mut highest {
-                (*held, weight) = if weight > *held { (weight, *held) } else { (*held, weight) };
+                (*held, weight) =
+                    (if weight > *held { weight } else { *held }, if *held < weight { *held } else { weight });
             }
         }
-        let floor = highest[CLASSES_A_TERM.min(classes - 1)];
-        for (entries, &weight) in entries.iter_mut().zip(weights).filter(|&(_, &weight)| weight > floor) {
-            entries.push((term, weight - floor));
-        }
-    }
-    entries.iter().map(|entries| Learned::of_words(WordList::new(Weighing::InText, entries))).collect()
+        highest[CLASSES_A_TERM.min(classes - 1)]
+    };
+    let floors: Vec<f32> = weights.chunks(classes).map(floor).collect();
+    let of_class = |class: usize| {
+        let above = weights.chunks(classes).zip(&floors).map(|(weights, floor)| (weights[class] - floor).max(0.0));
+        Learned::of_words(WordList::from_dense(Weighing::InText, &above.collect::<Vec<_>>()))
+    };
+    (0..classes).map(of_class).collect()
 }
 
 /// `values_of` the channels in each text of the sample that is in `folds`; nothing for the others.

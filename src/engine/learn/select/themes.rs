@@ -100,7 +100,7 @@ impl<'a> Themes<'a> {
         let mut entries = vec![Vec::new(); centres.len() + 1];
         list.entries().for_each(|entry| entries[place(entry.0).0].push(entry));
         let theme = |(at, entries): (usize, &Vec<(u32, f32)>)| {
-            let mut theme = WordList::new(list.weighing, entries);
+            let mut theme = WordList::new(list.weighing, entries.iter().copied());
             theme.is_leftover = at == centres.len();
             let is_leftover = theme.is_leftover;
             theme.named(self.words, |term| leads[term as usize] * if is_leftover { 1.0 } else { place(term).1.powi(2) })

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::LineIndex;
 use super::rows::Row;
-use super::tokens::{SKIPPED, is_gap};
+use super::tokens::{SKIPPED, without_leading_gaps};
 use lists::Numbering;
 
 /// Blank lines end blocks, and so do the items of a list. A byte-order mark is no part of the first line.
@@ -21,7 +21,7 @@ pub(super) fn rows(text: &str, index: &LineIndex) -> Vec<Row> {
             start..start + from_start.trim_end_matches(['\n', '\r', SKIPPED]).len()
         })
     };
-    let content = |line: &Range<usize>| text[line.clone()].trim_start_matches(is_gap);
+    let content = |line: &Range<usize>| without_leading_gaps(&text[line.clone()]);
     let mut numbering = None;
     // The length of the mark that is left out, where a line looks like a list's item.
     let mut item_mark = |line: &str| {

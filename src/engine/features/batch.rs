@@ -1,0 +1,91 @@
+//! The tokens of several steps, which are cut and numbered together. One step has too few to keep the processor busy.
+
+use std::ops::Range;
+
+use super::interner::{Interner, WordId};
+use super::word::Case;
+use crate::engine::text::windows::push_spans;
+use crate::engine::text::{Prose, Step};
+
+#[derive(Default)]
+pub(super) struct Batch {
+    /// The steps without their markup, each followed by a space.
+    text: String,
+    /// Where each step ends in it.
+    ends: Vec<usize>,
+    spans: Vec<Range<usize>>,
+    tokens: Vec<(WordId, Case)>,
+    pub ids: Vec<WordId>,
+    /// The places of the marks among the tokens.
+    marks: Vec<usize>,
+}
+
+/// One step of a batch.
+pub(super) struct StepTokens<'a> {
+    batch: &'a Batch,
+    bytes: Range<usize>,
+    tokens: Range<usize>,
+    marks: Range<usize>,
+}
+
+impl Batch {
+    pub fn read(&mut self, prose: &Prose, steps: &[Step], interner: &mut Interner) {
+        self.text.clear();
+        self.ends.clear();
+        for step in steps {
+            prose.push_text_of(step, &mut self.text);
+            self.ends.push(self.text.len());
+            self.text.push(' ');
+        }
+        self.spans.clear();
+        push_spans(&self.text, &mut self.spans);
+        interner.enter_all(&self.text, &self.spans, &mut self.tokens);
+        self.ids.clear();
+        self.ids.extend(self.tokens.iter().map(|&(id, _)| id));
+        // Whether a token is a word or a mark cannot be foreseen, so it is no branch.
+        self.marks.resize(self.ids.len(), 0);
+        let (marks, mut found) = (&mut self.marks[..], 0);
+        for (at, id) in self.ids.iter().enumerate() {
+            marks[found] = at;
+            found += usize::from(id.is_mark());
+        }
+        self.marks.truncate(found);
+    }
+
+    #[inline]
+    pub fn steps(&self) -> impl Iterator<Item = StepTokens<'_>> {
+        let (mut start, mut tokens, mut marks) = (0, 0..0, 0..0);
+        self.ends.iter().map(move |&end| {
+            tokens = tokens.end..self.spans.partition_point(|span| span.start < end);
+            marks = marks.end..self.marks.partition_point(|&at| at < tokens.end);
+            let bytes = std::mem::replace(&mut start, end + 1)..end;
+            StepTokens { batch: self, bytes, tokens: tokens.clone(), marks: marks.clone() }
+        })
+    }
+}
+
+impl StepTokens<'_> {
+    #[inline]
+    pub fn text(&self) -> &str {
+        &self.batch.text[self.bytes.clone()]
+    }
+
+    #[inline]
+    pub fn ids(&self) -> &[WordId] {
+        &self.batch.ids[self.tokens.clone()]
+    }
+
+    #[inline]
+    pub fn with_cases(&self) -> &[(WordId, Case)] {
+        &self.batch.tokens[self.tokens.clone()]
+    }
+
+    /// Each mark's place among the step's tokens, and its span in the step's text.
+    #[inline]
+    pub fn marks(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.batch.marks[self.marks.clone()].iter().map(|&at| {
+            let Range { start, end } = self.batch.spans[at];
+            (at - self.tokens.start, start - self.bytes.start..end - self.bytes.start)
+        })
+    }
+}
