@@ -159,8 +159,12 @@ pub fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
 
 /// Appends a number as `{}` would, several times faster.
 pub fn push_number(out: &mut String, value: f32) {
+    // Most values of a series are small counts.
+    if f32::from(value as u8).to_bits() == value.to_bits() && value < 10.0 {
+        return out.push(char::from(b'0' + value as u8));
+    }
     match zmij::Buffer::new().format(value) {
-        digits if digits.contains('e') => *out += &value.to_string(),
+        digits if !(1e-3..1e6).contains(&value.abs()) && digits.contains('e') => *out += &value.to_string(),
         digits => *out += digits.strip_suffix(".0").unwrap_or(digits),
     }
 }
@@ -170,10 +174,10 @@ mod tests {
     #[test]
     fn a_number_has_no_exponent_and_no_idle_decimal() {
         let mut out = String::new();
-        for value in [0.0, 12.0, -0.25, 1.0 / 3.0, 1e-7, 1e20] {
+        for value in [0.0, 9.0, 12.0, -0.25, 1.0 / 3.0, 1e-7, 1e20] {
             super::push_number(&mut out, value);
             out.push(' ');
         }
-        assert_eq!(out, "0 12 -0.25 0.33333334 0.0000001 100000000000000000000 ");
+        assert_eq!(out, "0 9 12 -0.25 0.33333334 0.0000001 100000000000000000000 ");
     }
 }

@@ -28,6 +28,11 @@ pub fn percent(share: f32) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
+/// "81% to 94%". It is rounded outwards, so that it never claims more than is known.
+pub fn percent_interval([low, high]: [f32; 2]) -> String {
+    format!("{:.0}% to {:.0}%", (low * 100.0).floor(), (high * 100.0).ceil())
+}
+
 /// A number with the digits that matter on a scale of this standard deviation.
 pub fn on_scale(number: f32, spread: f32) -> String {
     let decimals = (2.0 - (3.0 * spread).log10().floor()).clamp(0.0, 9.0) as usize;
@@ -54,4 +59,14 @@ pub fn class_name(class: &str) -> Cow<'_, str> {
 pub fn sentence(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_never_rounds_to_certainty() {
+        assert_eq!([[0.997, 1.0], [0.816, 0.934]].map(percent_interval), ["99% to 100%", "81% to 94%"]);
+    }
 }

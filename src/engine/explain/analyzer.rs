@@ -50,7 +50,9 @@ struct WordMemory {
 }
 
 /// A text as the model takes it in.
-struct Read {
+struct Read<'a> {
+    /// Where words are to be marked.
+    prose: Option<Prose<'a>>,
     measured: Measured,
     terms: Vec<Terms>,
     loadings: Vec<f32>,
@@ -112,11 +114,13 @@ impl Analyzer {
         Self { measurer: self.measurer.for_editing(), ..self }
     }
 
-    /// `prose` has had the ignored phrases cut out.
-    fn read(&mut self, prose: &Prose) -> Result<Read> {
-        let (model, numbering) = (&*self.model, self.measurer.numbering());
+    /// `text` has had the ignored phrases cut out.
+    fn read<'a>(&mut self, text: &'a str, markup: Markup) -> Result<Read<'a>> {
+        let (model, numbering, prose) = (&*self.model, self.measurer.numbering(), Prose::new(text, markup));
         let needs_tokens = model.words.is_some() || self.detail == Detail::Full;
-        let mut measured = self.measurer.measure_prose(prose, model.unit, needs_tokens)?;
+        let mut measured = self.measurer.measure_prose(&prose, model.unit, needs_tokens)?;
+        // A book's masked copy and its tokens are large, so each goes as soon as it can.
+        let prose = (self.detail != Detail::Verdict).then_some(prose);
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
         }
@@ -130,7 +134,10 @@ impl Analyzer {
         let (interner, terms) = (self.measurer.interner(), &mut self.words.terms);
         let terms =
             model.words.as_ref().map(|words| measured.terms(&words.vocabulary, interner, terms)).unwrap_or_default();
-        Ok(Read { measured, terms, loadings })
+        if self.detail == Detail::Verdict {
+            measured.tokens = Vec::new();
+        }
+        Ok(Read { prose, measured, terms, loadings })
     }
 
     /// Fails only past a limit, or where a downloaded model is needed and missing.
@@ -143,8 +150,7 @@ impl Analyzer {
         let has_wish = !self.wanted.is_empty() || self.range.is_set();
         let shown = if has_wish && shown == Extent::Label { Extent::Regions } else { shown };
         let rest = self.model.features.ignored.cut_from(text);
-        let prose = Prose::new(&rest.text, markup);
-        let Read { mut measured, terms, loadings } = self.read(&prose)?;
+        let Read { prose, mut measured, terms, loadings } = self.read(&rest.text, markup)?;
         let percentiles = match shown {
             Extent::Label | Extent::Regions => Series::default(),
             Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
@@ -194,8 +200,8 @@ impl Analyzer {
             };
             let worded = if shown == Extent::TopRegions { analysis.top_regions() } else { &analysis.regions }.len();
             let tokens = Tokens { measured: &measured, terms: &terms, interner, worded };
-            if self.detail != Detail::Verdict {
-                tokens.mark(&mut analysis, &prose, &rest);
+            if let Some(prose) = &prose {
+                tokens.mark(&mut analysis, prose, &rest);
             }
             if self.detail == Detail::Full {
                 tokens.attribute(&mut analysis);

@@ -9,7 +9,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 use rustc_hash::FxHashMap;
 
-use super::channel::Builtin as B;
+use super::builtin::Builtin as B;
 use super::columns::Columns;
 use super::interner::{EveryWord, Interner};
 use super::meaning::{DIMENSIONS, Meaning};

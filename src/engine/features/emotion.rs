@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::channel::{Builtin, Row};
+use super::builtin::{Builtin, Row};
 use super::word_scorer::{TermCounter, WordScorer};
 use super::{EveryWord, Interner, WordId};
 use crate::engine::numeric::softmax;

@@ -8,7 +8,7 @@ use multiversion::multiversion;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Measured;
-use super::channel::Builtin as B;
+use super::builtin::Builtin as B;
 use super::cohesion::Cohesion;
 use super::columns::{Columns, Wanted};
 use super::interner::{EveryWord, Interner, PerWord, WordId};

@@ -2,6 +2,7 @@
 
 mod abstractness;
 mod batch;
+mod builtin;
 mod channel;
 mod cohesion;
 mod columns;
@@ -33,7 +34,8 @@ pub(crate) mod word_parts;
 pub(crate) mod word_scorer;
 
 use crate::engine::text::dictionary;
-pub use channel::{Builtin, Channel, Group, Measure};
+pub use builtin::Builtin;
+pub use channel::{Channel, Group, Measure};
 pub(crate) use dictionary::valence;
 pub(crate) use flow::LONGEST_STANZA;
 pub use ignored::Ignored;

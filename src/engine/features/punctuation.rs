@@ -1,6 +1,6 @@
 //! What a step's marks say, which depends on what stands around them.
 
-use super::channel::{Builtin as B, Row};
+use super::builtin::{Builtin as B, Row};
 use crate::engine::text::scripts::is_unspaced;
 use crate::engine::text::tokens;
 

@@ -7,7 +7,7 @@ use crate::engine::text::{Prose, Step};
 #[derive(Default)]
 pub(super) struct Remembered {
     /// With their markup masked.
-    texts: Vec<Box<str>>,
+    texts: Vec<String>,
     pub facts: Vec<StepFacts>,
     pub tokens: Vec<WordId>,
 }
@@ -15,7 +15,7 @@ pub(super) struct Remembered {
 impl Remembered {
     /// Measures the steps from the first that differs to the last.
     pub fn update(&mut self, prose: &Prose, steps: &[Step], measurer: &mut StepMeasurer, interner: &mut Interner) {
-        let is_same = |(text, step): &(&Box<str>, &Step)| ***text == *prose.masked_text_of(step);
+        let is_same = |(text, step): &(&String, &Step)| *text == prose.masked_text_of(step);
         let before = self.texts.iter().zip(steps).take_while(is_same).count();
         let after = self.texts[before..].iter().rev().zip(steps[before..].iter().rev()).take_while(is_same).count();
         let (stale, fresh) = (before..self.texts.len() - after, &steps[before..steps.len() - after]);

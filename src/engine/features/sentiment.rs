@@ -2,7 +2,7 @@
 //!
 //! Unlike VADER's, a negation here stops at punctuation, so "No, it is good" stays positive.
 
-use super::channel::{Builtin, Row};
+use super::builtin::{Builtin, Row};
 use super::counts::{Count, Tally};
 use super::emoticon::Emoticon;
 use super::interner::{Interner, WordId};

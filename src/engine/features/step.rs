@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use rphonetic::{DoubleMetaphone, Encoder};
 
 use super::batch::{Batch, StepTokens};
-use super::channel::{Builtin as B, Row};
+use super::builtin::{Builtin as B, Row};
 use super::columns::Wanted;
 use super::counts::{Count, Tally};
 use super::emoticon::Emoticon;

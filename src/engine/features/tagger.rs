@@ -4,7 +4,7 @@ mod perceptron;
 
 use perceptron::{Piece, Tag};
 
-use super::channel::{Builtin, Row};
+use super::builtin::{Builtin, Row};
 use super::interner::{Interner, PerWord, WordId};
 use super::word::Kind;
 

@@ -156,7 +156,7 @@ impl Word {
             is_known: easy || is_english || (head_entry.is_some() && head.is_some_and(|head| head.len() > 2)),
             is_little: plain.letters <= 3,
             is_everyday: is_english && entry.spoken.min(entry.written) >= COMMON,
-            is_unavoidable: is_english && entry.spoken.max(entry.written) >= UNAVOIDABLE,
+            is_unavoidable: is_auxiliary(text) || (is_english && entry.spoken.max(entry.written) >= UNAVOIDABLE),
             spoken_rarity: rarity(|entry| entry.spoken, |entry| entry.written),
             written_rarity: rarity(|entry| entry.written, |entry| entry.spoken),
             person: person(head.unwrap_or(text)),
@@ -219,6 +219,13 @@ pub(super) fn modernise(text: &str) -> Cow<'_, str> {
     }
 }
 
+fn is_auxiliary(word: &str) -> bool {
+    matches!(
+        word,
+        "be" | "am" | "is" | "are" | "was" | "were" | "been" | "has" | "have" | "had" | "do" | "does" | "did"
+    )
+}
+
 fn is_formal_link(word: &str) -> bool {
     matches!(word, "of" | "which" | "whom" | "whose" | "upon" | "such" | "nor" | "shall" | "thus" | "hence" | "however")
         || matches!(word, "therefore" | "moreover" | "whereas" | "although" | "nevertheless" | "thereby" | "wherein")
@@ -275,6 +282,12 @@ mod tests {
         let syllables = |word| Word::new(word, &FxHashSet::default()).syllables;
         assert_eq!(["faeries", "relived", "café"].map(syllables), [2, 2, 2]);
         assert_eq!(["polish'd", "glorped", "snarble", "blimed", "zontided"].map(syllables), [2, 1, 2, 1, 3]);
+    }
+
+    #[test]
+    fn a_writer_cannot_do_without_the_auxiliaries() {
+        let unavoidable = |word| Word::new(word, &FxHashSet::default()).is_unavoidable;
+        assert_eq!(["the", "been", "had", "very"].map(unavoidable), [true, true, true, false]);
     }
 
     #[test]

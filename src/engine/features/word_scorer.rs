@@ -71,9 +71,18 @@ pub struct TermCounter {
     distinct: Vec<u32>,
     found: usize,
     unit: f32,
+    /// For a second thread.
+    spare: Option<Box<Self>>,
 }
 
 impl TermCounter {
+    /// Runs two jobs at once, each with a counter of its own.
+    pub fn join(&mut self, first: impl FnOnce(&mut Self) + Send, second: impl FnOnce(&mut Self) + Send) {
+        let mut spare = self.spare.take().unwrap_or_default();
+        rayon::join(|| first(self), || second(&mut spare));
+        self.spare = Some(spare);
+    }
+
     /// `vocabulary` is the number of terms that there are.
     pub fn count(&mut self, terms: &[Terms], vocabulary: usize) {
         self.distinct[..self.found].iter().for_each(|&term| self.slots[term as usize].0 = 0);

@@ -103,7 +103,7 @@ pub fn measure<'a>(
 ) -> Series {
     let mut series = Series::zeros(reading.text.steps.len(), channels.len());
     if let Some((words, index)) = words {
-        index.measure(words, reading.text, reading.terms, counter, &mut series);
+        index.measure(words, reading.text, reading.terms, &words.parts(reading.text), counter, &mut series);
     }
     for (column, channel) in channels.enumerate() {
         let Some(channel) = channel else { continue };

@@ -24,7 +24,8 @@ impl Model {
         points.columns_mut().zip(&card.whole().start).for_each(|(column, &start)| column.fill(start));
         let mut of_words = Series::zeros(steps, self.patterns.len());
         if let Some(words) = &self.words {
-            self.word_index().measure_apart(words, text, terms, counter, &mut of_words);
+            let each_step: Vec<_> = (0..steps).map(|step| step..step + 1).collect();
+            self.word_index().measure(words, text, terms, &each_step, counter, &mut of_words);
         }
         let is_own = |channel: usize| self.features.builtin.get(channel).is_none_or(|own| own.is_of_step_alone());
         for (row, weights) in card.weights.iter().enumerate() {

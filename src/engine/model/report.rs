@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::ScoreError;
-use crate::engine::phrases::{class_name, count, list, percent};
+use crate::engine::phrases::{class_name, count, list, percent, percent_interval};
 
 /// What a model was trained on, and how good it is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -83,16 +83,15 @@ impl Report {
 
     /// The held-out accuracy in one sentence.
     pub fn summary(&self) -> String {
-        let Some(HeldOut { texts, accuracy, interval: [low, high], .. }) = self.held_out else {
+        let Some(HeldOut { texts, accuracy, interval, .. }) = self.held_out else {
             return "tots cannot tell how accurate this model is: there were too few independent texts to test it on."
                 .into();
         };
         format!(
-            "Right on {} of {} (95% interval {} to {}); guessing the largest class gets {}.",
+            "Right on {} of {} (95% interval {}); guessing the largest class gets {}.",
             percent(accuracy),
             count(texts, "held-out text"),
-            percent(low),
-            percent(high),
+            percent_interval(interval),
             percent(self.largest_class())
         )
     }

@@ -15,6 +15,8 @@ use crate::engine::series::Series;
 const WIDEST_ROW: usize = 64;
 /// The rows of so many steps stay in the cache between fetching and adding.
 const BATCH_STEPS: usize = 16;
+/// A shorter text is done before a second thread has woken.
+const TOKENS_FOR_TWO_THREADS: usize = 20_000;
 
 #[derive(Debug, Clone, Default)]
 pub struct WordIndex {
@@ -100,6 +102,24 @@ struct Part<'a> {
     counter: &'a TermCounter,
 }
 
+/// For each list, its values from the step `first` on.
+struct Values<'a> {
+    first: usize,
+    columns: Vec<&'a mut [f32]>,
+}
+
+impl Values<'_> {
+    fn split_off(&mut self, step: usize) -> Self {
+        let tails = self.columns.iter_mut().map(|column| column.split_off_mut(step - self.first..).unwrap_or_default());
+        Self { first: step, columns: tails.collect() }
+    }
+
+    #[inline]
+    fn of(&mut self, list: usize, steps: Range<usize>) -> &mut [f32] {
+        &mut self.columns[list][steps.start - self.first..steps.end - self.first]
+    }
+}
+
 impl WordIndex {
     /// `columns` has each column's list, if it has one.
     pub fn new(words: &Words, columns: &[Option<&WordList>]) -> Self {
@@ -121,64 +141,59 @@ impl WordIndex {
         self.table.visit(term as usize, weighted);
     }
 
-    /// Writes each list's value at each step into its column.
+    /// Writes each list's value at each step into its column. Each of `parts` is weighed as a text of its own.
     pub fn measure(
         &self,
         words: &Words,
         text: &Measured,
         terms: &[Terms],
+        parts: &[Range<usize>],
         counter: &mut TermCounter,
         out: &mut Series,
     ) {
-        self.measure_parts(words, &mut words.parts(text), text, terms, counter, out);
+        let mut lists = self.lists.iter().peekable();
+        let columns =
+            out.columns_mut().enumerate().filter(|(at, _)| lists.next_if(|list| list.column == *at).is_some());
+        let mut out = Values { first: 0, columns: columns.map(|(_, column)| column).collect() };
+        let measure = |parts: &[Range<usize>], counter: &mut TermCounter, out: &mut Values| {
+            for steps in parts.iter().filter(|steps| !steps.is_empty()) {
+                self.measure_part(words, text, terms, steps.clone(), counter, out);
+            }
+        };
+        if terms.len() < TOKENS_FOR_TWO_THREADS || parts.len() < 2 {
+            return measure(parts, counter, &mut out);
+        }
+        let (first, second) = parts.split_at(parts.len() / 2);
+        let mut second_out = out.split_off(second[0].start);
+        counter.join(|counter| measure(first, counter, &mut out), |counter| measure(second, counter, &mut second_out));
     }
 
-    /// The same, with each step weighed as a text of its own.
-    pub fn measure_apart(
+    fn measure_part(
         &self,
         words: &Words,
         text: &Measured,
         terms: &[Terms],
+        steps: Range<usize>,
         counter: &mut TermCounter,
-        out: &mut Series,
+        out: &mut Values,
     ) {
-        self.measure_parts(words, &mut (0..text.steps.len()).map(|step| step..step + 1), text, terms, counter, out);
-    }
-
-    fn measure_parts(
-        &self,
-        words: &Words,
-        parts: &mut dyn Iterator<Item = Range<usize>>,
-        text: &Measured,
-        terms: &[Terms],
-        counter: &mut TermCounter,
-        out: &mut Series,
-    ) {
-        let weighs_in_text = self.lists.iter().any(|list| list.weighing == Weighing::InText);
-        for steps in parts {
-            if weighs_in_text {
-                // Times the number of steps, so that their mean is the part's score.
-                counter.weigh(
-                    &terms[text.token_span(steps.clone())],
-                    &words.importance,
-                    words.repeats,
-                    steps.len() as f32,
-                );
-            }
-            let part = Part { steps, text, terms, counter };
-            match &self.table {
-                Table::Rows { width: 4, weights } => add_rows::<4>(&self.lists, weights, &part, out),
-                Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, &part, out),
-                Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, &part, out),
-                Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, &part, out),
-                Table::Rows { width: 48, weights } => add_rows::<48>(&self.lists, weights, &part, out),
-                Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, &part, out),
-                Table::Entries { .. } => self.add_entries(&part, out),
-            }
+        if self.lists.iter().any(|list| list.weighing == Weighing::InText) {
+            // Times the number of steps, so that their mean is the part's score.
+            counter.weigh(&terms[text.token_span(steps.clone())], &words.importance, words.repeats, steps.len() as f32);
+        }
+        let part = Part { steps, text, terms, counter };
+        match &self.table {
+            Table::Rows { width: 4, weights } => add_rows::<4>(&self.lists, weights, &part, out),
+            Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, &part, out),
+            Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, &part, out),
+            Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, &part, out),
+            Table::Rows { width: 48, weights } => add_rows::<48>(&self.lists, weights, &part, out),
+            Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, &part, out),
+            Table::Entries { .. } => self.add_entries(&part, out),
         }
     }
 
-    fn add_entries(&self, part: &Part, out: &mut Series) {
+    fn add_entries(&self, part: &Part, out: &mut Values) {
         let (mut sums, share) = (vec![0.0; self.lists.len()], part.counter.shares());
         for step in part.steps.clone() {
             let tokens = &part.terms[part.text.token_span(step..step + 1)];
@@ -189,8 +204,8 @@ impl WordIndex {
                         f32::from(weight) * if self.lists[list].weighing == Weighing::InText { share } else { 1.0 };
                 });
             }
-            for (list, sum) in self.lists.iter().zip(&sums) {
-                out.column_mut(list.column)[step] = list.value(*sum, step_factor(tokens.len()));
+            for (at, (list, sum)) in self.lists.iter().zip(&sums).enumerate() {
+                out.of(at, step..step + 1)[0] = list.value(*sum, step_factor(tokens.len()));
             }
             sums.fill(0.0);
         }
@@ -206,7 +221,7 @@ impl List {
 }
 
 #[multiversion(targets = "simd")]
-fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, out: &mut Series) {
+fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, out: &mut Values) {
     let rows = weights.as_chunks::<WIDTH>().0;
     let Some(unknown) = rows.len().checked_sub(1) else { return };
     let in_text: [bool; WIDTH] =
@@ -231,7 +246,7 @@ fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, ou
             (*own, *factor) = (sums, step_factor(tokens.len()));
         }
         for (at, list) in lists.iter().enumerate().take(WIDTH) {
-            let values = &mut out.column_mut(list.column)[steps.clone()];
+            let values = out.of(at, steps.clone());
             for (value, (sums, &factor)) in values.iter_mut().zip(all_sums.iter().zip(&factors)) {
                 *value = list.value(sums[at], factor);
             }
@@ -257,7 +272,8 @@ mod tests {
         let values = |count: usize| {
             let columns: Vec<_> = [None].into_iter().chain(lists.iter().cycle().take(count).map(Some)).collect();
             let mut out = Series::zeros(text.steps.len(), columns.len());
-            WordIndex::new(words, &columns).measure(words, &text, &terms, &mut TermCounter::default(), &mut out);
+            let (index, mut counter) = (WordIndex::new(words, &columns), TermCounter::default());
+            index.measure(words, &text, &terms, &words.parts(&text), &mut counter, &mut out);
             out
         };
         let by_entries = values(WIDEST_ROW + 1);
@@ -265,5 +281,23 @@ mod tests {
         for count in [3, 8, 9, 17, 33, WIDEST_ROW] {
             assert_eq!(values(count), by_entries.select(&(0..=count).collect::<Vec<_>>()));
         }
+    }
+
+    #[test]
+    fn two_threads_give_the_values_of_one() {
+        let model = Model::open("tone").unwrap();
+        let (words, mut measurer) = (model.words.as_deref().unwrap(), Measurer::new(model.features.clone()));
+        let mut values = |copies: usize| {
+            let text = "A dull, dull plot.\n\nThe cast is superb!\n\nSee it.\n\n".repeat(copies);
+            let text = measurer.measure(&text, Markup::Plain, model.unit).unwrap();
+            let terms = text.terms(&words.vocabulary, measurer.interner(), &mut EveryWord::default());
+            let parts: Vec<_> = (0..copies).map(|copy| 3 * copy..3 * copy + 3).collect();
+            let mut out = Series::zeros(3 * copies, model.patterns.len());
+            model.word_index().measure(words, &text, &terms, &parts, &mut TermCounter::default(), &mut out);
+            out
+        };
+        let (one, many) = (values(1), values(TOKENS_FOR_TWO_THREADS / 10 + 1));
+        assert!(one.columns().flatten().any(|&value| value != 0.0));
+        assert!(one.columns().zip(many.columns()).all(|(one, many)| many.chunks(3).all(|copy| copy == one)));
     }
 }

@@ -79,9 +79,10 @@ impl WordList {
 
     /// Names each end by the terms that are most telling, once their weights are multiplied by `fitness`.
     pub fn named(mut self, words: &Words, fitness: impl Fn(u32) -> f32) -> Self {
-        let wordy = self.entries().filter(|&(term, _)| words.can_name(term));
+        let fit = self.entries().map(|(term, weight)| (term, weight, fitness(term))).filter(|fit| fit.2 != 0.0);
+        let wordy = fit.filter(|&(term, ..)| words.can_name(term));
         let mut ranked: Vec<_> =
-            wordy.map(|(term, weight)| (term, weight * words.reach(term) * fitness(term))).collect();
+            wordy.map(|(term, weight, fitness)| (term, weight * words.reach(term) * fitness)).collect();
         ranked.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
         let [least, most] = [ranked.first(), ranked.last()].map(|end| end.map_or(0.0, |(_, worth)| FAINT * worth));
         let low = ranked.iter().take_while(|(_, worth)| *worth < least.min(0.0)).map(|&(term, _)| term);
@@ -165,11 +166,11 @@ impl Words {
     }
 
     /// The runs of steps that are each weighed as one document.
-    pub(super) fn parts(&self, text: &Measured) -> impl Iterator<Item = Range<usize>> {
+    pub(super) fn parts(&self, text: &Measured) -> Vec<Range<usize>> {
         let tokens = text.token_span(0..text.steps.len()).len();
         let parts = if tokens > self.longest { (tokens / self.typical).max(1) } else { 1 };
         let boundary = move |part: usize| text.token_starts.partition_point(|&start| start < tokens * part / parts);
-        (0..parts).map(move |part| boundary(part)..boundary(part + 1))
+        (0..parts).map(move |part| boundary(part)..boundary(part + 1)).collect()
     }
 }
 

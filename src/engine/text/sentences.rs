@@ -1,5 +1,9 @@
 //! Where sentences end, in any script. Line ends count as spaces, so wrapping a text moves no boundary.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use super::scripts::{is_sure_stop, is_unspaced, plain_form, stops_at_spaces};
 use super::tokens::{SKIPPED, ends_word, is_gap};
 
@@ -26,13 +30,30 @@ const TRAILING: &[&str] = &[
     "al", "approx", "apr", "aug", "ave", "bros", "ch", "co", "corp", "dec", "dept", "eq", "etc", "feb", "fig", "ft",
     "inc", "jan", "jr", "ltd", "nov", "oct", "pp", "sec", "sept", "sr", "st", "vol",
 ];
-/// In letters, of those listed.
-const LONGEST_ABBREVIATION: usize = 6;
 /// Words whose capital shows that a new sentence follows an abbreviation.
 const OPENERS: &[&str] = &[
     "A", "After", "And", "As", "At", "But", "For", "He", "However", "I", "If", "In", "It", "She", "So", "That", "The",
     "Then", "There", "These", "They", "This", "We", "What", "When", "You",
 ];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Abbreviation {
+    Leading,
+    Trailing,
+}
+
+impl Abbreviation {
+    fn of(word: &str) -> Option<Self> {
+        static LISTED: LazyLock<FxHashMap<&[u8], Abbreviation>> = LazyLock::new(|| {
+            let leading = LEADING.iter().chain(LEADING_ABROAD).map(|word| (word.as_bytes(), Abbreviation::Leading));
+            leading.chain(TRAILING.iter().map(|word| (word.as_bytes(), Abbreviation::Trailing))).collect()
+        });
+        let mut lower = [0; 16];
+        let lower = lower.get_mut(..word.len())?;
+        lower.iter_mut().zip(word.bytes()).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+        LISTED.get(&*lower).copied()
+    }
+}
 
 fn is_closer(c: char) -> bool {
     matches!(c, '"' | '\'' | ')' | ']' | '”' | '’' | '»' | '*' | '_' | SKIPPED)
@@ -86,9 +107,8 @@ pub(super) fn boundaries(text: &str) -> impl Iterator<Item = usize> {
 /// Each character that may end a sentence, with its offset.
 fn stops(text: &str) -> Box<dyn Iterator<Item = (usize, char)> + '_> {
     // The stops of other scripts start with these bytes, which English text seldom has.
-    let is_plain =
-        text.is_ascii() || !text.bytes().fold(false, |found, byte| found | matches!(byte, 0xd6..=0xe1 | 0xe3 | 0xef));
-    if is_plain {
+    let is_odd = |byte: u8| matches!(byte, 0xd6..=0xe1 | 0xe3 | 0xef);
+    if text.as_bytes().chunks(32).all(|chunk| chunk.is_ascii() || !chunk.iter().copied().any(is_odd)) {
         return Box::new(
             memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes()).map(|at| (at, text.as_bytes()[at].into())),
         );
@@ -147,14 +167,14 @@ fn breaks(sentence: &str, quoted: bool, next: &str) -> bool {
     }
     let head = before.trim_end_matches(|c| ends_word(c) || c == '.' || c == '\'' || c == '’');
     let word = &before[head.len()..];
-    // Most sentences end so, and no abbreviation does.
-    if word.len() > LONGEST_ABBREVIATION && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+    let kind = Abbreviation::of(word);
+    // Most sentences end so.
+    if kind.is_none() && word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
         return true;
     }
-    let among = |list: &[&str]| list.iter().any(|entry| entry.eq_ignore_ascii_case(word));
     let numbers_an_item = word.bytes().all(|byte| byte.is_ascii_digit()) && head.chars().all(is_gap);
     let precedes_number = word.eq_ignore_ascii_case("no") && next.starts_with(|c: char| c.is_ascii_digit());
-    if numbers_an_item || precedes_number || among(LEADING) || among(LEADING_ABROAD) || is_ordinal(head, word, next) {
+    if numbers_an_item || precedes_number || kind == Some(Abbreviation::Leading) || is_ordinal(head, word, next) {
         return false;
     }
     let is_initial =
@@ -165,7 +185,7 @@ fn breaks(sentence: &str, quoted: bool, next: &str) -> bool {
     }
     // A small letter by itself is a word in many languages.
     let is_word = word == "I" || (!word.is_ascii() && !word.contains(['.']) && word.starts_with(char::is_lowercase));
-    if among(TRAILING) || (!is_word && word.split('.').all(is_initial)) {
+    if kind == Some(Abbreviation::Trailing) || (!is_word && word.split('.').all(is_initial)) {
         let opener = next.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
         return OPENERS.contains(&opener) && !next[opener.len()..].starts_with('.');
     }

@@ -1,5 +1,6 @@
 //! What a mask has left of a text, closed up, with the way back to its offsets in the whole.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::tokens::SKIPPED;
@@ -8,6 +9,8 @@ pub(super) struct Uncut {
     text: String,
     /// Where each unbroken piece starts, here and in the whole.
     starts: Vec<(usize, usize)>,
+    /// The piece that was last asked for. The next is nearly always in it, or just after it.
+    last: Cell<usize>,
 }
 
 impl Uncut {
@@ -20,7 +23,7 @@ impl Uncut {
             text.push_str(piece);
             rest = after;
         }
-        Self { text, starts }
+        Self { text, starts, last: Cell::new(0) }
     }
 
     pub fn text(&self) -> &str {
@@ -28,7 +31,13 @@ impl Uncut {
     }
 
     fn piece_at(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&(start, _)| start <= offset) - 1
+        let has_begun = |&(start, _): &(usize, usize)| start <= offset;
+        let holds = |&piece: &usize| {
+            self.starts.get(piece).is_some_and(has_begun) && !self.starts.get(piece + 1).is_some_and(has_begun)
+        };
+        let near = [self.last.get(), self.last.get() + 1].into_iter().find(holds);
+        self.last.set(near.unwrap_or_else(|| self.starts.partition_point(has_begun) - 1));
+        self.last.get()
     }
 
     fn offset_in_whole(&self, offset: usize) -> usize {

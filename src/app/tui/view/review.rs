@@ -2,7 +2,7 @@
 
 use crate::app::present::{fit, width};
 use crate::engine::model::Report;
-use crate::engine::phrases::{count, percent, sentence};
+use crate::engine::phrases::{count, percent, percent_interval, sentence};
 use ratatui::text::{Line, Span};
 
 use super::ink::{BOLD, DIM, PLAIN, SELECTED, cell, number, paragraph, rule, span, tail, tint};
@@ -82,6 +82,6 @@ pub fn changes(app: &App, cells: usize) -> Vec<Line<'static>> {
 
 fn accuracy(report: &Report) -> String {
     let Some(held_out) = &report.held_out else { return "Untested: too few independent texts".into() };
-    let ([low, high], texts) = (held_out.interval.map(percent), count(held_out.texts, "held-out text"));
-    format!("{} right on {texts} (95% interval {low} to {high})", percent(held_out.accuracy))
+    let (interval, texts) = (percent_interval(held_out.interval), count(held_out.texts, "held-out text"));
+    format!("{} right on {texts} (95% interval {interval})", percent(held_out.accuracy))
 }

@@ -3,7 +3,7 @@
 use super::{Analyzer, Read};
 use crate::engine::model::{Decision, NoLabel, Node};
 use crate::engine::numeric::{argmax, softmax};
-use crate::engine::text::{Markup, Prose};
+use crate::engine::text::Markup;
 use crate::{Model, Result};
 
 /// The predicted class leads every other by at least this much, so that it is the likeliest in any order of classes.
@@ -29,7 +29,7 @@ impl Analyzer {
     /// Quickest with [`Detail::Verdict`](super::Detail::Verdict).
     pub fn predict(&mut self, text: &str, markup: Markup) -> Result<Prediction> {
         let rest = self.model.features.ignored.cut_from(text);
-        let Read { measured, terms, .. } = self.read(&Prose::new(&rest.text, markup))?;
+        let Read { measured, terms, .. } = self.read(&rest.text, markup)?;
         let model = &*self.model;
         let no_label = model.domain.check(&measured.stats, &model.features).err();
         if !matches!(no_label, None | Some(NoLabel::TooShort { .. })) {

@@ -13,6 +13,7 @@ pub(super) const TERMS: usize = 1 << (u32::BITS - COUNT_BITS);
 static VALUES: LazyLock<[f32; 1 << COUNT_BITS]> =
     LazyLock::new(|| std::array::from_fn(|count| sublinear(count as u32)));
 
+#[derive(Clone)]
 pub struct Bag(Box<[u32]>);
 
 impl Bag {

@@ -71,13 +71,15 @@ impl<'a> Prepared<'a> {
         measuring: Option<&mut Measuring>,
         listener: Listener,
     ) -> Result<Self> {
-        let (unit, chunk_size) = (unit_for(corpus, options), chunks::chunk_size(corpus, options.chunk));
+        let chunk_size = chunks::chunk_size(corpus, options.chunk);
         let mut features = options.features.clone().unwrap_or_else(|| options.recipe.features());
         let order = grading::order(corpus, options)?;
         if order.is_some() {
             features.suit_to_grades();
         }
-        let mut notes = Vec::from_iter(suit_to_language(&mut features, corpus.documents()));
+        let (unit, note) =
+            rayon::join(|| unit_for(corpus, options), || suit_to_language(&mut features, corpus.documents()));
+        let mut notes = Vec::from_iter(note);
         let mut pieces = chunks::pieces(corpus.documents(), unit, chunk_size);
         sampling::choose(corpus, &mut pieces, unit, options.seed);
         let is_verse = unit == Unit::Line && (options.unit.is_none() || suited_unit(corpus.documents()) == Unit::Line);

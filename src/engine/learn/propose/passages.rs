@@ -63,6 +63,8 @@ struct Search<'a> {
     /// The mean of each chosen column in the other classes' texts.
     elsewhere: Array1<f32>,
     weights: Array1<f32>,
+    /// What the weights give each step.
+    scores: Vec<f32>,
 }
 
 impl<'a> Steps<'a> {
@@ -106,9 +108,8 @@ impl<'a> Steps<'a> {
     fn is_promising(&self, class: usize, held_out: FoldSet, residuals: &[f32]) -> bool {
         let tested = self.sample.data.plan.other_folds(held_out).next().unwrap_or_default();
         let Some(search) = Search::new(self, class, held_out | tested) else { return false };
-        let scores = search.scores();
         let rows: Vec<usize> = (0..self.spans.len()).filter(|&row| self.sample.fold(row) == tested).collect();
-        let best = |&row: &usize| window_means(&scores[self.spans[row].clone()]).fold(f32::MIN, f32::max);
+        let best = |&row: &usize| window_means(&search.scores[self.spans[row].clone()]).fold(f32::MIN, f32::max);
         let bests: Vec<f32> = rows.iter().map(best).collect();
         let usual = mean(&bests);
         let products: Vec<f32> = rows.iter().zip(bests).map(|(&row, best)| residuals[row] * (best - usual)).collect();
@@ -142,13 +143,14 @@ impl<'a> Search<'a> {
             steps.covariance[(chosen[a], chosen[b])] + SHRINKAGE * f32::from(a == b)
         });
         let weights = chosen.iter().map(|&column| leanings[column]).collect();
-        let mut search =
-            Self { steps, labels, chosen, inverse: covariance.invc().ok()?, elsewhere: Array1::zeros(0), weights };
+        let (inverse, elsewhere) = (covariance.invc().ok()?, Array1::zeros(0));
+        let mut search = Self { steps, labels, chosen, inverse, elsewhere, weights, scores: Vec::new() };
+        search.score();
         let mut others = vec![0.0; steps.columns.first()?.len()];
         search.spans_of(false).for_each(|span| others[span].fill(1.0));
         search.elsewhere = search.weighted_means(&others);
         for _ in 0..ROUNDS {
-            search.refit(&search.guess(&search.scores()));
+            search.refit(&search.guess(&search.scores));
         }
         Some(search)
     }
@@ -170,12 +172,14 @@ impl<'a> Search<'a> {
     /// Fisher's discriminant, scaled so that the scores have spread 1.
     fn refit(&mut self, guess: &[f32]) {
         self.weights = self.inverse.dot(&(self.weighted_means(guess) - &self.elsewhere));
-        self.weights /= mean_and_spread(&self.scores()).1.max(1e-6);
+        self.score();
+        let spread = mean_and_spread(&self.scores).1.max(1e-6);
+        self.weights.iter_mut().chain(&mut self.scores).for_each(|value| *value /= spread);
     }
 
-    fn scores(&self) -> Vec<f32> {
+    fn score(&mut self) {
         let columns: Vec<&[f32]> = self.chosen.iter().map(|&column| &self.steps.columns[column][..]).collect();
-        weighted_sum(&columns, &self.weights.to_vec())
+        self.scores = weighted_sum(&columns, &self.weights.to_vec());
     }
 
     /// For each step of the class's texts, the chance that it is in the passage.
@@ -193,10 +197,10 @@ impl<'a> Search<'a> {
 
     /// Brings in single words, and folds all into one channel.
     fn finish(mut self) -> Learned {
-        let (steps, mut guess) = (self.steps, self.guess(&self.scores()));
+        let (steps, mut guess) = (self.steps, self.guess(&self.scores));
         let mut word_factor = 0.0;
         for _ in (0..ROUNDS_WITH_WORDS).filter(|_| !steps.meanings.is_empty()) {
-            let (mut scores, from_words) = (self.scores(), self.word_scores(&guess));
+            let (mut scores, from_words) = (self.scores.clone(), self.word_scores(&guess));
             word_factor = 1.0 / mean_and_spread(&from_words).1.max(1e-6);
             add_scaled(&mut scores, word_factor, &from_words);
             guess = self.guess(&scores);

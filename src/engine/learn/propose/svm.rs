@@ -4,6 +4,7 @@
 //! and Manning, 2012). Up to sixteen classes are solved at once, one in each lane of a vector.
 
 use std::array::from_fn;
+use std::borrow::Cow;
 use std::ops::Range;
 
 use multiversion::multiversion;
@@ -13,7 +14,7 @@ use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
 use crate::engine::learn::prepare::bag::Bag;
 use crate::engine::learn::prepare::folds::Folds;
 use crate::engine::learn::prepare::terms::TermCorpus;
-use crate::engine::numeric::add_scaled;
+use crate::engine::numeric::{add_scaled, sum};
 
 const MOST_LANES: usize = 16;
 
@@ -23,6 +24,8 @@ const INTERCEPT: f32 = 0.25;
 const SMOOTHING: f32 = 6.0;
 const MOST_EPOCHS: usize = 12;
 const TOLERANCE: f32 = 0.05;
+/// As a share of all the uses of terms.
+const WORTH_LEAVING_OUT: f32 = 0.03;
 
 /// How a word scorer is trained.
 #[derive(Clone, Copy)]
@@ -91,10 +94,9 @@ struct Problem<'a> {
     settings: Settings,
     /// For each term, how many of the texts hold it.
     holders: Vec<f32>,
-    /// The usable terms. The rest are the rare ones that would miss the cache, so they are left out of the descent.
+    /// The terms that the descent goes through, and the texts with each term numbered by its place among those.
     terms: Vec<usize>,
-    /// The texts, with each term numbered by its place among those.
-    bags: Vec<Bag>,
+    bags: Vec<Cow<'a, Bag>>,
     inverse_norms: Vec<f32>,
 }
 
@@ -122,7 +124,9 @@ impl Problem<'_> {
         let mut table = self.table::<LANES>(classes.clone(), &model.importance);
         let intercepts = descend(&mut training.iter().enumerate().map(text).collect::<Vec<_>>(), &mut table);
         model.intercepts[classes.clone()].copy_from_slice(&intercepts[..classes.len()]);
-        for (&term, Term { weight, .. }) in self.terms.iter().zip(&table) {
+        for (&term, Term { weight, .. }) in
+            self.terms.iter().zip(&table).filter(|&(&term, _)| model.importance[term] > 0.0)
+        {
             let weights = &mut model.weights[term * plan.classes..][classes.clone()];
             weights.iter_mut().zip(weight).for_each(|(weight, own)| *weight = own / model.importance[term]);
         }
@@ -159,10 +163,7 @@ impl WordModel {
     pub fn fit(corpus: &TermCorpus, plan: &Folds, training: &[usize], settings: Settings) -> Self {
         let (classes, (holders, usable)) = (plan.classes, corpus.holders(plan, training));
         let importance = importance(corpus, &usable, &holders, training.len());
-        let terms: Vec<usize> = (0..usable.len()).filter(|&term| usable[term]).collect();
-        let mut numbers = vec![None; usable.len()];
-        (0..).zip(&terms).for_each(|(number, &term)| numbers[term] = Some(number));
-        let bags = training.iter().map(|&text| corpus.texts[text].renumbered(&numbers)).collect();
+        let (terms, bags) = without_unusable(corpus, training, &holders, &usable);
         let inverse_norms = training.iter().map(|&text| inverse_norm(&corpus.texts[text], &importance)).collect();
         let mut model =
             Self { importance, weights: vec![0.0; holders.len() * classes], intercepts: vec![0.0; classes] };
@@ -188,6 +189,23 @@ impl WordModel {
         }
         scores
     }
+}
+
+/// The unusable terms are the rare ones that would miss the cache. Where they are few, a copy of the texts does not pay.
+fn without_unusable<'a>(
+    corpus: &'a TermCorpus,
+    training: &[usize],
+    holders: &[f32],
+    usable: &[bool],
+) -> (Vec<usize>, Vec<Cow<'a, Bag>>) {
+    let (all, bags) = (0..usable.len(), training.iter().map(|&text| &corpus.texts[text]));
+    let unusable: f32 = all.clone().filter(|&term| !usable[term]).map(|term| holders[term]).sum();
+    if unusable < WORTH_LEAVING_OUT * sum(holders) {
+        return (all.collect(), bags.map(Cow::Borrowed).collect());
+    }
+    let (terms, mut numbers) = (all.filter(|&term| usable[term]).collect::<Vec<_>>(), vec![None; usable.len()]);
+    (0..).zip(&terms).for_each(|(number, &term)| numbers[term] = Some(number));
+    (terms, bags.map(|bag| Cow::Owned(bag.renumbered(&numbers))).collect())
 }
 
 /// Leaves the weights in `table`, and returns the intercepts.

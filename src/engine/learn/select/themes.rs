@@ -33,6 +33,8 @@ pub struct Themes<'a> {
     words: &'a Words,
     /// For each word; none for a mark.
     vectors: Vec<Option<Vector>>,
+    /// For each term, the word by which it is placed: of a pair, the rarer.
+    heads: Vec<Option<u32>>,
     /// Each term's mean weight over the classes. It speaks for a class only by what it has above that.
     middles: Vec<f32>,
 }
@@ -55,13 +57,14 @@ impl<'a> Themes<'a> {
             spelling.starts_with(|c| c != CODE && starts_word(c)).then_some(vector)
         };
         let usage = usage::vectors(data, corpus, &words.importance);
-        Self { words, middles, vectors: usage.into_par_iter().enumerate().map(vector).collect() }
+        let vectors: Vec<_> = usage.into_par_iter().enumerate().map(vector).collect();
+        let is_placed: Vec<bool> = vectors.iter().map(Option::is_some).collect();
+        let head = |term| words.vocabulary.words_of(term).into_iter().filter(|&word| is_placed[word as usize]).max();
+        Self { words, heads: (0..middles.len() as u32).map(head).collect(), middles, vectors }
     }
 
-    /// The word by which a term is placed: of a pair, the rarer.
     fn head(&self, term: u32) -> Option<usize> {
-        let words = self.words.vocabulary.words_of(term).map(|word| word as usize);
-        words.into_iter().filter(|&word| self.vectors[word].is_some()).max()
+        self.heads[term as usize].map(|word| word as usize)
     }
 
     /// At most `count` themes, and then the leftovers, if there are any.

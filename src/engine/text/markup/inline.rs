@@ -72,11 +72,17 @@ impl Syntax {
         self.scan(mask, span, limit, 0)
     }
 
+    fn first_mark(&self, bytes: &[u8]) -> Option<usize> {
+        let is_mark = |&byte: &u8| self.is_mark[usize::from(byte)];
+        // Marks are few, so eight bytes share one branch.
+        let is_plain = |eight: &&[u8; 8]| !eight.iter().fold(false, |found, byte| found | is_mark(byte));
+        let plain = 8 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+        Some(plain + bytes[plain..].iter().position(is_mark)?)
+    }
+
     fn scan(&self, mask: &mut Mask, span: Range<usize>, limit: usize, depth: usize) -> usize {
         let (source, mut from, mut at) = (mask.source, span.start, span.start);
-        let is_mark = |&byte: &u8| self.is_mark[usize::from(byte)];
-        while let Some(plain) = source.text.as_bytes().get(at..span.end).and_then(|rest| rest.iter().position(is_mark))
-        {
+        while let Some(plain) = source.text.as_bytes().get(at..span.end).and_then(|rest| self.first_mark(rest)) {
             at += plain;
             let Some(inline) = (self.read)(&Spot { source, at, from, limit }).filter(|inline| inline.span.end <= limit)
             else {
