@@ -1,6 +1,6 @@
 //! What commands share to print: styles, messages, wrapped paragraphs and rows of data.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use crate::app::present::{class_colour, printable, width, wrap};
@@ -11,6 +11,8 @@ pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 /// Longer lines of prose are hard to read.
 const WIDEST: usize = 110;
+/// Enough to turn a bold colour on and off.
+const STYLE_BYTES: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -31,7 +33,18 @@ pub fn class_style(class: usize) -> Style {
 
 /// Users' text, made safe, in a style.
 pub fn styled(style: Style, text: &str) -> String {
-    format!("{style}{}{style:#}", printable(text))
+    let mut out = String::with_capacity(text.len() + STYLE_BYTES);
+    push_styled(&mut out, style, text);
+    out
+}
+
+/// Appends [`styled`] text.
+pub fn push_styled(out: &mut String, style: Style, text: &str) {
+    if style.is_plain() {
+        *out += &printable(text);
+    } else {
+        write!(out, "{style}{}{style:#}", printable(text)).ok();
+    }
 }
 
 pub fn is_closed(written: &io::Result<()>) -> bool {
@@ -122,9 +135,13 @@ pub fn page_width() -> usize {
 /// Users' text, wrapped to `cells`, after a `lead` that may be styled. Later rows are indented as far as the first.
 pub fn paragraph(lead: &str, text: &str, cells: usize) -> String {
     let indent = width(&anstream::adapter::strip_str(lead).to_string());
-    let rows: Vec<_> =
-        wrap(text, cells.saturating_sub(indent).max(20)).map(|row| printable(text[row].trim_end())).collect();
-    format!("{lead}{}\n", rows.join(&format!("\n{:indent$}", "")))
+    let mut out = String::with_capacity(lead.len() + text.len() + 1) + lead;
+    for (at, row) in wrap(text, cells.saturating_sub(indent).max(20)).enumerate() {
+        out.extend(std::iter::repeat_n(' ', if at > 0 { indent } else { 0 }));
+        out += &printable(text[row].trim_end());
+        out.push('\n');
+    }
+    out
 }
 
 /// The same, faint, after an `indent` of spaces.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::workers::checkpoint;
 
-/// A stream holds at most about three batches at once. A batch has this many items, or this many bytes for each thread.
+/// A stream holds at most about four batches at once. A batch has this many items, or this many bytes for each thread.
 const BATCH_ITEMS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
 
@@ -41,7 +41,7 @@ pub fn try_map<T: Sync, R: Send, E: Send>(items: &[T], work: impl Fn(&T) -> Resu
     results.into_iter().collect()
 }
 
-/// Maps `items` on all cores in bounded memory, and hands each batch of results to `sink` in order.
+/// Maps `items` on all cores in bounded memory, and hands each batch of results to `sink` in order, while the next is mapped.
 ///
 /// A batch is whatever has been read so far, so a slow source is answered item by item.
 pub fn map_in_order<T: Send + 'static, R: Send, E>(
@@ -68,12 +68,21 @@ pub fn map_in_order<T: Send + 'static, R: Send, E>(
             }
         }
     });
-    while let Ok(first) = receiver.recv() {
-        let batch: Vec<T> = std::iter::once(first).chain(receiver.try_iter().take(BATCH_ITEMS)).collect();
+    let mut ready = Vec::new();
+    loop {
+        // Results that are ready never wait for more input.
+        let first = if ready.is_empty() { receiver.recv().ok() } else { None };
+        let batch: Vec<T> = first.into_iter().chain(receiver.try_iter().take(BATCH_ITEMS)).collect();
+        if batch.is_empty() && ready.is_empty() {
+            return Ok(());
+        }
         drained.try_send(()).ok();
-        sink(batch.into_par_iter().map(&work).collect())?;
+        let earlier = std::mem::take(&mut ready);
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| ready = batch.into_par_iter().map(&work).collect());
+            if earlier.is_empty() { Ok(()) } else { sink(earlier) }
+        })?;
     }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -1,5 +1,8 @@
 //! A passage, named by its lines or quoted.
 
+use std::borrow::Cow;
+
+use super::text::is_plain;
 use super::{fit, width};
 
 /// "line 3" or "lines 3–5".
@@ -8,8 +11,11 @@ pub fn lines(first: usize, last: usize) -> String {
 }
 
 /// A passage without its line breaks.
-pub fn on_one_line(passage: &str) -> String {
-    passage.split_whitespace().collect::<Vec<_>>().join(" ")
+pub fn on_one_line(passage: &str) -> Cow<'_, str> {
+    if is_plain(passage) && passage.trim_ascii().len() == passage.len() && !passage.contains("  ") {
+        return passage.into();
+    }
+    passage.split_whitespace().collect::<Vec<_>>().join(" ").into()
 }
 
 /// The start of a passage, in quotation marks, in at most `cells`.

@@ -14,7 +14,7 @@ fn is_obeyed(c: char) -> bool {
 }
 
 /// Whether each byte is a character of one cell.
-fn is_plain(text: &str) -> bool {
+pub(super) fn is_plain(text: &str) -> bool {
     text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'))
 }
 
@@ -76,6 +76,11 @@ pub fn wrap(text: &str, cells: usize) -> impl Iterator<Item = Range<usize>> {
     let mut next = Some(0);
     std::iter::from_fn(move || {
         let start = next?;
+        // No character takes more cells than bytes.
+        if text.len() - start <= cells {
+            next = None;
+            return Some(start..text.len());
+        }
         let (mut used, mut after_space) = (0, None);
         next = graphemes(&text[start..]).find_map(|(at, grapheme)| {
             used += if grapheme.len() == 1 { 1 } else { width(grapheme) };

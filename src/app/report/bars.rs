@@ -11,7 +11,9 @@ pub fn short_bar(height: f32) -> char {
 
 /// A bar a step, with room between them.
 pub fn spaced(heights: &[f32]) -> String {
-    heights.iter().flat_map(|&height| [short_bar(height), ' ']).collect()
+    let mut bars = String::with_capacity("▁ ".len() * heights.len());
+    heights.iter().for_each(|&height| bars.extend([short_bar(height), ' ']));
+    bars
 }
 
 /// A row for each of `names`, with a line from it to its column, so that names need not be cut short. Columns start at

@@ -1,5 +1,8 @@
 //! An explanation on a terminal.
 
+use std::fmt::Write;
+use std::iter::repeat_n;
+
 use crate::app::present::{fit, resample, width, wrap};
 use crate::engine::explain::rules::{self, Sketch};
 use crate::engine::explain::{Comparison, Region};
@@ -9,7 +12,7 @@ use anstyle::Style;
 
 use super::bars::{short_bar, signposts, spaced};
 use super::{Explanation, lines, on_one_line};
-use crate::app::output::{BOLD, DIM, aside, class_style, paragraph, styled};
+use crate::app::output::{BOLD, DIM, aside, class_style, paragraph, push_styled, styled};
 
 /// A bar and the gap after it.
 const COLUMN: usize = 2;
@@ -22,7 +25,12 @@ pub fn page(explanation: &Explanation, cells: usize) -> String {
     let model = styled(DIM, &format!("model {}", explanation.setup.model_name()));
     let title = format!("{}  {model}\n", styled(BOLD, &explanation.document.id));
     let sections = [title, text(explanation, cells), passages(explanation, cells), verdict(explanation, cells)];
-    sections.into_iter().filter(|section| !section.is_empty()).map(|section| section + "\n").collect()
+    sections
+        .iter()
+        .filter(|section| !section.is_empty())
+        .flat_map(|section| [section, "\n"])
+        .collect::<Vec<&str>>()
+        .concat()
 }
 
 fn text(explanation: &Explanation, cells: usize) -> String {
@@ -51,7 +59,7 @@ fn text(explanation: &Explanation, cells: usize) -> String {
 
 /// Each step from a new row: its line, its bars, the rank of its passage, and its words.
 fn rows(explanation: &Explanation, channels: &[usize], digits: usize, cells: usize) -> String {
-    let (analysis, mut out) = (explanation.analysis, String::new());
+    let (analysis, mut out) = (explanation.analysis, String::with_capacity(2 * explanation.document.text.len()));
     let gutter = digits + 1 + COLUMN * channels.len() + 2;
     for (at, step) in analysis.steps.iter().enumerate() {
         let before = at.checked_sub(1).map(|before| &analysis.steps[before]);
@@ -60,22 +68,23 @@ fn rows(explanation: &Explanation, channels: &[usize], digits: usize, cells: usi
         }
         let region = explanation.region_at(at);
         let style = region.map(|(_, region)| class_style(region.supports)).unwrap_or_default();
-        let line =
-            if before.is_some_and(|before| before.line == step.line) { String::new() } else { step.line.to_string() };
+        if before.is_some_and(|before| before.line == step.line) {
+            out.extend(repeat_n(' ', digits + 1));
+        } else {
+            write!(out, "{DIM}{:>digits$} {DIM:#}", step.line).ok();
+        }
         let heights: Vec<_> = channels.iter().map(|&channel| analysis.percentiles.column(channel)[at]).collect();
-        let rank = region.filter(|(_, region)| region.steps.start == at).map(|(rank, _)| rank.to_string());
-        let mut lead = [
-            styled(DIM, &format!("{line:>digits$} ")),
-            styled(if region.is_some() { style } else { DIM }, &spaced(&heights)),
-            styled(style.bold(), &format!("{:>2}", rank.unwrap_or_default())),
-        ]
-        .concat();
-        let (edge, words) =
-            (if region.is_some() { '┃' } else { ' ' }, &explanation.document.text[step.start..step.end]);
-        let words = on_one_line(words);
-        for row in wrap(&words, cells.saturating_sub(gutter + 2).max(20)) {
-            out += &format!("{lead}{}\n", styled(style, &format!("{edge} {}", words[row].trim_end())));
-            lead = " ".repeat(gutter);
+        push_styled(&mut out, if region.is_some() { style } else { DIM }, &spaced(&heights));
+        match region.filter(|(_, region)| region.steps.start == at) {
+            Some((rank, _)) => push_styled(&mut out, style.bold(), &format!("{rank:>2}")),
+            None => out += "  ",
+        }
+        let words = on_one_line(&explanation.document.text[step.start..step.end]);
+        for (at, row) in wrap(&words, cells.saturating_sub(gutter + 2).max(20)).enumerate() {
+            out.extend(repeat_n(' ', if at > 0 { gutter } else { 0 }));
+            let edge = if region.is_some() { "┃ " } else { "  " };
+            push_styled(&mut out, style, &[edge, words[row].trim_end()].concat());
+            out.push('\n');
         }
     }
     out

@@ -192,6 +192,9 @@ impl Analysis {
 
 /// A stanza's length is true of all its lines, and a form's of all the poem's, so they mark none in particular.
 pub(super) fn is_of_stanzas(analysis: &Analysis, pattern: usize) -> bool {
+    if analysis.model.unit != Unit::Line {
+        return false;
+    }
     let (features, channels) = (&analysis.model.features, analysis.matcher(pattern).channels());
     let is_period = |&channel: &usize| features.builtin.get(channel) == Some(&Builtin::Period);
     channels.iter().any(is_period) || matches!(channels[..], [channel] if features.is_of_stanzas(channel))

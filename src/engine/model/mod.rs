@@ -226,6 +226,7 @@ impl Model {
             gap * if is_plain { 1.3 } else { 1.0 } + f32::from(read.contains(&channel))
                 - f32::from(is_opaque || self.features.drifts(channel))
         };
+        let worths: Vec<f32> = (0..self.scales.len()).map(worth).collect();
         let mut chosen: Vec<usize> = Vec::new();
         let mut rest: Vec<usize> = (0..self.scales.len()).collect();
         // A tree has few patterns, and each is worth showing.
@@ -236,7 +237,7 @@ impl Model {
             let repeats = |channel| chosen.iter().any(|&shown| self.say_the_same(shown, channel));
             let next = in_rules.find_map(|channel| rest.iter().position(|&other| other == channel));
             let next = next.unwrap_or_else(|| {
-                argmax(rest.iter().map(|&channel| worth(channel) - f32::from(repeats(channel)) * 0.9))
+                argmax(rest.iter().map(|&channel| worths[channel] - f32::from(repeats(channel)) * 0.9))
             });
             chosen.push(rest.remove(next));
         }
