@@ -154,7 +154,7 @@ pub fn json_line(value: &impl Serialize) -> String {
     let line = serde_json::to_string(value).unwrap_or_default() + "\n";
     // JSON lets these control characters stand, but a terminal would obey them.
     let is_control = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
-    if line.is_ascii() || !line.contains(is_control) {
+    if !memchr::memchr2_iter(0x7f, 0xc2, line.as_bytes()).any(|at| line[at..].starts_with(is_control)) {
         return line;
     }
     line.chars().map(|c| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
@@ -188,6 +188,12 @@ pub fn push_number(out: &mut String, value: f32) {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn json_has_no_control_character() {
+        let lines = ["a\u{7f}", "é\u{9b}", "£5"].map(|text| super::json_line(&text));
+        assert_eq!(lines.concat(), "\"a\\u007f\"\n\"é\\u009b\"\n\"£5\"\n");
+    }
+
     #[test]
     fn a_number_has_no_exponent_and_no_idle_decimal() {
         let mut out = String::new();

@@ -2,6 +2,7 @@
 
 use std::sync::mpsc::sync_channel;
 use std::sync::{Mutex, PoisonError};
+use std::thread::ThreadId;
 
 use rayon::prelude::*;
 
@@ -12,7 +13,7 @@ const BATCH_ITEMS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
 
 /// Lends out values that are costly to make, such as analyzers, one to each job in progress.
-pub struct Pool<T>(Mutex<Vec<T>>);
+pub struct Pool<T>(Mutex<Vec<(ThreadId, Box<T>)>>);
 
 impl<T> Default for Pool<T> {
     fn default() -> Self {
@@ -21,12 +22,17 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T> Pool<T> {
+    /// A thread gets the value that it had last, if it can, since that is still in its cache.
     pub fn with<R>(&self, make: impl FnOnce() -> T, job: impl FnOnce(&mut T) -> R) -> R {
-        let idle = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = idle().pop();
-        let mut value = found.unwrap_or_else(make);
+        let (idle, thread) = (|| self.0.lock().unwrap_or_else(PoisonError::into_inner), std::thread::current().id());
+        let found = {
+            let mut idle = idle();
+            let own = idle.iter().rposition(|&(last_user, _)| last_user == thread);
+            own.map(|at| idle.swap_remove(at)).or_else(|| idle.pop())
+        };
+        let mut value = found.map_or_else(|| Box::new(make()), |(_, value)| value);
         let result = job(&mut value);
-        idle().push(value);
+        idle().push((thread, value));
         result
     }
 }
@@ -88,6 +94,21 @@ pub fn map_in_order<T: Send + 'static, R: Send, E>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_result_does_not_wait_for_the_next_item() {
+        let (items, source) = std::sync::mpsc::channel();
+        items.send(0).unwrap();
+        let (mut items, mut last) = (Some(items), 0);
+        // Each item comes only once the one before has been answered.
+        let answer = |batch: Vec<usize>| {
+            last = batch[0];
+            items.take_if(|_| last == 20);
+            items.iter().try_for_each(|items| items.send(last + 1))
+        };
+        map_in_order(source.into_iter(), |_| 1, |item| item, answer).unwrap();
+        assert_eq!(last, 20);
+    }
 
     #[test]
     fn results_keep_their_order_whatever_the_sizes() {

@@ -28,9 +28,9 @@ pub fn percent(share: f32) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
-/// "81% to 94%". It is rounded outwards, so that it never claims more than is known.
+/// "81% to 94%". It is never rounded to a certainty.
 pub fn percent_interval([low, high]: [f32; 2]) -> String {
-    format!("{:.0}% to {:.0}%", (low * 100.0).floor(), (high * 100.0).ceil())
+    format!("{} to {}", percent(low.min(0.99)), percent(high.max(0.01)))
 }
 
 /// A number with the digits that matter on a scale of this standard deviation.
@@ -67,6 +67,6 @@ mod tests {
 
     #[test]
     fn an_interval_never_rounds_to_certainty() {
-        assert_eq!([[0.997, 1.0], [0.816, 0.934]].map(percent_interval), ["99% to 100%", "81% to 94%"]);
+        assert_eq!([[0.997, 1.0], [0.816, 0.934]].map(percent_interval), ["99% to 100%", "82% to 93%"]);
     }
 }

@@ -99,8 +99,11 @@ fn further(analysis: &Analysis, goal: &Goal, text: &mut Rereading, is_marked: &[
         suspects[..count].iter().for_each(|suspect| is_gone[suspect.steps.clone()].fill(true));
         let kept: Vec<usize> = (0..is_gone.len()).filter(|&step| !is_gone[step]).collect();
         let Some(decision) = text.decide_on(analysis, &kept) else { return Trial { passes: true, suggested: None } };
-        let total = decision.points.as_ref().map(|(_, points)| excess(points) * kept.len() as f32);
-        Trial { passes: goal.is_met(&decision), suggested: total.map(|total| balancing(&suspects, count, total)) }
+        let (passes, points) = (goal.is_met(&decision), decision.points.as_ref());
+        // A tree's tests may overrule the points.
+        let total =
+            points.map(|(_, points)| excess(points) * kept.len() as f32).filter(|&total| passes == (total <= 0.0));
+        Trial { passes, suggested: total.map(|total| balancing(&suspects, count, total)) }
     };
     let count = fewest(expected, suspects.len(), trial).max(usize::from(!is_any_marked));
     let finding = |suspect: Suspect| match suspect.matched {
@@ -268,7 +271,7 @@ mod tests {
 
     #[test]
     fn the_search_finds_the_least_count_near_the_expected_one() {
-        for suggested in [None, Some(0), Some(10), Some(40)] {
+        for suggested in [None, Some(0), Some(10), Some(30)] {
             let search =
                 |expected, most, least| fewest(expected, most, |count| Trial { passes: count >= least, suggested });
             assert!((7..14).all(|least| search(10, 40, least) == least), "{suggested:?}");

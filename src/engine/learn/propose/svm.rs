@@ -24,8 +24,8 @@ const INTERCEPT: f32 = 0.25;
 const SMOOTHING: f32 = 6.0;
 const MOST_EPOCHS: usize = 12;
 const TOLERANCE: f32 = 0.05;
-/// As a share of all the uses of terms.
-const WORTH_LEAVING_OUT: f32 = 0.03;
+/// Texts with more distinct terms than this, in all, are not copied.
+const MOST_COPIED: f32 = 3e6;
 
 /// How a word scorer is trained.
 #[derive(Clone, Copy)]
@@ -191,7 +191,7 @@ impl WordModel {
     }
 }
 
-/// The unusable terms are the rare ones that would miss the cache. Where they are few, a copy of the texts does not pay.
+/// The unusable terms are the rare ones that would miss the cache. A large corpus has few, and is left as it is.
 fn without_unusable<'a>(
     corpus: &'a TermCorpus,
     training: &[usize],
@@ -199,8 +199,7 @@ fn without_unusable<'a>(
     usable: &[bool],
 ) -> (Vec<usize>, Vec<Cow<'a, Bag>>) {
     let (all, bags) = (0..usable.len(), training.iter().map(|&text| &corpus.texts[text]));
-    let unusable: f32 = all.clone().filter(|&term| !usable[term]).map(|term| holders[term]).sum();
-    if unusable < WORTH_LEAVING_OUT * sum(holders) {
+    if sum(holders) > MOST_COPIED {
         return (all.collect(), bags.map(Cow::Borrowed).collect());
     }
     let (terms, mut numbers) = (all.filter(|&term| usable[term]).collect::<Vec<_>>(), vec![None; usable.len()]);
