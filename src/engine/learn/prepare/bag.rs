@@ -17,9 +17,11 @@ static VALUES: LazyLock<[f32; 1 << COUNT_BITS]> =
 pub struct Bag(Box<[u32]>);
 
 impl Bag {
-    /// Of distinct terms, each with its count.
+    /// Of distinct terms, each with its count. They are kept in order, which halves the wait for their weights.
     pub(super) fn new(counts: impl Iterator<Item = (u32, u32)>) -> Self {
-        Self(counts.map(|(term, count)| term << COUNT_BITS | count.min(MOST_USES)).collect())
+        let mut entries: Box<[u32]> = counts.map(|(term, count)| term << COUNT_BITS | count.min(MOST_USES)).collect();
+        entries.sort_unstable();
+        Self(entries)
     }
 
     /// With each term under its new number, and without those that have none.
@@ -58,8 +60,8 @@ mod tests {
     #[test]
     fn the_last_term_and_a_huge_count_leave_each_other_whole() {
         let bag = Bag::new([(0, 1), (TERMS as u32 - 1, 3), (7, 1_000_000)].into_iter());
-        assert!(bag.values().eq([(0, 1.0), (TERMS - 1, sublinear(3)), (7, sublinear(MOST_USES))]));
+        assert!(bag.values().eq([(0, 1.0), (7, sublinear(MOST_USES)), (TERMS - 1, sublinear(3))]));
         let bag = Bag::new([(2, 5), (0, 1), (1, 3)].into_iter());
-        assert!(bag.renumbered(&[None, Some(0), Some(1)]).counts().eq([(1, 5), (0, 3)]));
+        assert!(bag.renumbered(&[None, Some(0), Some(1)]).counts().eq([(0, 3), (1, 5)]));
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::engine::features::Measured;
 use crate::engine::text::scripts::{is_sure_stop, is_unspaced};
+use crate::engine::text::windows::push_spans;
 use crate::engine::text::{Prose, tokens};
 
 /// More digits than this in a run without spaces may be part of a card, phone or account number.
@@ -16,7 +17,8 @@ const LONGEST_WORD: usize = 24;
 /// Whether a run of characters without spaces could name a person, a place on a computer or a secret.
 pub fn is_private(run: &str) -> bool {
     // Nearly all are plain words.
-    if run.len() <= LONGEST_WORD && run.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    let word = run.strip_prefix(|c: char| c.is_ascii_uppercase()).unwrap_or(run).trim_end_matches([',', '.']);
+    if run.len() <= LONGEST_WORD && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return false;
     }
     let run = run.trim_matches(|c: char| !c.is_alphanumeric() && !"/\\@".contains(c));
@@ -70,7 +72,7 @@ fn has_long_run(mut rest: &[u8]) -> bool {
 
 /// The places of the text's tokens that lie in private runs.
 pub(super) fn tokens_in(prose: &Prose, measured: &Measured) -> Vec<u32> {
-    let mut private = Vec::new();
+    let (mut private, mut spans) = (Vec::new(), Vec::new());
     for (step, &first_token) in measured.steps.iter().zip(&measured.token_starts) {
         let text = prose.text_of(step);
         if !may_be_private(text.as_bytes()) {
@@ -83,9 +85,9 @@ pub(super) fn tokens_in(prose: &Prose, measured: &Measured) -> Vec<u32> {
         let is_inside = |token: &Range<usize>| {
             runs.get(runs.partition_point(|run| run.end <= token.start)).is_some_and(|run| run.start <= token.start)
         };
-        private.extend(
-            (first_token as u32..).zip(tokens::spans(&text)).filter(|(_, span)| is_inside(span)).map(|(at, _)| at),
-        );
+        spans.clear();
+        push_spans(&text, &mut spans);
+        private.extend((first_token as u32..).zip(&spans).filter(|(_, span)| is_inside(span)).map(|(at, _)| at));
     }
     private
 }

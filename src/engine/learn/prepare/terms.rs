@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::bag::{self, Bag};
 use super::examples::{Example, Examples};
@@ -22,6 +22,8 @@ const MANY_GROUPS: usize = 100;
 /// For each this many tokens a term needs one more group, or rare terms would push the weights out of the cache.
 const TOKENS_A_GROUP: usize = 3_000_000;
 const TOKENS_A_SHARE: usize = 4_000_000;
+/// English has about one distinct pair in so many tokens.
+const TOKENS_A_PAIR: usize = 4;
 /// A word stays whole if one in this many groups has it, and at least so many.
 const GROUPS_A_COMMON_WORD: usize = 50;
 const LEAST_COMMON_GROUPS: usize = 4;
@@ -81,15 +83,11 @@ impl TermCorpus {
         // Pairs are counted in shares, by their first word: one for each thread, or more where that bounds memory.
         let shares = (tokens / TOKENS_A_SHARE).max(rayon::current_num_threads()).min(8).next_power_of_two() as u32;
         let count_pairs = |share| {
-            let mut spreads = FxHashMap::<(u32, u32), Spread>::default();
+            let room = (tokens / shares as usize / TOKENS_A_PAIR).min(MOST_TERMS);
+            let (mut spreads, mut own) = (FxHashMap::with_capacity_and_hasher(room, FxBuildHasher), Vec::new());
             for &text in &ordered {
-                let pairs = examples.all[text].words_by_step().flat_map(|words| words.windows(2));
-                let pairs = pairs.map(|pair| (word_terms[pair[0] as usize], word_terms[pair[1] as usize]));
-                for pair in
-                    pairs.filter(|&(first, second)| first.max(second) != UNKNOWN && first & (shares - 1) == share)
-                {
-                    spreads.entry(pair).or_insert(Spread::NONE).meet(plan.groups[text]);
-                }
+                find_pairs(&examples.all[text], &word_terms, |first| first & (shares - 1) == share, &mut own);
+                own.iter().for_each(|&pair| spreads.entry(pair).or_insert(Spread::NONE).meet(plan.groups[text]));
             }
             spreads.into_iter().filter(|(_, spread)| spread.groups >= least_groups)
         };
@@ -144,6 +142,22 @@ impl TermCorpus {
         markov.unknown_tokens = markov.tokens - known;
         markov
     }
+}
+
+/// Replaces `pairs` by an example's pairs of known words, of those whose first `is_wanted`.
+fn find_pairs(example: &Example, word_terms: &[u32], is_wanted: impl Fn(u32) -> bool, pairs: &mut Vec<(u32, u32)>) {
+    pairs.resize(example.words.len(), (0, 0));
+    let mut found = 0;
+    // Which are wanted cannot be foreseen, so that is no branch.
+    for words in example.words_by_step() {
+        let mut first = UNKNOWN;
+        for second in words.iter().map(|&word| word_terms[word as usize]) {
+            pairs[found] = (first, second);
+            found += usize::from((first.max(second) != UNKNOWN) & is_wanted(first));
+            first = second;
+        }
+    }
+    pairs.truncate(found);
 }
 
 /// `ordered` are the texts, in group order.

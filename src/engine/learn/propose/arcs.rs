@@ -14,7 +14,6 @@ use rayon::prelude::*;
 use super::levels::percentile_curve;
 use super::words::{WordFits, cross_fitted};
 use super::{Candidate, Candidates, Sample};
-use crate::engine::features::vocabulary::UNKNOWN;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, arc_value, step_factor, stretched};
@@ -120,16 +119,18 @@ fn contrasts(moments: &[Vec<[f32; WAVES]>], sizes: &[f32], counts: &[f32]) -> Ar
 /// Each term's mean height on its texts' courses.
 fn fit_words(sample: &Sample, courses: &[Vec<f32>], without: FoldSet) -> WordList {
     let data = sample.data;
-    let mut sums = vec![(0.0, SMOOTHING); data.terms.as_ref().map_or(0, |terms| terms.vocabulary.count())];
+    // Unknown terms have a last place, so that they take no branch.
+    let unknown = data.terms.as_ref().map_or(0, |terms| terms.vocabulary.count());
+    let mut sums = vec![(0.0, SMOOTHING); unknown + 1];
     for text in data.sampled_inside(!without) {
         let example: &Example = &data.examples.all[text];
         for (terms, height) in example.terms_by_step().zip(stretched(&courses[data.plan.labels[text]], example.steps()))
         {
-            for &term in terms.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-                let (sum, count) = &mut sums[term as usize];
+            for &term in terms.as_flattened() {
+                let (sum, count) = &mut sums[unknown.min(term as usize)];
                 (*sum, *count) = (*sum + height, *count + 1.0);
             }
         }
     }
-    WordList::from_dense(Weighing::InStep, &sums.into_iter().map(|(sum, count)| sum / count).collect::<Vec<_>>())
+    WordList::from_dense(Weighing::InStep, &sums[..unknown].iter().map(|(sum, count)| sum / count).collect::<Vec<_>>())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::ridge::Ridge;
 use super::svm::{Settings, WordModel};
@@ -62,9 +63,11 @@ impl WordFit {
             repeats,
         });
         let (contrasts, shapes) = (contrasts(channels.len()), arcs::shapes());
+        let mut heights_by_steps = FxHashMap::default();
         let values_of = |courses: Series| {
             let mut values: Vec<f32> = courses.columns().map(mean).collect();
-            let heights = shapes.each_ref().map(|shape| stretched(shape, courses.steps()));
+            let stretch = |&steps: &usize| shapes.each_ref().map(|shape| stretched(shape, steps));
+            let heights = heights_by_steps.entry(courses.steps()).or_insert_with_key(stretch);
             for contrast in &contrasts {
                 let mut course = vec![0.0; courses.steps()];
                 contrast.iter().zip(courses.columns()).for_each(|(&weight, own)| add_scaled(&mut course, weight, own));
@@ -107,7 +110,7 @@ fn measure(
     words: Option<&Words>,
     channels: &[Learned],
     folds: FoldSet,
-    values_of: impl Fn(Series) -> Vec<f32>,
+    mut values_of: impl FnMut(Series) -> Vec<f32>,
 ) -> Vec<Vec<f32>> {
     let (index, mut counter) = (learned::index(words, channels.iter().map(Some)), TermCounter::default());
     let of_row = |row: usize| {
