@@ -109,6 +109,16 @@ impl Series {
         series
     }
 
+    /// The same values, with no memory for the columns that are all zeros.
+    pub(crate) fn shrunk(&self) -> Self {
+        let is_zero = |column: &[f32]| column.iter().all(|value| value.to_bits() == 0);
+        let used: Vec<usize> =
+            (0..self.channels).filter(|&channel| self.is_written(channel) && !is_zero(self.column(channel))).collect();
+        let mut series = Self::sparse(self.steps, self.channels, used.len());
+        used.into_iter().for_each(|channel| series.column_mut(channel).copy_from_slice(self.column(channel)));
+        series
+    }
+
     /// As [`Series::select`], in place.
     pub(crate) fn keep(&mut self, channels: &[usize]) {
         if self.places.is_empty() || channels.is_empty() {
@@ -142,6 +152,7 @@ mod tests {
                 series
             });
             assert_eq!(sparse, full);
+            assert!(full.shrunk() == full && full.shrunk().values.len() == 4 * steps);
             assert_eq!(sparse.select(&[4, 1, 2]), full.select(&[4, 1, 2]));
             let mut kept = sparse.clone();
             kept.keep(&[1, 2, 4]);

@@ -107,10 +107,13 @@ impl Measuring {
         });
         drop(held);
         let words = std::mem::take(&mut measured.tokens).iter().map(|id| known[id.index()]).collect();
-        let private = private::tokens_in(&prose, &measured);
+        let mut private = private::tokens_in(&prose, &measured);
+        private.shrink_to_fit();
         rest.restore(&mut measured.steps);
-        measured.steps.shrink_to_fit();
-        if !piece.is_sampled {
+        if piece.is_sampled {
+            measured.steps.shrink_to_fit();
+            measured.series = measured.series.shrunk();
+        } else {
             (measured.steps, measured.step_words) = (Vec::new(), Vec::new());
             measured.series = Series::zeros(0, features.count());
         }

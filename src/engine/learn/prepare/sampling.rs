@@ -6,21 +6,12 @@ use crate::engine::text::{Prose, Unit};
 
 /// A scorecard has few weights, and more texts than this would not change them. Words are learned from all.
 const MOST_TEXTS: usize = 5000;
-/// A word as a step takes as much memory as a sentence does, so texts of about so many bytes in all are enough then.
-const BYTES_OF_WORDS: usize = 3_000_000;
-const LEAST_TEXTS: usize = 500;
 /// However rare a class is, it has this many texts in the sample, if the corpus has them.
 const LEAST_OF_A_CLASS: usize = 20;
 const DISPLAY_BYTES: usize = 150_000;
 
 pub(super) fn choose(corpus: &Corpus, pieces: &mut [Piece], unit: Unit, seed: u64) {
-    let usual_bytes = pieces.iter().map(|piece| piece.text.len()).sum::<usize>() / pieces.len().max(1);
-    let most = if unit == Unit::Word {
-        (BYTES_OF_WORDS / usual_bytes.max(1)).clamp(LEAST_TEXTS, MOST_TEXTS)
-    } else {
-        MOST_TEXTS
-    };
-    if pieces.len() <= most {
+    if pieces.len() <= MOST_TEXTS {
         return;
     }
     let (mut order, mut sizes, mut taken) = (Vec::from_iter(0..pieces.len()), vec![0; corpus.classes().len()], 0);
@@ -28,7 +19,7 @@ pub(super) fn choose(corpus: &Corpus, pieces: &mut [Piece], unit: Unit, seed: u6
     for at in order {
         let piece = &mut pieces[at];
         let size = &mut sizes[corpus.class_of(piece.document)];
-        piece.is_sampled = (taken < most || *size < LEAST_OF_A_CLASS)
+        piece.is_sampled = (taken < MOST_TEXTS || *size < LEAST_OF_A_CLASS)
             && Prose::new(piece.text, piece.document.markup).steps(unit).next().is_some();
         *size += usize::from(piece.is_sampled);
         taken += usize::from(piece.is_sampled);
