@@ -131,7 +131,7 @@ impl Layout {
         } else if let Some(wrapped) = Self::wrapped(breaks, mostly_stopped) {
             wrapped
         } else if stopped >= 0.5 && breaks.len() >= 4 && exceeds(90, LONG_LINE) {
-            Self::Unwrapped { could_be_verse: false }
+            Self::partly_joined(breaks).unwrap_or(Self::Unwrapped { could_be_verse: false })
         } else if breaks.len() < 4 && breaks.iter().any(Break::is_by_long_line) && !breaks.iter().any(Break::goes_on) {
             // Such as a title and a paragraph.
             Self::Unwrapped { could_be_verse: true }
@@ -184,6 +184,16 @@ impl Layout {
             full: if is_exact { width + 1 } else { least_reach.min(width * 3 / 4) },
             could_be_verse: telling.len() < if width >= PROSE_WIDTH { 2 } else { 6 },
         })
+    }
+
+    /// Wrapped prose of which some lines are twice as long, as `pdftotext` leaves those that it joins at a hyphen.
+    fn partly_joined(breaks: &[Break]) -> Option<Self> {
+        let run_on: Vec<Break> = breaks.iter().filter(|each| each.runs_on()).copied().collect();
+        let width = percentile(run_on.iter().map(|each| each.length), 50)?;
+        let is_even = |each: &Break| (width * 7 / 8..=width * 9 / 8).contains(&each.length);
+        let is_common = run_on.len() >= 4 && run_on.len() * 5 >= breaks.len();
+        (is_common && (PROSE_WIDTH..=LONG_LINE).contains(&width) && share(&run_on, is_even) >= 0.6)
+            .then_some(Self::Wrapped { full: width * 3 / 4, could_be_verse: false })
     }
 
     /// Whether the stretches between these breaks are lines, of wrapped prose or of verse, and not short paragraphs.

@@ -292,6 +292,15 @@ mod tests {
     }
 
     #[test]
+    fn wrapped_prose_is_still_wrapped_where_some_lines_were_joined() {
+        let wrapped = "The ferry did not sail on Monday, because the harbour had frozen over\nin the night.";
+        let joined = "Nobody on the island could remember a winter like it, and the harbourmaster said that he had found \
+            nothing of the kind in the old books.";
+        let sentences = [wrapped, joined].repeat(5);
+        check(&sentences.join("\n"), Markup::Plain, Unit::Sentence, &sentences);
+    }
+
+    #[test]
     fn lines_paragraphs_and_words() {
         let text = "  one two,\r\nthree\r\n\r\nfour";
         check(text, Markup::Plain, Unit::Line, &["one two,", "three", "four"]);
