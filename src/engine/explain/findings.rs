@@ -177,10 +177,11 @@ fn fewest(expected: usize, most: usize, mut trial: impl FnMut(usize) -> Trial) -
     for tried in 1..=MOST_TRIALS {
         let Trial { passes, suggested } = trial(count);
         *(if passes { &mut passing } else { &mut failing }) = Some(count);
-        let (untried, slack) =
-            (failing.map_or(0, |failing| failing + 1)..passing.unwrap_or(most + 1), count / NOT_WORTH_SPARING);
+        let untried = failing.map_or(0, |failing| failing + 1)..passing.unwrap_or(most + 1);
+        let slack = count / NOT_WORTH_SPARING;
         let is_near = slack > 0 && passes && suggested.is_some_and(|suggested| suggested.abs_diff(count) <= slack);
-        if is_near || untried.len() <= if passing.is_some() { slack } else { 0 } {
+        let is_hemmed_in = passing.is_some() && untried.len() <= slack;
+        if untried.is_empty() || is_near || is_hemmed_in {
             break;
         }
         let next = match (suggested.filter(|_| tried <= GUIDED_TRIALS), failing, passing) {
