@@ -1,7 +1,7 @@
 //! Work on all cores, with results that do not depend on how many there are.
 
 use std::sync::mpsc::sync_channel;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::ThreadId;
 
 use rayon::prelude::*;
@@ -11,6 +11,8 @@ use super::workers::checkpoint;
 /// A stream holds at most about four batches at once. A batch has this many items, or this many bytes for each thread.
 const BATCH_ITEMS: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
+/// Work is handed out in at least so many turns, so that the threads finish together.
+const TURNS_A_THREAD: usize = 32;
 
 /// Lends out values that are costly to make, such as analyzers, one to each job in progress.
 pub struct Pool<T>(Mutex<Vec<(ThreadId, Box<T>)>>);
@@ -24,7 +26,7 @@ impl<T> Default for Pool<T> {
 impl<T> Pool<T> {
     /// A thread gets the value that it had last, if it can, since that is still in its cache.
     pub fn with<R>(&self, make: impl FnOnce() -> T, job: impl FnOnce(&mut T) -> R) -> R {
-        let (idle, thread) = (|| self.0.lock().unwrap_or_else(PoisonError::into_inner), std::thread::current().id());
+        let (idle, thread) = (|| lock(&self.0), std::thread::current().id());
         let found = {
             let mut idle = idle();
             let own = idle.iter().rposition(|&(last_user, _)| last_user == thread);
@@ -37,14 +39,48 @@ impl<T> Pool<T> {
     }
 }
 
-/// Maps `items` on all cores, and can be stopped between them. The error is that of the first item to have one.
-pub fn try_map<T: Sync, R: Send, E: Send>(items: &[T], work: impl Fn(&T) -> Result<R, E> + Sync) -> Result<Vec<R>, E> {
-    let run = |item| {
+/// Maps `items` on all cores, in order, and can be stopped between them.
+pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
+    for_each_place(slots.len(), &|at| {
+        let (item, result) = &mut *lock(&slots[at]);
+        *result = item.take().map(&work);
+    });
+    let result = |slot: Mutex<(_, Option<R>)>| slot.into_inner().ok()?.1;
+    slots.into_iter().filter_map(result).collect()
+}
+
+/// The same, with the results end to end.
+pub fn flat_map<T: Send, I: IntoIterator<Item: Send>>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> I + Sync,
+) -> Vec<I::Item> {
+    let parts = map(items, |item| Vec::from_iter(work(item)));
+    let mut all = Vec::with_capacity(parts.iter().map(Vec::len).sum());
+    parts.into_iter().for_each(|mut part| all.append(&mut part));
+    all
+}
+
+/// The same as [`map`]. The error is that of the first item to have one.
+pub fn try_map<T: Send, R: Send, E: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> Result<R, E> + Sync,
+) -> Result<Vec<R>, E> {
+    map(items, work).into_iter().collect()
+}
+
+/// Not generic, so that rayon's machinery is compiled once and not for every caller.
+fn for_each_place(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    let most_at_once = count.div_ceil(TURNS_A_THREAD * rayon::current_num_threads());
+    (0..count).into_par_iter().with_max_len(most_at_once.max(1)).panic_fuse().for_each(|at| {
         checkpoint();
-        work(item)
-    };
-    let results: Vec<_> = items.par_iter().panic_fuse().map(run).collect();
-    results.into_iter().collect()
+        work(at);
+    });
+}
+
+/// Whatever a job that was stopped has left.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Maps `items` on all cores in bounded memory, and hands each batch of results to `sink` in order, while the next is mapped.
@@ -85,7 +121,7 @@ pub fn map_in_order<T: Send + 'static, R: Send, E>(
         drained.try_send(()).ok();
         let earlier = std::mem::take(&mut ready);
         rayon::in_place_scope(|scope| {
-            scope.spawn(|_| ready = batch.into_par_iter().map(&work).collect());
+            scope.spawn(|_| ready = map(batch, &work));
             if earlier.is_empty() { Ok(()) } else { sink(earlier) }
         })?;
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Status;
@@ -17,6 +16,7 @@ use crate::engine::corpus::suited_unit;
 use crate::engine::explore::{Arcs, Course, MeanCourse, Part};
 use crate::engine::features::{Channel, Features};
 use crate::engine::limits;
+use crate::engine::parallel;
 use crate::engine::phrases::count;
 
 /// Where no more channels than this are measured, all of them are drawn.
@@ -107,8 +107,9 @@ fn measure(
         let courses = series.iter().map(|series| Course::of_series(series, parts)).collect();
         return Ok((vec![Channel::of_aggregate(how)], courses));
     }
-    let course = |document| Ok(Course::of_measured(&measurer.measure(document)?, &measurer.features, parts));
-    Ok((measurer.features.channels_with_embedding(), documents.par_iter().map(course).collect::<crate::Result<_>>()?))
+    let course =
+        |document| Ok::<_, crate::Error>(Course::of_measured(&measurer.measure(document)?, &measurer.features, parts));
+    Ok((measurer.features.channels_with_embedding(), parallel::try_map(documents, course)?))
 }
 
 /// The columns to draw and, where tots chose, those that came next.

@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::Document;
@@ -160,15 +159,8 @@ impl Stream {
         mut write: impl FnMut(&str) -> io::Result<()>,
     ) -> Result<Status> {
         let is_unread = AtomicBool::new(false);
-        // The rows of tables all have the same one.
-        let row_setup = OnceLock::new();
-        let setup_for = |file: Option<&Path>| match (file, row_setup.get()) {
-            (Some(_), _) => gate.setup_for(file),
-            (None, Some(known)) => Ok(Option::clone(known)),
-            (None, None) => gate.setup_for(None).inspect(|setup| _ = row_setup.set(setup.clone())),
-        };
         let render = |entry: Entry| {
-            let Some(setup) = setup_for(entry.path())? else { return Ok(None) };
+            let Some(setup) = gate.setup_for(entry.path())? else { return Ok(None) };
             if !setup.has_wish() && is_unread.load(Relaxed) {
                 return Ok(None);
             }

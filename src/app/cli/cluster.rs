@@ -6,6 +6,7 @@ use crate::app::present::bar;
 use crate::engine::corpus::suited_unit;
 use crate::engine::explore::{self, Cluster, Clustering, Member};
 use crate::engine::features::Features;
+use crate::engine::order::Sort;
 use crate::engine::phrases::{count, list, percent};
 use crate::{Document, Model, Unit, learn};
 use anyhow::Result;
@@ -201,7 +202,7 @@ impl Report<'_> {
         let labels = cluster.members.iter().filter_map(|member| self.documents[member.text].label.as_deref());
         labels.for_each(|label| *sizes.entry(label).or_default() += 1);
         let mut sizes = Vec::from_iter(sizes);
-        sizes.sort_by_key(|&(_, size)| std::cmp::Reverse(size));
+        sizes.sort_falling(|&(_, size)| size);
         let share = |(label, size)| format!("{label} {}", percent(size as f32 / cluster.members.len() as f32));
         sizes.into_iter().take(LISTED_LABELS).map(share).collect()
     }

@@ -4,12 +4,12 @@ use crate::engine::explore::Space;
 use crate::engine::features::Channel;
 use crate::engine::limits;
 use crate::engine::numeric::mean;
+use crate::engine::parallel;
 use crate::engine::series::Series;
 use crate::engine::series::aggregate::{Aggregation, Aggregator};
 use crate::files::corpus::{Remarks, entries_with_remarks};
 use crate::{Document, Unit};
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 
 use super::Status;
 use super::batch::NO_TEXTS;
@@ -65,15 +65,15 @@ impl Courses {
         measurer: &SharedMeasurer,
         aggregation: Option<Aggregation>,
     ) -> Result<Self> {
-        let measure = |document| Ok(measurer.measure(document)?.full_series().into_owned());
-        let series = documents.par_iter().map(measure).collect::<crate::Result<Vec<Series>>>()?;
+        let measure = |document| Ok::<_, crate::Error>(measurer.measure(document)?.full_series().into_owned());
+        let series = parallel::try_map(documents, measure)?;
         let corpus: Vec<&Series> = series.iter().collect();
         if let Some(aggregator) = aggregation.map(|how| Aggregator::fit(how, &corpus)).or(measurer.aggregator.clone()) {
-            let series = series.par_iter().map(|series| Series::from_columns(vec![aggregator.apply(series)])).collect();
+            let series = parallel::map(&series, |series| Series::from_columns(vec![aggregator.apply(series)]));
             return Ok(Self { series, columns: Columns::Aggregate(aggregator.aggregation) });
         }
         let space = Space::between_texts(&measurer.features, &corpus);
-        let series = series.into_par_iter().map(|series| space.apply(&series)).collect();
+        let series = parallel::map(series, |series| space.apply(&series));
         Ok(Self { series, columns: Columns::Standardised(space) })
     }
 

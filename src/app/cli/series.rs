@@ -6,13 +6,13 @@ use crate::app::present::{fit, sparkline, width};
 use crate::engine::explain::rules::loadings_text;
 use crate::engine::features::{Channel, Measured};
 use crate::engine::numeric::mean;
+use crate::engine::parallel;
 use crate::engine::phrases::count;
 use crate::engine::series::Series;
 use crate::engine::series::aggregate::{Aggregation, Aggregator};
 use crate::files::corpus::{Entry, ReadOptions};
 use crate::{Document, Unit};
 use anyhow::Result;
-use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
 use super::batch::{Printed, Stream};
@@ -78,7 +78,7 @@ fn fit_aggregate(
     let (first, has_more) = stream.peek(FITTED_TEXTS);
     let measure =
         |entry: &Entry| Some(measurer.measure(&entry.clone().load(options).ok()?).ok()?.full_series().into_owned());
-    let series: Vec<_> = first.into_par_iter().filter_map(measure).collect();
+    let series = parallel::flat_map(first, measure);
     let aggregator = Aggregator::fit(aggregation, &series.iter().collect::<Vec<_>>());
     if has_more {
         note(&format!("{} is fitted to the first {}", aggregation.name(), count(series.len(), "text")));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::app::present::{fit, sparkline, width};
 use crate::engine::explore::{self, BAND};
+use crate::engine::parallel;
 use crate::engine::phrases::count;
 use crate::engine::series::Series;
 use crate::engine::series::dtw::Neighbour;
@@ -12,7 +13,6 @@ use crate::engine::series::pca::Pca;
 use crate::files::corpus::{self, ReadOptions};
 use crate::{Corpus, Document, Unit};
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Status;
@@ -58,7 +58,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
     let query = take_query(args, shared, &mut documents)?;
     measurer.suit_to(&documents);
     let unit = *measurer.unit.get_or_insert_with(|| Unit::suited_to([(query.text.as_str(), query.markup)]));
-    let steps: Vec<_> = documents.par_iter().map(|document| measurer.count_steps(document)).collect();
+    let steps = parallel::map(&documents, |document| measurer.count_steps(document));
     let channels = Courses::count_channels(&measurer, args.measuring.aggregate);
     explore::check_search(measurer.count_steps(&query), &steps, channels, args.band)?;
     documents.push(query);

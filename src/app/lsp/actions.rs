@@ -13,6 +13,7 @@ use super::document::View;
 use super::leave_out::leave_out;
 use crate::app::present::printable;
 use crate::engine::explain::{Mark, Region};
+use crate::engine::order::Sort;
 
 /// For the first region that a range touches.
 pub fn actions(view: &View, uri: &Uri, range: Range) -> Vec<CodeActionOrCommand> {
@@ -42,7 +43,7 @@ fn region_at<'a>(view: &View<'a>, chosen: &ops::Range<usize>) -> Option<&'a Regi
 /// Each once, and first the one under the cursor.
 fn hard_words<'a>(region: &'a Region, chosen: &ops::Range<usize>) -> Vec<&'a str> {
     let mut marks: Vec<&Mark> = region.words.iter().filter(|mark| mark.is_hard).collect();
-    marks.sort_by_key(|mark| !touches(&mark.span, chosen));
+    marks.sort_rising(|mark| !touches(&mark.span, chosen));
     let mut words = Vec::new();
     for mark in marks {
         if !words.contains(&mark.word.as_str()) {

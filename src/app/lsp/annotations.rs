@@ -2,6 +2,7 @@
 
 use crate::app::present::{class_colour, printable};
 use crate::engine::model::bundled;
+use crate::engine::order::Sort;
 use crate::files::settings::Setup;
 
 use super::document::{DEFAULT_CHANNELS, View};
@@ -14,7 +15,7 @@ fn plain(text: &str) -> String {
 }
 
 pub fn annotations(view: &View, mut ranges: Vec<Lines>, skips_regions: bool) -> Annotations {
-    ranges.sort_by_key(|range| range.start);
+    ranges.sort_rising(|range| range.start);
     let values = Values::of(view);
     let (mut lines, mut covered) = (Vec::new(), 0);
     for (values, range) in values.iter().flat_map(|values| ranges.iter().map(move |range| (values, range))) {

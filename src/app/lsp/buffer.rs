@@ -48,6 +48,7 @@ impl Encoding {
     }
 }
 
+#[derive(Clone)]
 pub struct Buffer {
     text: String,
     lines: LineIndex,

@@ -51,7 +51,7 @@ pub struct Document {
     pub path: Option<PathBuf>,
     pub version: i32,
     pub buffer: Buffer,
-    /// Whether the client's diagnostics are those of this version and these settings.
+    /// Whether the client's diagnostics, or those on their way, are of this version and these settings.
     pub is_published: bool,
     markup: Markup,
     setup: Resolved,
@@ -134,6 +134,30 @@ impl Document {
         if self.buffer.text().len() <= SHORT_BYTES {
             self.readings.iter_mut().for_each(|reading| reading.analyzer = None);
         }
+    }
+
+    /// A copy for another thread to view in full. It borrows the analyzer for that, until [`Document::take_back`].
+    pub fn lend(&mut self) -> Self {
+        let own = &mut self.readings[Depth::Full as usize];
+        let analyzer = own.analyzer.take_if(|_| own.analysis.is_none());
+        Self {
+            readings: [Reading::default(), Reading { analyzer, analysis: own.analysis.clone() }],
+            path: None,
+            buffer: self.buffer.clone(),
+            setup: self.setup.clone(),
+            embedding_failure: self.embedding_failure.clone(),
+            ..*self
+        }
+    }
+
+    /// Keeps what still holds of the work that was done on a copy.
+    pub fn take_back(&mut self, copy: Self) {
+        if !self.has_setup(&copy.setup) {
+            return;
+        }
+        let ([_, theirs], own) = (copy.readings, &mut self.readings[Depth::Full as usize]);
+        own.analyzer = own.analyzer.take().or(theirs.analyzer);
+        own.analysis = own.analysis.take().or(theirs.analysis.filter(|_| self.is_published));
     }
 
     /// Nothing for a file that is left out.

@@ -1,5 +1,6 @@
 //! The open documents and the settings that they are read with.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use crate::files::settings::{Choices, Setup, Workspace};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use tower_lsp_server::ls_types::{
-    DidChangeTextDocumentParams, MessageType, PublishDiagnosticsParams, TextDocumentItem, Uri,
+    Diagnostic, DidChangeTextDocumentParams, MessageType, PublishDiagnosticsParams, TextDocumentItem, Uri,
 };
 
 use super::document::{Depth, Document, Resolved, View};
@@ -37,6 +38,8 @@ pub struct Session {
     /// The problems and warnings that the user has heard of, and that are not known to be mended.
     told: FxHashSet<String>,
     is_embedding: bool,
+    /// Whether some diagnostics are being worked out.
+    is_wording: bool,
     outbox: Outbox,
     worker: Worker,
 }
@@ -57,6 +60,7 @@ impl Session {
             setting_problems,
             told: FxHashSet::default(),
             is_embedding: false,
+            is_wording: false,
             outbox,
             worker,
         }
@@ -164,9 +168,13 @@ impl Session {
     /// Nothing for a document that is not open, or that is left out.
     pub fn show<T>(&mut self, uri: &Uri, depth: Depth, draw: impl FnOnce(&View) -> T) -> Option<T> {
         if !self.is_analysed(uri) {
-            self.documents.iter_mut().filter(|(other, _)| *other != uri).for_each(|(_, other)| other.rest());
+            self.rest_all_but(uri);
         }
         self.documents.get_mut(uri)?.view(depth, self.settings.max_regions).as_ref().map(draw)
+    }
+
+    fn rest_all_but(&mut self, uri: &Uri) {
+        self.documents.iter_mut().filter(|(other, _)| *other != uri).for_each(|(_, other)| other.rest());
     }
 
     /// How long work that nobody has asked for waits, so that it holds up neither the requests that follow an edit nor
@@ -179,17 +187,46 @@ impl Session {
     /// Does one piece of the work that nobody has asked for, and says whether there was any.
     pub fn work_ahead(&mut self) -> bool {
         self.embed_next_batch();
-        let Some((uri, document)) = self.documents.iter_mut().find(|(_, document)| !document.is_published) else {
-            return false;
-        };
+        let next = self.documents.iter_mut().find(|(_, document)| !document.is_published);
+        let Some((uri, document)) = next.filter(|_| !self.is_wording) else { return false };
         document.is_published = true;
-        let (uri, version) = (uri.clone(), document.version);
         let is_wanted = match self.settings.diagnostics {
             Diagnostics::None => false,
-            Diagnostics::Findings => self.has_wish(&uri),
+            Diagnostics::Findings => document.setup().is_some_and(Setup::has_wish),
             Diagnostics::All => true,
         };
-        let diagnostics = is_wanted.then(|| self.show(&uri, Depth::Full, standard::diagnostics)).flatten();
+        let (uri, version, copy) = (uri.clone(), document.version, is_wanted.then(|| document.lend()));
+        match copy {
+            Some(copy) => self.word_diagnostics(uri, copy),
+            None => self.publish(uri, version, None),
+        }
+        true
+    }
+
+    /// On a thread of its own, since a long text's would hold up the next keystroke.
+    fn word_diagnostics(&mut self, uri: Uri, mut copy: Document) {
+        self.is_wording = true;
+        self.rest_all_but(&uri);
+        let (worker, max_regions) = (self.worker.clone(), self.settings.max_regions);
+        std::thread::spawn(move || {
+            let word = || copy.view(Depth::Full, max_regions).as_ref().map(standard::diagnostics);
+            // As in the worker, a panic stays within its job.
+            let diagnostics = catch_unwind(AssertUnwindSafe(word)).ok().flatten();
+            worker.tell(move |session| session.finish_wording(uri, copy, diagnostics));
+        });
+    }
+
+    fn finish_wording(&mut self, uri: Uri, copy: Document, diagnostics: Option<Vec<Diagnostic>>) {
+        self.is_wording = false;
+        let Some(document) = self.documents.get_mut(&uri) else { return };
+        document.take_back(copy);
+        if document.is_published {
+            let version = document.version;
+            self.publish(uri, version, diagnostics);
+        }
+    }
+
+    fn publish(&mut self, uri: Uri, version: i32, diagnostics: Option<Vec<Diagnostic>>) {
         let marked_before = match &diagnostics {
             Some(diagnostics) => self.marked.insert(uri.clone(), diagnostics.len()),
             None => self.marked.remove(&uri),
@@ -198,7 +235,6 @@ impl Session {
             let params = PublishDiagnosticsParams::new(uri, diagnostics.unwrap_or_default(), Some(version));
             self.outbox.send(Notice::Diagnostics(params));
         }
-        true
     }
 
     fn embed_next_batch(&mut self) {

@@ -9,6 +9,7 @@ use crate::app::present::{PICTURE_CELLS, fit, lines, picture, width};
 use crate::engine::explain::rules::{self, Sketch};
 use crate::engine::model::{Node, Scorecard, Source};
 use crate::engine::numeric::argmax;
+use crate::engine::order::Sort;
 use crate::engine::phrases::{class_name, count, points};
 
 const LONGEST_CLASS: usize = 24;
@@ -79,7 +80,7 @@ fn scorecard(model: &Model, card: &Scorecard, sketches: &[Sketch], cells: usize)
             return paragraph(&format!("{number:>3} {columns} {picture} "), name, cells);
         }
         let mut listed: Vec<_> = classes.iter().zip(given).filter(|(_, given)| given.abs() >= 0.05).collect();
-        listed.sort_by(|a, b| b.1.total_cmp(a.1));
+        listed.sort_falling(|row| *row.1);
         let listed: Vec<_> =
             listed.into_iter().map(|(class, &given)| format!("{class}\u{a0}{}", points(given))).collect();
         paragraph(&format!("{number:>3} {picture} "), name, cells)

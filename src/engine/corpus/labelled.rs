@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Document, bands, folded};
 use crate::engine::features::Ignored;
 use crate::engine::limits;
+use crate::engine::parallel;
 use crate::engine::phrases::{count, list};
 use crate::{Error, Result};
 
@@ -77,10 +77,7 @@ impl Corpus {
             return Cow::Borrowed(self);
         }
         let mut corpus = self.clone();
-        corpus
-            .documents
-            .par_iter_mut()
-            .for_each(|document| document.text = ignored.cut_from(&document.text).text.into());
+        parallel::map(&mut corpus.documents, |document| document.text = ignored.cut_from(&document.text).text.into());
         let changed = corpus.documents.iter().zip(&self.documents).filter(|(new, old)| new.text != old.text).count();
         corpus.notes.push(match changed {
             0 => "found none of the ignored words and phrases in any text".into(),

@@ -3,12 +3,12 @@
 use linfa::prelude::Fit;
 use linfa_trees::DecisionTree;
 use ndarray::{Array1, Array2};
-use rayon::prelude::*;
 
 use crate::engine::explore::{BAND, Space, outline};
 use crate::engine::features::Features;
 use crate::engine::learn::prepare::folds::{FoldSet, Folds};
 use crate::engine::numeric::{argmax, mean, mean_and_spread};
+use crate::engine::parallel;
 use crate::engine::series::Series;
 use crate::engine::series::dtw::Index;
 use crate::{Error, Result};
@@ -37,7 +37,7 @@ pub(super) fn statistics(series: &Series) -> Vec<f32> {
 pub(super) fn tree(plan: &Folds, rows: &[Vec<f32>], fold: FoldSet) -> Result<Vec<usize>> {
     let (training, tested) = (plan.outside(fold), plan.inside(fold));
     let table = Array2::from_shape_fn((training.len(), rows[0].len()), |(at, column)| rows[training[at]][column]);
-    let shares_of = |class: usize| {
+    let shares_of = |class: usize| -> Result<_> {
         let labels: Array1<bool> = training.iter().map(|&text| plan.labels[text] == class).collect();
         // Slightly uneven weights leave the hash map no tie to settle either.
         let weights = labels.mapv(|is_in| 1.0 + f32::from(is_in) / 4096.0);
@@ -54,7 +54,7 @@ pub(super) fn tree(plan: &Folds, rows: &[Vec<f32>], fold: FoldSet) -> Result<Vec
         let shares: Vec<f32> = leaves.iter().map(|leaf| mean(leaf)).collect();
         Ok(tested.iter().map(|&text| shares[leaf_of(&tree, &rows[text])]).collect())
     };
-    let shares: Vec<Vec<f32>> = (0..plan.classes).into_par_iter().map(shares_of).collect::<Result<_>>()?;
+    let shares: Vec<Vec<f32>> = parallel::try_map(0..plan.classes, shares_of)?;
     Ok((0..tested.len()).map(|at| argmax(shares.iter().map(|of_class| of_class[at]))).collect())
 }
 
@@ -81,7 +81,7 @@ pub(super) fn neighbours(
     references.truncate(REFERENCE_TEXTS);
     let space = Space::between_texts(features, &references.iter().map(|&text| series[text]).collect::<Vec<_>>());
     let course = |&text: &usize| outline(&space.apply(series[text]), OUTLINE_PARTS);
-    let index = Index::new(&references.par_iter().map(course).collect::<Vec<_>>(), BAND);
+    let index = Index::new(&parallel::map(&references, course), BAND);
     let vote = |text: &usize| {
         let nearest = index.nearest(&course(text), NEIGHBOURS);
         let labels: Vec<usize> = nearest.iter().map(|neighbour| plan.labels[references[neighbour.index]]).collect();
@@ -89,5 +89,5 @@ pub(super) fn neighbours(
         let votes = labels.iter().map(|label| labels.iter().filter(|&other| other == label).count() as f32);
         labels.get(argmax(votes)).copied().unwrap_or_default()
     };
-    plan.inside(fold).par_iter().map(vote).collect()
+    parallel::map(&plan.inside(fold), vote)
 }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Provenance;
@@ -12,7 +11,7 @@ use crate::engine::explore::{BAND, clipped};
 use crate::engine::features::{Channel, Features, Group, Measurer};
 use crate::engine::learn::{self, Options, Progress};
 use crate::engine::numeric::{mean, wilson_interval};
-use crate::engine::parallel::Pool;
+use crate::engine::parallel::{self, Pool};
 use crate::engine::series::aggregate::{Aggregation, Aggregator, Standardiser};
 use crate::engine::series::{Series, dtw};
 use crate::{Corpus, Error, Markup, Result, Unit};
@@ -100,7 +99,7 @@ fn measure(scripts: &[Script], features: &Arc<Features>, unit: Unit) -> Result<V
         )?;
         Ok(measured.full_series().into_owned())
     };
-    scripts.par_iter().map(measure).collect()
+    parallel::try_map(scripts, measure)
 }
 
 /// The texts are in random order, so each one's rival is simply the next.
@@ -111,11 +110,11 @@ fn share_recognised(originals: &[Series], copies: &[Series], aggregate: Option<A
         Some(aggregator) => Series::from_columns(vec![aggregator.apply(series)]),
         None => clipped(standardiser.apply(series)),
     };
-    let originals: Vec<Series> = originals.par_iter().map(convert).collect();
+    let originals = parallel::map(originals, convert);
     let score = |(text, copy): (usize, &Series)| {
         let distance = |other: &Series| dtw::distance(&originals[text], other, BAND).unwrap_or(f32::INFINITY);
         let (to_copy, to_rival) = (distance(&convert(copy)), distance(&originals[(text + 1) % originals.len()]));
         f32::from(to_copy < to_rival) + 0.5 * f32::from(to_copy == to_rival)
     };
-    mean(&copies.par_iter().enumerate().map(score).collect::<Vec<_>>())
+    mean(&parallel::map(copies.iter().enumerate(), score))
 }

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::scores::group_count;
 use super::{
     Difference, Method, Prediction, Provenance, Scored, Scores, Support, Suspect, baselines, rewrite, suspects,
@@ -17,7 +15,7 @@ use crate::engine::learn::prepare::measuring::Measuring;
 use crate::engine::learn::validate::folded::Folded;
 use crate::engine::learn::{self, Options, Progress, Recipe};
 use crate::engine::numeric::mean;
-use crate::engine::parallel::Pool;
+use crate::engine::parallel::{self, Pool};
 use crate::engine::phrases::count;
 use crate::engine::series::Series;
 use crate::{Analyzer, Corpus, Document, Error, Result, Unit};
@@ -230,7 +228,7 @@ impl Trial<'_> {
                     support: is_own.then(|| Support::of(&analysis, plan.labels[text])).flatten(),
                 })
             };
-            plan.inside(fold).into_par_iter().map(classify).collect()
+            parallel::try_map(plan.inside(fold), classify)
         })
     }
 

@@ -1,8 +1,8 @@
 //! Copies of a text with its steps shuffled or altered.
 
 use fastrand::Rng;
-use rayon::prelude::*;
 
+use crate::engine::parallel;
 use crate::engine::text::Prose;
 use crate::{Document, Markup, Unit};
 
@@ -60,7 +60,7 @@ impl Script {
 
 /// Each document with the same steps in random order.
 pub(super) fn shuffled(documents: &[Document], unit: Unit, random: &mut Rng) -> Vec<Document> {
-    let scripts: Vec<_> = documents.par_iter().map(|document| Script::new(document, unit, usize::MAX)).collect();
+    let scripts = parallel::map(documents, |document| Script::new(document, unit, usize::MAX));
     let shuffle = |(mut script, document): (Script, &Document)| {
         random.shuffle(&mut script.steps);
         Document { text: script.text(), markup: Markup::Plain, ..document.clone() }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Prediction;
 use crate::engine::numeric::{argmax, mean, softmax};
+use crate::engine::order::Sort;
 use crate::engine::text::Prose;
 use crate::{Analysis, Corpus, Document, Unit};
 
@@ -80,8 +81,9 @@ pub(super) fn rank(corpus: &Corpus, tested: &[Document], predictions: &[Predicti
         suspect
     };
     let mut suspects: Vec<_> = pieces.chunk_by(|a, b| a.0.is_some() && a.0 == b.0).map(suspect).collect();
-    suspects
-        .sort_by(|a, b| a.support.chance.total_cmp(&b.support.chance).then(a.support.lead.total_cmp(&b.support.lead)));
+    // The lead settles ties.
+    suspects.sort_rising(|suspect| suspect.support.lead);
+    suspects.sort_rising(|suspect| suspect.support.chance);
     suspects
 }
 

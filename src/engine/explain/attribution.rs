@@ -8,6 +8,7 @@ use crate::engine::features::vocabulary::{Terms, UNKNOWN};
 use crate::engine::features::{Interner, Measured};
 use crate::engine::model::{Form, Matcher, Pattern, Summary, Weighing, Words, stretched};
 use crate::engine::numeric::mean;
+use crate::engine::order::Sort;
 use crate::engine::text::tokens::starts_word;
 
 const MOST_WORDS: usize = 4;
@@ -108,7 +109,7 @@ impl Tokens<'_> {
         let mut others: Vec<_> =
             analysis.votes.iter().filter(|vote| is_stepwise(own) && is_stepwise(vote.pattern)).collect();
         let lead = |vote: &super::votes::Vote| vote.lean(class, against) * mean(&vote.parts[steps.clone()]);
-        others.sort_by(|a, b| lead(b).total_cmp(&lead(a)));
+        others.sort_falling(|other| lead(other));
         for vote in others.iter().take_while(|vote| lead(vote) > NEGLIGIBLE * lead(others[0])) {
             let (matcher, other) =
                 (analysis.matcher(vote.pattern), shown(vote.pattern, vote.lean(class, against) > 0.0));

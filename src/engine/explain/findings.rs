@@ -13,6 +13,7 @@ use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::model::{Contest, Decision, Form, Goal};
 use crate::engine::numeric::{add_scaled, argmax, mean};
+use crate::engine::order::Sort;
 
 /// The model is applied to what is left of the text at most this often.
 const MOST_TRIALS: usize = 10;
@@ -66,7 +67,7 @@ pub(super) fn find(analysis: &Analysis, goal: &Goal, text: &mut Rereading) -> Ve
         }
     }
     findings.iter_mut().for_each(|finding| finding.is_clear = true);
-    findings.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    findings.sort_falling(|finding| finding.strength);
     if !goal.is_met(&analysis.decision) {
         let weakest = findings.last().map_or(f32::MAX, |last| last.strength);
         let further = further(analysis, goal, text, &is_marked);
@@ -146,7 +147,7 @@ fn suspects(
         if suspect.pull > 0.0 && words < MENDABLE_WORDS { suspect.pull / 100.0 } else { suspect.pull }
     };
     let mut ranked: Vec<_> = matches.chain(singles).map(|suspect| (worth(&suspect), suspect)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.sort_falling(|entry| entry.0);
     let (mut is_taken, mut apart) = (is_marked.to_vec(), Vec::new());
     for (_, suspect) in ranked {
         if !is_taken[suspect.steps.clone()].contains(&true) {

@@ -10,6 +10,7 @@ use crate::engine::features::word_parts::Occurrence;
 use crate::engine::features::{Builtin, Remainder, WordId};
 use crate::engine::model::{Matcher, Pattern, Summary, Weighing, stretched};
 use crate::engine::numeric::add_scaled;
+use crate::engine::order::Sort;
 use crate::engine::text::{Prose, Step};
 
 const MOST_MARKS: usize = 8;
@@ -129,9 +130,9 @@ impl Tokens<'_> {
             .for_each(|step| self.blame(analysis, &causes, step, prose, &steps[step], &mut words));
         let least = TELLING * words.iter().fold(0.0_f32, |most, word| most.max(word.blame));
         words.retain(|word| word.blame >= least);
-        words.sort_by(|a, b| b.blame.total_cmp(&a.blame));
+        words.sort_falling(|word| word.blame);
         words.truncate(if causes.is_rhyme { region.own_steps.len() } else { MOST_MARKS });
-        words.sort_by_key(|word| word.span.start);
+        words.sort_rising(|word| word.span.start);
         // In a script without spaces, characters side by side are read as one word.
         let mark = |run: &[Blamed]| Mark {
             span: run[0].span.start..run[run.len() - 1].span.end,

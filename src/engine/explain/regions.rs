@@ -7,6 +7,7 @@ use super::{Analysis, Attribution, Region, TOP_REGIONS, Verdict};
 use crate::engine::features::Builtin;
 use crate::engine::model::{Form, Matcher, Summary, stretched};
 use crate::engine::numeric::{argmax, mean, quantile};
+use crate::engine::order::Sort;
 use crate::engine::text::Unit;
 
 /// Steps that each match a level or a theme are marked together, up to this many.
@@ -65,7 +66,7 @@ fn speaking_for(
     let present = shaped.iter().copied().filter(|vote| vote.amount > 0.0 || form(vote) == Form::Arc);
     let mut present: Vec<_> =
         present.filter_map(|vote| contest(vote).map(|against| (vote, against, vote.lead(class, against)))).collect();
-    present.sort_by(|a, b| b.2.total_cmp(&a.2));
+    present.sort_falling(|entry| entry.2);
     let top_lead = present.first().map_or(0.0, |&(.., lead)| lead).max(stepwise_lead);
     // A whole match needs room, which single steps can find around it. A faint one is not to crowd them out, and an
     // arc, which takes up most of a text, is marked only where it leads.
@@ -88,7 +89,7 @@ fn speaking_for(
             deal(analysis, named, stepwise_lead.max(1e-3), count, &mut regions);
         }
     }
-    regions[first..].sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    regions[first..].sort_falling(|region| region.strength);
     // A reader knows verse by its figures, so the strongest is always among the regions that are shown.
     let figure = regions.iter().position(|region| analysis.matcher(region.shapelet - 1).form() == Form::Figure);
     if let Some(place) = figure.filter(|&place| is_verse_verdict && place >= TOP_REGIONS) {
@@ -279,7 +280,7 @@ fn strong_runs(analysis: &Analysis, votes: &[&Vote], class: usize, against: usiz
         lead: run.iter().copied().map(lead).sum(),
     };
     let mut runs: Vec<Run> = runs.flat_map(|run| run.chunks(LONGEST_RUN)).map(join).collect();
-    runs.sort_by(|a, b| b.lead.total_cmp(&a.lead));
+    runs.sort_falling(|run| run.lead);
     runs
 }
 
@@ -292,7 +293,7 @@ pub(super) fn of_run(analysis: &Analysis, votes: &[&Vote], run: &Run, is_choosy:
     };
     let mut ranked: Vec<(f32, &Vote)> =
         votes.iter().map(|&vote| (worth(vote), vote)).filter(|&(worth, _)| worth > 0.0).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.sort_falling(|entry| entry.0);
     let is_level = |vote: &Vote| matches!(analysis.matcher(vote.pattern), Matcher::Learned(channel, _) if !channel.curves.is_empty());
     let &(_, vote) = ranked
         .iter()

@@ -6,6 +6,7 @@ use crate::Model;
 use crate::engine::features::Channel;
 use crate::engine::model::{Band, Bands, Form, Leaf, Matcher, Node, Source, Split, Summary, stretched};
 use crate::engine::numeric::{argmax, mean};
+use crate::engine::order::Sort;
 use crate::engine::phrases::{percent, points};
 
 /// A rule of a scorecard names this many of the rows that give its class most.
@@ -75,7 +76,7 @@ pub(super) fn chief_rows(model: &Model, class: usize) -> Vec<(usize, f32)> {
         matcher if has_reverse(matcher) => points.abs(),
         _ => points,
     };
-    rows.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    rows.sort_falling(|row| worth(row));
     let speaking = rows.iter().take_while(|row| worth(row) > 0.0).count();
     rows.truncate(speaking.clamp(1, CHIEF_ROWS));
     rows
@@ -243,14 +244,14 @@ pub fn words(model: &Model, shapelet: usize) -> Vec<(String, f32)> {
         model.patterns.get(shapelet.wrapping_sub(1)).and_then(|pattern| pattern.matcher.learned()?.words.as_ref());
     let Some((list, words)) = list.zip(model.words.as_ref()) else { return Vec::new() };
     let mut entries: Vec<_> = list.entries().map(|(term, weight)| (term, weight, weight * words.reach(term))).collect();
-    entries.sort_by(|a, b| b.2.total_cmp(&a.2));
+    entries.sort_falling(|entry| entry.2);
     entries.into_iter().map(|(term, weight, _)| (words.vocabulary.text(term), weight)).collect()
 }
 
 /// The heaviest channels of an aggregate, as in "pca = 0.42 length + 0.40 syllables − …".
 pub fn loadings_text(name: &str, channels: &[Channel], loadings: &[f32]) -> String {
     let mut weighted: Vec<_> = loadings.iter().zip(channels).filter(|&(&loading, _)| loading != 0.0).collect();
-    weighted.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+    weighted.sort_falling(|entry| entry.0.abs());
     let term = |&(&loading, channel): &(&f32, &Channel)| {
         format!("{} {:.2} {}", if loading < 0.0 { '−' } else { '+' }, loading.abs(), channel.name)
     };

@@ -6,6 +6,7 @@ use super::{Analysis, Test};
 use crate::engine::features::Measure;
 use crate::engine::model::{Form, Matcher};
 use crate::engine::numeric::argmax;
+use crate::engine::order::Sort;
 use crate::engine::phrases::{class_name, list, percent, points, sentence};
 
 /// One line of the sum that gave a verdict.
@@ -59,9 +60,9 @@ impl Analysis {
     pub fn tally_lines(&self, count: usize) -> Vec<TallyLine> {
         let Some(tally) = &self.scorecard else { return Vec::new() };
         let mut rows: Vec<_> = tally.rows.iter().filter(|row| row.points != 0.0).collect();
-        rows.sort_by(|a, b| b.points.abs().total_cmp(&a.points.abs()));
+        rows.sort_falling(|row| row.points.abs());
         let rest = rows.split_off(if rows.len() > count.saturating_add(1) { count } else { rows.len() });
-        rows.sort_by(|a, b| b.points.total_cmp(&a.points));
+        rows.sort_falling(|row| row.points);
         let line = |row: &super::Points| TallyLine {
             shapelet: Some(row.shapelet),
             points: row.points,
@@ -177,7 +178,7 @@ impl Analysis {
         let (steps, unit, rival) = (self.steps.len(), self.model.unit, self.class_text(tally.against));
         let leads = self.evidence.column(tally.winner).iter().zip(self.evidence.column(tally.against));
         let mut leads: Vec<f32> = leads.map(|(a, b)| a - b).collect();
-        leads.sort_unstable_by(|a, b| b.total_cmp(a));
+        leads.sort_falling(|&lead| lead);
         if *leads.last()? >= 0.0 {
             return Some(format!("Not one {unit} leans to {rival} instead."));
         }

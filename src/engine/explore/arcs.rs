@@ -7,6 +7,7 @@ use super::space::stretch;
 use crate::engine::corpus::folded;
 use crate::engine::features::{Builtin, Features, Group, Measured};
 use crate::engine::numeric::{mean, mean_and_spread, quantile};
+use crate::engine::order::Sort;
 use crate::engine::series::Series;
 use crate::{Error, Result};
 
@@ -113,7 +114,7 @@ impl Arcs {
             columns.extend(0..features.channels_with_embedding().len());
         }
         let mut ranked: Vec<_> = columns.into_iter().map(|column| (column, self.shape_explained(column))).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        ranked.sort_falling(|entry| entry.1);
         let family = |column: usize| features.builtin.get(column).copied().map(Builtin::family);
         let mut channels: Vec<usize> = Vec::new();
         for (column, _) in ranked {

@@ -1,10 +1,10 @@
 //! Groups texts by their course.
 
-use rayon::prelude::*;
-
 use super::kmeans::{self, Judge};
 use super::outline;
 use crate::engine::numeric::{add_scaled, argmax, mean_and_spread};
+use crate::engine::order::Sort;
+use crate::engine::parallel;
 use crate::engine::phrases::count;
 use crate::engine::series::Series;
 use crate::{Error, Result};
@@ -56,7 +56,7 @@ impl Clustering {
             )));
         }
         let course = |&text: &usize| outline(&series[text], PARTS).columns().flatten().copied().collect();
-        let courses: Vec<Vec<f32>> = texts.par_iter().map(course).collect();
+        let courses: Vec<Vec<f32>> = parallel::map(&texts, course);
         let (centres, silhouette) = best_centres(&courses, groups, seed);
 
         let cluster = |centre: &Vec<f32>| Cluster {
@@ -73,7 +73,7 @@ impl Clustering {
             return Err(Error::Corpus("these texts all measure the same; choose more channels".into()));
         }
         clusters.sort_by_key(|cluster| (std::cmp::Reverse(cluster.members.len()), cluster.members[0].text));
-        clusters.iter_mut().for_each(|cluster| cluster.members.sort_by(|a, b| a.distance.total_cmp(&b.distance)));
+        clusters.iter_mut().for_each(|cluster| cluster.members.sort_rising(|member| member.distance));
         Ok(Self { clusters, silhouette })
     }
 
@@ -95,7 +95,7 @@ impl Clustering {
         let numbered = self.clusters.iter().enumerate();
         let mut all: Vec<_> =
             numbered.flat_map(|(at, cluster)| cluster.members.iter().map(move |&member| (member, at))).collect();
-        all.sort_by_key(|(member, _)| member.text);
+        all.sort_rising(|(member, _)| member.text);
         all
     }
 }

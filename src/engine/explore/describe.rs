@@ -1,10 +1,10 @@
 //! What tells groups of texts apart: their words, and rules over their series.
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cluster, Clustering};
 use crate::engine::learn::{self, Progress, Tests};
+use crate::engine::parallel;
 use crate::engine::text::{Prose, Unit, tokens};
 use crate::{Corpus, Document, Model, Result};
 
@@ -18,7 +18,7 @@ fn sample<'a>(cluster: &Cluster, documents: &'a [Document]) -> Vec<&'a Document>
 
 /// For each cluster, up to `count` words that many of its texts use and few of the others, the most telling first.
 pub fn typical_words(clustering: &Clustering, documents: &[Document], count: usize) -> Vec<Vec<String>> {
-    let users: Vec<_> = clustering.clusters.par_iter().map(|cluster| word_users(&sample(cluster, documents))).collect();
+    let users = parallel::map(&clustering.clusters, |cluster| word_users(&sample(cluster, documents)));
     let mut everywhere = FxHashMap::<&str, f32>::default();
     users.iter().flatten().for_each(|(word, texts)| *everywhere.entry(word).or_default() += texts);
     let words_in = |users: &FxHashMap<String, f32>| users.values().copied().map(f64::from).sum::<f64>() as f32;

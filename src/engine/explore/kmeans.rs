@@ -1,9 +1,9 @@
 //! k-means, and the silhouette that says how well it parted the points.
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use crate::engine::numeric::{add_scaled, argmax, dot, mean};
+use crate::engine::parallel;
 
 const RESTARTS: u64 = 6;
 const MOST_ROUNDS: usize = 50;
@@ -12,7 +12,7 @@ const MOST_ROUNDS: usize = 50;
 pub(super) fn centres(points: &[&[f32]], count: usize, seed: u64) -> Vec<Vec<f32>> {
     let attempt =
         |restart| refine(points, spread_out(points, count, seed.wrapping_mul(RESTARTS).wrapping_add(restart)));
-    let mut attempts: Vec<_> = (0..RESTARTS).into_par_iter().map(attempt).collect();
+    let mut attempts = parallel::map(0..RESTARTS, attempt);
     attempts.swap_remove(argmax(attempts.iter().map(|(_, scatter)| -scatter))).0
 }
 
@@ -88,7 +88,7 @@ impl<'a> Judge<'a> {
             let own = [own.to_vec()];
             points.iter().map(|other| nearest_centre(other, &own).1.sqrt()).collect()
         };
-        Self { distances: points.par_iter().map(row).collect(), points }
+        Self { distances: parallel::map(&points, row), points }
     }
 
     fn groups(&self, centres: &[Vec<f32>]) -> Vec<usize> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Space;
 use crate::engine::features::{Features, Measured, Measurer};
 use crate::engine::numeric::mean;
+use crate::engine::order::Sort;
 use crate::engine::phrases::{count, list, percent};
 use crate::engine::series::Series;
 use crate::engine::series::profile::{Metric, Profile};
@@ -104,7 +105,7 @@ impl Motifs {
         let mut motifs = profile.motifs(options.count.saturating_mul(CANDIDATES));
         motifs.retain(|motif| motif.closeness >= options.closeness);
         let discord = profile.discord(&motifs);
-        motifs.sort_by_key(|motif| std::cmp::Reverse(motif.occurrences.len() * motif.occurrences[0].len()));
+        motifs.sort_falling(|motif| motif.occurrences.len() * motif.occurrences[0].len());
         let passage = |range| Passage::new(steps, range);
         let recurring = motifs.into_iter().take(options.count).map(|motif| Recurring {
             occurrences: motif.occurrences.into_iter().map(passage).collect(),

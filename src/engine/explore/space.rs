@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::engine::features::{Builtin, Channel, Features, Group};
 use crate::engine::numeric::mean;
+use crate::engine::order::Sort;
 use crate::engine::series::Series;
 use crate::engine::series::aggregate::Standardiser;
 
@@ -71,7 +72,7 @@ impl Space {
         let mut named: Vec<usize> = (0..means.len())
             .filter(|&at| self.channels[at].group != Some(Group::Embedding) && means[at] != 0.0)
             .collect();
-        named.sort_by(|&a, &b| means[b].abs().total_cmp(&means[a].abs()));
+        named.sort_falling(|&channel| means[channel].abs());
         let mut families = Vec::new();
         named.retain(|&at| {
             let builtin = Builtin::ALL.iter().find(|builtin| builtin.channel().name == self.channels[at].name);

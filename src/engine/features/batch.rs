@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::interner::{Interner, WordId};
 use super::word::Case;
+use crate::engine::loops::set_to_kept;
 use crate::engine::text::windows::push_spans;
 use crate::engine::text::{Prose, Step};
 
@@ -42,14 +43,7 @@ impl Batch {
         interner.enter_all(&self.text, &self.spans, &mut self.tokens);
         self.ids.clear();
         self.ids.extend(self.tokens.iter().map(|&(id, _)| id));
-        // Whether a token is a word or a mark cannot be foreseen, so it is no branch.
-        self.marks.resize(self.ids.len(), 0);
-        let (marks, mut found) = (&mut self.marks[..], 0);
-        for (at, id) in self.ids.iter().enumerate() {
-            marks[found] = at;
-            found += usize::from(id.is_mark());
-        }
-        self.marks.truncate(found);
+        set_to_kept(&mut self.marks, self.ids.len(), self.ids.iter().map(|id| id.is_mark()).enumerate());
     }
 
     #[inline]

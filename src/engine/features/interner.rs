@@ -1,12 +1,12 @@
 //! Numbers each distinct word, so that it is folded and looked up once.
 
-use std::hint::black_box;
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use rustc_hash::FxHashSet;
 
 use super::columns::Wanted;
-use super::counts::{Count, Counts};
+use super::counts::Counts;
 use super::spellings::Spellings;
 use super::word::{Case, Kind, Word, easy_form};
 use super::{Builtin, abstractness, register};
@@ -67,10 +67,7 @@ impl Interner {
             let at = self.missed[miss];
             tokens[at] = self.enter(&text[spans[at].clone()]);
         }
-        // Their counts are fetched from memory together, where each step would wait for its own.
-        for (id, _) in tokens {
-            black_box(self.counts[id.index()][Count::Words]);
-        }
+        tokens.iter().for_each(|(id, _)| prefetch_index(&self.counts, id.index()));
     }
 
     fn enter(&mut self, token: &str) -> (WordId, Case) {

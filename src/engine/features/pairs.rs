@@ -2,6 +2,7 @@
 
 use std::hint::select_unpredictable;
 
+use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
 use super::vocabulary::{Terms, UNKNOWN};
@@ -51,14 +52,17 @@ impl PairIndex {
         // Each pass is a short loop, so that the processor waits for many cache lines at once.
         let mut previous = UNKNOWN;
         for terms in terms.chunks_mut(BATCH) {
-            let (mut slots, mut held, mut before) = ([0; BATCH], [(0, 0); BATCH], previous);
+            let (mut slots, mut before) = ([0; BATCH], previous);
             for (slot, &[word, _]) in slots.iter_mut().zip(&*terms) {
                 *slot = self.slot((std::mem::replace(&mut before, word), word)) as u32;
+                prefetch_index(&self.slots, *slot as usize);
             }
-            let slots = &mut slots[..terms.len()];
-            slots.iter_mut().for_each(|slot| *slot = self.slots[*slot as usize]);
-            held.iter_mut().zip(&*slots).for_each(|(held, slot)| *held = pairs[(slot & !CROWDED) as usize]);
-            for (([word, term], &slot), held) in terms.iter_mut().zip(&*slots).zip(&held) {
+            for slot in &mut slots[..terms.len()] {
+                *slot = self.slots[*slot as usize];
+                prefetch_index(pairs, (*slot & !CROWDED) as usize);
+            }
+            for ([word, term], slot) in terms.iter_mut().zip(slots) {
+                let held = pairs[(slot & !CROWDED) as usize];
                 let pair = (std::mem::replace(&mut previous, *word), *word);
                 let difference = (held.0 ^ pair.0) | (held.1 ^ pair.1);
                 *term = if u64::from(difference) * u64::from(slot & CROWDED) == 0 {

@@ -7,6 +7,7 @@ use super::counts::{Count, Tally};
 use super::emoticon::Emoticon;
 use super::interner::{Interner, WordId};
 use super::word::{Case, Word};
+use crate::engine::loops::set_to_kept;
 
 const BOOST: f32 = 0.293;
 const SHOUT: f32 = 0.733;
@@ -69,13 +70,8 @@ impl Reader {
         if tally[Count::Charged] == 0 && self.emoticons.is_empty() {
             return;
         }
-        self.charged.resize(tally[Count::Charged] as usize + 1, 0);
-        let mut found = 0;
-        for (at, (id, _)) in tokens.iter().enumerate() {
-            self.charged[found] = at;
-            found += usize::from(interner.counts()[id.index()][Count::Charged]);
-        }
-        self.charged.truncate(found);
+        let are_charged = tokens.iter().map(|(id, _)| interner.counts()[id.index()][Count::Charged] != 0);
+        set_to_kept(&mut self.charged, tally[Count::Charged] as usize + 1, are_charged.enumerate());
         if !self.emoticons.is_empty() {
             self.charged.extend(self.emoticons.iter().map(|emoticon| emoticon.token));
             self.charged.sort_unstable();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
 /// Several times the words of a large corpus, so that few fall to a slot that is taken.
@@ -16,10 +17,10 @@ type Key = [u64; 2];
 /// A map from tokens to small values.
 pub(super) struct Spellings<T> {
     /// The place in `short` of the first token that fell to each, which is likely the commonest.
-    slots: Box<[u32]>,
+    slots: Box<[u16]>,
     /// The first is no token's.
     short: Vec<(Key, T)>,
-    /// The long tokens, and those that found their slots taken.
+    /// The long tokens, and those that found their slots taken or `short` full.
     others: FxHashMap<Box<str>, T>,
 }
 
@@ -39,8 +40,11 @@ impl<T: Copy> Spellings<T> {
     /// For a token that it lacks.
     pub fn insert(&mut self, token: &str, value: T) {
         let key = key(token.as_bytes(), token.len());
-        if token.len() < KEY_BYTES && self.slots[slot(key)] == 0 {
-            self.slots[slot(key)] = self.short.len() as u32;
+        if token.len() < KEY_BYTES
+            && self.slots[slot(key)] == 0
+            && let Ok(place) = self.short.len().try_into()
+        {
+            self.slots[slot(key)] = place;
             self.short.push((key, value));
         } else {
             self.others.insert(token.into(), value);
@@ -53,11 +57,16 @@ impl<T: Copy> Spellings<T> {
         for (batch, (spans, values)) in spans.chunks(BATCH).zip(values.chunks_mut(BATCH)).enumerate() {
             for (found, span) in found.iter_mut().zip(spans) {
                 let key = key(&text.as_bytes()[span.start..], span.end - span.start);
-                *found = (key, slots[slot(key)]);
+                *found = (key, slot(key));
+                prefetch_index(slots, slot(key));
+            }
+            for (_, place) in &mut found[..spans.len()] {
+                *place = slots[*place % SLOTS].into();
+                prefetch_index(&self.short, *place);
             }
             for (at, (value, &(key, place))) in values.iter_mut().zip(&found).enumerate() {
                 let held;
-                (held, *value) = self.short[place as usize];
+                (held, *value) = self.short[place];
                 if held != key {
                     missed.push(batch * BATCH + at);
                 }

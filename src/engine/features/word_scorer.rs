@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
+use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 
 use super::vocabulary::{Terms, UNKNOWN, Vocabulary};
+use crate::engine::loops::{with_later, write_kept};
 
 /// The largest stored weight. Whole numbers this small keep a model file small and cost no accuracy.
 pub const WEIGHT_RANGE: f32 = 2000.0;
@@ -88,16 +90,17 @@ impl TermCounter {
         self.distinct[..self.found].iter().for_each(|&term| self.slots[term as usize].0 = 0);
         self.slots.resize(vocabulary + 1, (0, 0.0));
         self.distinct.resize(vocabulary + 1, 0);
-        // Whether a term is known, or new, cannot be foreseen, so neither is a branch.
-        let (slots, distinct, mut found) = (&mut self.slots[..=vocabulary], &mut self.distinct[..], 0);
+        let (slots, terms) = (&mut self.slots[..=vocabulary], terms.as_flattened());
+        // So that the unknown term is never new.
         slots[vocabulary] = (1, 0.0);
-        for &term in terms.as_flattened() {
+        let counted = with_later(terms, 0..terms.len()).map(|(term, later)| {
+            prefetch_index(&*slots, vocabulary.min(later as usize));
             let count = &mut slots[vocabulary.min(term as usize)].0;
-            distinct[found] = term;
-            found += usize::from(*count == 0);
             *count += 1;
-        }
-        (slots[vocabulary].0, self.found) = (0, found);
+            (term, *count == 1)
+        });
+        self.found = write_kept(&mut self.distinct, counted);
+        slots[vocabulary].0 = 0;
     }
 
     /// Counts `terms` as one document, and shares its TF-IDF vector, scaled to `length`, out among the occurrences.

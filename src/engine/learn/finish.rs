@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::prepare::Prepared;
 use super::prepare::examples::Example;
 use super::run::Draft;
@@ -12,6 +10,8 @@ use crate::engine::features::valence;
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::model::{AtLength, Decision, Learned, Matcher, Model, Node, Pattern, Summary, WordList};
 use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
+use crate::engine::order::Sort;
+use crate::engine::parallel::{self, Pool};
 
 /// Where words give all of the points, a class has up to this many themes.
 const THEMES_A_CLASS: f32 = 7.0;
@@ -64,12 +64,13 @@ fn split_words(model: &mut Model, data: &Prepared, word_rows: usize, word_share:
         model.patterns[..word_rows].iter().filter_map(|pattern| pattern.matcher.learned()?.words.as_deref()).collect();
     let (themes, wanted) = (Themes::new(data, corpus, words, &lists), (THEMES_A_CLASS * word_share).round() as usize);
     let mut by_size: Vec<usize> = (0..word_rows).collect();
-    by_size.sort_by_key(|&class| std::cmp::Reverse(model.report.class_sizes[class]));
+    by_size.sort_falling(|&class| model.report.class_sizes[class]);
     let split = |(class, list): (usize, &&WordList)| {
         let count = room / word_rows + usize::from(by_size[..room % word_rows].contains(&class));
         themes.split(list, count.min(wanted)).into_iter().map(move |theme| (class, theme))
     };
-    let (classes, lists): (Vec<usize>, Vec<_>) = lists.par_iter().enumerate().flat_map_iter(split).unzip();
+    let (classes, lists): (Vec<usize>, Vec<_>) =
+        parallel::flat_map(lists.iter().enumerate(), split).into_iter().unzip();
     let pattern =
         |list| Pattern { matcher: Matcher::Learned(Learned::of_words(list), Summary::Mean), usual: 0.0, spread: 0.0 };
     model.patterns.splice(..word_rows, lists.into_iter().map(pattern));
@@ -96,7 +97,8 @@ fn decide<'a>(model: &Model, examples: impl Iterator<Item = &'a Example<'a>>) ->
         let Decision { nodes, findings, .. } = model.decide(&example.measured, &example.terms, counter);
         (nodes[nodes.len() - 1], findings.iter().map(|finding| finding.value.unwrap_or_default()).collect())
     };
-    examples.collect::<Vec<_>>().into_par_iter().with_min_len(64).map_init(TermCounter::default, decide).collect()
+    let counters = Pool::default();
+    parallel::map(examples, |example| counters.with(TermCounter::default, |counter| decide(counter, example)))
 }
 
 fn count_leaves(model: &mut Model, decisions: &[(usize, Vec<f32>)], labels: &[usize]) {
@@ -152,7 +154,7 @@ fn put_weightiest_first(model: &mut Model) {
         if pattern.matcher.is_leftover() { 0.0 } else { pattern.spread * dot(weights, weights).sqrt() }
     };
     let mut order: Vec<usize> = (0..card.rows()).collect();
-    order.sort_by(|&a, &b| rank(b).total_cmp(&rank(a)));
+    order.sort_falling(|&at| rank(at));
     reorder(&mut model.patterns, &order);
     reorder(&mut card.weights, &order);
     for length in &mut card.lengths {

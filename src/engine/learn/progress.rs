@@ -2,9 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
-use crate::engine::workers::checkpoint;
+use crate::engine::parallel;
 
 /// How far a stage of training has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -27,10 +25,9 @@ pub(super) fn run_stage<T: Sync, R: Send>(
     let (done, total) = (AtomicUsize::new(0), items.len());
     listener(Progress { stage, done: 0, total });
     let run = |item: &T| {
-        checkpoint();
         let result = job(item);
         listener(Progress { stage, done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
         result
     };
-    items.par_iter().with_max_len(1).panic_fuse().map(run).collect()
+    parallel::map(items, run)
 }

@@ -48,7 +48,7 @@ fn train_with(
 ) -> Result<Trained> {
     let (given, (ignored, options)) = (corpus, ignoring::set_apart(options));
     let (corpus, options) = (&*given.without(&ignored), &options);
-    let mut data = Prepared::new(corpus, options, measuring, listener)?;
+    let mut data = Prepared::new(corpus, options, measuring, listener)?.with_excerpts()?;
     ignoring::point_back(&mut data.examples.all, given, &ignored);
     let is_quick = options.effective_tests() == Tests::Channels && options.recipe == Recipe::Standard;
     let (sample, tested) = (Sample::new(&data), held_out::folds_to_test(&data, is_quick));
@@ -82,6 +82,7 @@ pub(crate) fn train_for_verdicts(corpus: &Corpus, options: &Options, measuring: 
     let (ignored, options) = ignoring::set_apart(options);
     let corpus = corpus.without(&ignored);
     let data = Prepared::new(&corpus, &options, Some(measuring), &|_| {})?;
+    let data = if options.effective_tests() == Tests::Channels { data } else { data.with_excerpts()? };
     let sample = Sample::new(&data);
     let mut model = Learner::new(&sample, &options, &[], Bars::Skipped, &|_| {})?.draft(0).model;
     Arc::make_mut(&mut model.features).ignored = ignored;

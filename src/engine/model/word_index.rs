@@ -1,19 +1,21 @@
 //! Some word lists, turned about so that one look-up finds all of a term's weights.
 
-use std::hint::black_box;
 use std::ops::Range;
 
 use multiversion::multiversion;
+use prefetch_index::prefetch_index;
 
 use super::words::{Weighing, WordList, Words, step_factor};
 use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::{Terms, UNKNOWN};
 use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::loops::with_later;
 use crate::engine::series::Series;
 
 /// With more lists than this, a term is in too few of them for a whole row to pay.
 const WIDEST_ROW: usize = 64;
-/// The rows of so many steps stay in the cache between fetching and adding.
+const WEIGHTS_IN_A_CACHE_LINE: usize = 32;
+/// The values of so many steps are written to their columns together.
 const BATCH_STEPS: usize = 16;
 /// A shorter text is done before a second thread has woken.
 const TOKENS_FOR_TWO_THREADS: usize = 20_000;
@@ -230,14 +232,14 @@ fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, ou
     let (mut all_sums, mut factors, share) = ([[0.0; WIDTH]; BATCH_STEPS], [0.0; BATCH_STEPS], part.counter.shares());
     for first in part.steps.clone().step_by(BATCH_STEPS) {
         let steps = first..part.steps.end.min(first + BATCH_STEPS);
-        // A loop this short fetches many rows from memory at once, where the next would wait for each.
-        for &term in part.terms[part.text.token_span(steps.clone())].as_flattened() {
-            let row = &rows[unknown.min(term as usize)];
-            black_box(if WIDTH > 32 { row[0] ^ row[WIDTH - 1] } else { row[0] });
-        }
         for (step, (own, factor)) in steps.clone().zip(all_sums.iter_mut().zip(&mut factors)) {
-            let (tokens, mut sums) = (&part.terms[part.text.token_span(step..step + 1)], [0.0; WIDTH]);
-            for &term in tokens.as_flattened() {
+            let (tokens, mut sums) = (part.text.token_span(step..step + 1), [0.0; WIDTH]);
+            for (term, later) in with_later(part.terms.as_flattened(), 2 * tokens.start..2 * tokens.end) {
+                let later = &rows[unknown.min(later as usize)];
+                prefetch_index(later, 0);
+                if WIDTH > WEIGHTS_IN_A_CACHE_LINE {
+                    prefetch_index(later, WIDTH - 1);
+                }
                 let (row, share) = (rows[unknown.min(term as usize)], share(term));
                 for at in 0..WIDTH {
                     sums[at] += f32::from(row[at]) * (share * of_share[at] + of_one[at]);

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::Vocabulary;
 use crate::engine::features::word_scorer::{IMPORTANCE_PARTS, PAIR_IMPORTANCE, Repeats, WEIGHT_RANGE};
+use crate::engine::loops::set_to_kept;
+use crate::engine::order::Sort;
 use crate::engine::text::scripts::{is_unspaced, unit_length};
 
 /// A list is named by this many of its terms.
@@ -58,13 +60,10 @@ impl WordList {
     pub fn new(weighing: Weighing, entries: impl ExactSizeIterator<Item = (u32, f32)> + Clone) -> Self {
         let most = entries.clone().fold(0.0, |most, (_, weight)| if weight.abs() > most { weight.abs() } else { most });
         let unit = (most / WEIGHT_RANGE).max(f32::MIN_POSITIVE);
-        let (mut terms, mut weights, mut kept) = (vec![0; entries.len()], vec![0; entries.len()], 0);
-        // Which weights are left cannot be foreseen, so that is no branch.
-        for (term, weight) in entries {
-            (terms[kept], weights[kept]) = (term, rounded(weight / unit));
-            kept += usize::from(weights[kept] != 0);
-        }
-        let (terms, weights) = (terms[..kept].to_vec(), weights[..kept].to_vec());
+        let (count, mut kept) = (entries.len(), Vec::new());
+        let stored = entries.map(|(term, weight)| (term, rounded(weight / unit)));
+        set_to_kept(&mut kept, count, stored.map(|(term, weight)| ((term, weight), weight != 0)));
+        let (terms, weights) = kept.into_iter().unzip();
         Self { weighing, terms, weights, unit, leading: Default::default(), is_leftover: false }
     }
 
@@ -83,7 +82,7 @@ impl WordList {
         let wordy = fit.filter(|&(term, ..)| words.can_name(term));
         let mut ranked: Vec<_> =
             wordy.map(|(term, weight, fitness)| (term, weight * words.reach(term) * fitness)).collect();
-        ranked.sort_unstable_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
+        ranked.sort_rising(|&(_, worth)| worth);
         let [least, most] = [ranked.first(), ranked.last()].map(|end| end.map_or(0.0, |(_, worth)| FAINT * worth));
         let low = ranked.iter().take_while(|(_, worth)| *worth < least.min(0.0)).map(|&(term, _)| term);
         let high = ranked.iter().rev().take_while(|(_, worth)| *worth > most.max(0.0)).map(|&(term, _)| term);

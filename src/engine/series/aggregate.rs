@@ -1,11 +1,11 @@
 //! Reduces many channels to one, as the paper does.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Series;
 use super::pca::Pca;
 use crate::engine::numeric::{add_scaled, mean_and_spread};
+use crate::engine::parallel;
 
 /// In standard deviations. A channel that hardly varied in the corpus would otherwise swamp the rest where it does.
 const FURTHEST: f32 = 4.0;
@@ -51,7 +51,7 @@ impl Standardiser {
         let channels = corpus.first().map_or(0, |series| series.channels());
         let moments =
             |channel| mean_and_spread(&corpus.iter().map(|series| series.column(channel)).collect::<Vec<_>>().concat());
-        Self { moments: (0..channels).into_par_iter().map(moments).collect() }
+        Self { moments: parallel::map(0..channels, moments) }
     }
 
     pub fn apply(&self, series: &Series) -> Series {
@@ -79,9 +79,7 @@ impl Aggregator {
         let channels = standardiser.moments.len();
         let loadings = match aggregation {
             Aggregation::Avg => vec![1.0 / channels as f32; channels],
-            Aggregation::Pca => {
-                first_component(&corpus.par_iter().map(|series| standardiser.apply(series)).collect::<Vec<_>>())
-            }
+            Aggregation::Pca => first_component(&parallel::map(corpus, |series| standardiser.apply(series))),
             Aggregation::Max | Aggregation::LocalPca => Vec::new(),
         };
         Self { aggregation, standardiser, loadings }

@@ -6,9 +6,10 @@
 use std::ops::Range;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::Series;
+use crate::engine::order::Sort;
+use crate::engine::parallel;
 
 const LANES: usize = 16;
 /// So many steps are paired at once, since each sum over the channels has to wait for its last term.
@@ -40,8 +41,7 @@ pub struct Index {
 
 impl Index {
     pub fn new<'a>(series: impl IntoIterator<Item = &'a Series>, band: f32) -> Self {
-        let series: Vec<_> = series.into_iter().collect();
-        Self { series: series.into_par_iter().map(Packed::new).collect(), band }
+        Self { series: parallel::map(series, Packed::new), band }
     }
 
     /// Exactly the `count` nearest by [`distance`], nearest first and ties by index. Those with none are left out.
@@ -56,9 +56,10 @@ impl Index {
             }
             best
         };
-        let series = self.series.par_iter().enumerate().with_min_len(MIN_SERIES_PER_THREAD);
-        let mut best: Vec<_> = series.fold(Vec::new, consider).flatten_iter().collect();
-        best.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.index.cmp(&b.index)));
+        let share = self.series.len().div_ceil(rayon::current_num_threads()).max(MIN_SERIES_PER_THREAD);
+        let best_of = |(part, series): (usize, &[_])| (part * share..).zip(series).fold(Vec::new(), consider);
+        let mut best = parallel::flat_map(self.series.chunks(share).enumerate(), best_of);
+        best.sort_rising(|neighbour| neighbour.distance);
         best.truncate(count);
         best
     }

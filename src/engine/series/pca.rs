@@ -3,10 +3,10 @@
 use linfa_linalg::eigh::{EigSort, Eigh};
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array1, Array2, ArrayView1, Axis, array, s};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Series;
+use crate::engine::parallel;
 
 /// The covariance is summed in this many parts on any number of threads, so that it always rounds alike.
 const PARTS: usize = 16;
@@ -50,7 +50,7 @@ impl Pca {
         let steps: usize = series.iter().map(|series| series.steps()).sum();
         let sum =
             |channel| series.iter().flat_map(|series| series.column(channel)).copied().map(f64::from).sum::<f64>();
-        let means: Vec<f64> = (0..channels).into_par_iter().map(|channel| sum(channel) / steps as f64).collect();
+        let means: Vec<f64> = parallel::map(0..channels, |channel| sum(channel) / steps as f64);
         if !means.iter().all(|mean| mean.is_finite()) {
             return Err(Error::NotFinite);
         }
@@ -104,7 +104,7 @@ fn scatter(series: &[&Series], means: &[f64]) -> Array2<f64> {
         }
         sum
     };
-    let parts: Vec<_> = series.par_chunks(series.len().div_ceil(PARTS)).map(sum_part).collect();
+    let parts = parallel::map(series.chunks(series.len().div_ceil(PARTS)), sum_part);
     parts.iter().fold(zeros(), |sum, part| sum + part)
 }
 

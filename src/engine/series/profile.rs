@@ -8,6 +8,7 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::Series;
+use crate::engine::order::Sort;
 
 /// A motif takes in windows up to this share of the way from its closest pair's distance to the typical one.
 const MOTIF_REACH: f32 = 0.25;
@@ -95,7 +96,7 @@ impl Profile {
     /// Up to `count` motifs, from the closest pair of windows onwards.
     pub fn motifs(&self, count: usize) -> Vec<Motif> {
         let mut seeds: Vec<_> = self.matched().collect();
-        seeds.sort_by(|a, b| a.1.total_cmp(&b.1));
+        seeds.sort_rising(|seed| seed.1);
         let mut taken = vec![false; self.windows.count + self.windows.length - 1];
         seeds
             .into_iter()
@@ -116,7 +117,7 @@ impl Profile {
         }
         let distances = self.windows.distances(seed, 0..self.windows.count);
         let mut others: Vec<_> = (0..self.windows.count).filter(|other| other.abs_diff(seed) >= length).collect();
-        others.sort_by(|&a, &b| distances[a].total_cmp(&distances[b]));
+        others.sort_rising(|&other| distances[other]);
         let typical = distances[others[others.len() / 2]];
         let radius = nearest + MOTIF_REACH * (typical - nearest);
 

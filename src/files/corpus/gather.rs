@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::{Corpus, Document, ReadOptions, Remarks, entries, entries_with_remarks};
+use crate::engine::parallel;
 use crate::engine::phrases::count;
 use crate::{Error, Result};
 
@@ -56,8 +55,7 @@ impl Corpus {
     /// Reads every text of `inputs`, and fails if any cannot be read.
     pub fn read_documents(inputs: &[PathBuf], options: &ReadOptions) -> Result<Vec<Document>> {
         let entries: Vec<_> = entries(inputs, options).collect::<Result<_>>()?;
-        let loaded: Vec<_> = entries.into_par_iter().map(|entry| entry.load(options)).collect();
-        loaded.into_iter().collect()
+        parallel::try_map(entries, |entry| entry.load(options))
     }
 }
 
@@ -87,8 +85,8 @@ impl Reading<'_> {
         if !path.is_dir() {
             return entries.map(|entry| entry?.load(self.options)).collect();
         }
-        let loaded = Vec::from_iter(entries).into_par_iter().map(|entry| entry?.load(self.options));
-        let (documents, faults): (Vec<_>, Vec<_>) = loaded.collect::<Vec<_>>().into_iter().partition(Result::is_ok);
+        let loaded = parallel::map(entries, |entry| entry?.load(self.options));
+        let (documents, faults): (Vec<_>, Vec<_>) = loaded.into_iter().partition(Result::is_ok);
         let faults: Vec<_> = faults.into_iter().filter_map(Result::err).collect();
         let files = documents.len() + faults.len();
         if faults.len() > (files / FILES_PER_FAULT).max(1) {

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rten::{Model, ModelOptions, RunOptions, ValueView};
 
 use super::batch;
 use super::error::{Cause, Error, Result};
 use super::wordpiece::Tokenizer;
 use super::workers::Workers;
+use crate::engine::parallel;
 
 /// Where Sentence-BERT cuts a text for this model. The ONNX export's tokenizer would cut, and pad, at 128.
 const MAX_TOKENS: usize = 256;
@@ -36,14 +36,14 @@ impl OnnxEncoder {
 
     pub fn encode(&self, texts: &[&str]) -> Result<Vec<Arc<[f32]>>> {
         self.workers.run(|| {
-            let tokens: Vec<_> = texts.par_iter().map(|text| self.tokenizer.encode(text, MAX_TOKENS)).collect();
+            let tokens = parallel::map(texts, |text| self.tokenizer.encode(text, MAX_TOKENS));
             let lengths: Vec<_> = tokens.iter().map(Vec::len).collect();
             let batches = batch::plan(&lengths, BATCH_TOKENS);
-            let vectors = batches.par_iter().map(|batch| {
+            let vectors = parallel::try_map(&batches, |batch| {
                 let ids: Vec<i32> = batch.iter().flat_map(|&text| &tokens[text]).copied().collect();
                 self.encode_batch(&ids, batch.len()).map_err(Error::Inference)
             });
-            Ok(batch::reassemble(&batches, vectors.collect::<Result<_>>()?))
+            Ok(batch::reassemble(&batches, vectors?))
         })
     }
 

@@ -23,6 +23,8 @@ type Stamp = Option<(SystemTime, u64)>;
 pub(super) struct Cache {
     /// By the choices, and the model that the wanted classes were named for.
     pub setups: FxHashMap<(Choices, PathBuf), Cached<Setup>>,
+    /// That of every text with no file, such as each row of a table.
+    pub general: Option<Arc<Setup>>,
     /// Those of the texts that were asked about.
     pub folders: FxHashSet<PathBuf>,
     /// By folder.

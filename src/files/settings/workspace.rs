@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::cache::{Cache, cached, without_dots};
 use super::project::{FILE_NAME, Project};
 use super::{Choices, Setup};
 use crate::engine::model::{ScoreRange, bundled};
+use crate::engine::parallel::lock;
 use crate::engine::phrases::list;
 use crate::{Error, Model, Result};
 
@@ -48,7 +49,7 @@ impl Workspace {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.cache)
     }
 
     fn absolute(&self, path: &Path) -> PathBuf {
@@ -68,6 +69,9 @@ impl Workspace {
     pub fn setup_for(&self, file: Option<&Path>) -> Result<Option<Arc<Setup>>> {
         let file = file.map(|file| self.absolute(file));
         let (file, mut cache) = (file.as_deref(), self.cache());
+        if file.is_none() && cache.general.is_some() {
+            return Ok(cache.general.clone());
+        }
         let folder = self.folder_of(file);
         if !cache.folders.contains(folder) {
             cache.folders.insert(folder.into());
@@ -100,7 +104,11 @@ impl Workspace {
             let setup = self.resolve(&key.0, &key.1, project.as_deref(), &mut cache);
             cache.setups.insert(key.clone(), cached(setup));
         }
-        cache.setups[&key].clone().map(Some).map_err(Error::Options)
+        let setup = cache.setups[&key].clone().map_err(Error::Options)?;
+        if file.is_none() {
+            cache.general = Some(setup.clone());
+        }
+        Ok(Some(setup))
     }
 
     /// The wanted classes were named for the model `wished_of`, and the user may have put another in its place.

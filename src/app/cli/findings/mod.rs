@@ -8,6 +8,7 @@ pub mod sarif;
 
 use crate::app::wish::unchecked_text;
 use crate::engine::explain::Region;
+use crate::engine::order::Sort;
 use crate::{Analysis, Document};
 
 use position::{Cursor, Position};
@@ -34,7 +35,7 @@ pub struct Findings<'a> {
 /// The places in [`Analysis::findings`], by where each starts.
 fn in_text_order(findings: &[Region]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..findings.len()).collect();
-    order.sort_by_key(|&index| findings[index].span.start);
+    order.sort_rising(|&index| findings[index].span.start);
     order
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::inflections::grouped;
 use crate::app::cli::findings::position::{Cursor, Position};
 use crate::engine::explain::Mark;
+use crate::engine::order::Sort;
 use crate::{Analysis, Document};
 
 /// A word with its inflections.
@@ -29,7 +30,7 @@ pub type Marks = Vec<Vec<(Mark, Position)>>;
 
 pub fn marks(document: &Document, analysis: &Analysis) -> Marks {
     let mut findings: Vec<_> = analysis.findings().iter().collect();
-    findings.sort_by_key(|finding| finding.span.start);
+    findings.sort_rising(|finding| finding.span.start);
     let mut cursor = Cursor::new(&document.text);
     let mut placed = |mark: &Mark| (mark.clone(), cursor.move_to(mark.span.start));
     findings.iter().map(|finding| finding.words.iter().map(&mut placed).collect()).collect()

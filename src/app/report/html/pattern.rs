@@ -9,6 +9,7 @@ use crate::app::report::plots::{self, PANEL_WIDTH, PLOT_HEIGHT};
 use crate::engine::explain::rules::{self, Sketch};
 use crate::engine::model::Form;
 use crate::engine::numeric::argmax;
+use crate::engine::order::Sort;
 use crate::engine::phrases::{count, points};
 
 const CLOUD_WORDS: usize = 14;
@@ -60,7 +61,7 @@ fn bar_rows(caption: &str, rows: impl Iterator<Item = (String, String, String)>)
 fn class_points(model: &Model, given: &[f32], most_points: f32) -> String {
     let mut rows: Vec<_> = given.iter().copied().enumerate().collect();
     rows.retain(|(_, points)| points.abs() >= 0.05 || given.len() <= FEW_CLASSES);
-    rows.sort_by(|a, b| b.1.total_cmp(&a.1));
+    rows.sort_falling(|row| row.1);
     let row = |(class, given): (usize, f32)| {
         let meter = class_meter(class, [0.5, 0.5 + 0.5 * given / most_points], Some(0.5));
         (model.classes()[class].clone(), meter, points(given))

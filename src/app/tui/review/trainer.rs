@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use tempfile::TempDir;
 
 use crate::engine::corpus::label_key;
 use crate::engine::features::{Features, Ignored};
 use crate::engine::learn::{self, Progress, Trained};
+use crate::engine::parallel;
 use crate::engine::phrases::count;
 use crate::{Corpus, Document, Error, Model, Result};
 
@@ -81,7 +81,7 @@ fn train(
     let load = |(item, label): &(Arc<Item>, String)| {
         Some(Document { id: item.id.clone(), ..item.load().ok()?.labelled(label) })
     };
-    let corpus = Corpus::new(texts.par_iter().filter_map(load).collect())?;
+    let corpus = Corpus::new(parallel::flat_map(texts, load))?;
     let (features, order) = (Some(Features { ignored, ..Features::standard() }), kept_order(before, &corpus));
     let options = learn::Options { features, order, ..Default::default() };
     let Trained { model, mut notes, held_out } = learn::train(&corpus, &options, listener)?;

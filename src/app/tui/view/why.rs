@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::Unit;
 use crate::app::present::wrap;
 use crate::engine::explain::rules;
+use crate::engine::order::Sort;
 use crate::engine::phrases::{class_name, percent, points, sentence};
 use ratatui::text::Line;
 
@@ -209,7 +210,7 @@ impl Why<'_> {
         let title = format!("Each value and percentile at line {}", analysis.steps[step].line);
         let mut lines = [vec![Line::default(), rule(&title, cells)], self.quote(step, step, None)].concat();
         let mut channels: Vec<_> = analysis.model.channels().into_iter().enumerate().collect();
-        channels.sort_by_key(|(at, _)| !read.contains(at));
+        channels.sort_rising(|(at, _)| !read.contains(at));
         let entries: Vec<_> = channels
             .into_iter()
             .map(|(at, channel)| {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::engine::order::Sort;
 use crate::engine::text::{LineIndex, line_ends};
 
 const STOPS: [char; 7] = ['.', '!', '?', '…', '。', '！', '？'];
@@ -42,7 +43,7 @@ impl Cuts {
 
 /// In order, and as one where nothing but space parts them.
 fn joined(text: &str, mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
-    spans.sort_by_key(|span| span.start);
+    spans.sort_rising(|span| span.start);
     let mut joined: Vec<Range<usize>> = Vec::new();
     for span in spans {
         match joined.last_mut() {

@@ -4,6 +4,7 @@ use super::split::{Questions, Search, SplitCandidate};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Leaf, Node, Pattern, Split, Tree};
 use crate::engine::numeric::argmax;
+use crate::engine::order::Sort;
 
 /// Deeper nodes try this many questions for each class: those that did best at the root.
 const SHORTLIST: usize = 400;
@@ -35,7 +36,7 @@ impl Grown {
                 rows.iter().for_each(|&row| counts[sample.labels[row]] += 1);
                 let leaf = Leaf::new(argmax(counts.iter().map(|&count| count as f32)), counts);
                 let mut ranked = search.splits(&leaf, rows, &shortlist);
-                ranked.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+                ranked.sort_falling(|entry| entry.gain);
                 if tree.nodes.is_empty() && ranked.len() > SHORTLIST * sample.classes() {
                     shortlist = ranked[..SHORTLIST * sample.classes()].iter().map(|split| split.question).collect();
                 }

@@ -1,11 +1,12 @@
 //! Finds the best split of a node, by entropy.
 
-use rayon::prelude::*;
-
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::propose::{Candidate, Candidates, Sample};
 use crate::engine::model::Leaf;
+use crate::engine::parallel;
 
+/// Fewer are not worth a second thread.
+const QUESTIONS_AT_ONCE: usize = 64;
 /// A value is kept as a whole number below this, so that splits are quick to find.
 const BINS: usize = 64;
 /// The bins cover values up to this many standard deviations from the mean.
@@ -53,7 +54,7 @@ pub struct SplitCandidate {
 
 impl<'a> Questions<'a> {
     pub fn new(sample: &'a Sample<'a>, candidates: Candidates<'a>) -> Self {
-        Self { sample, binned: candidates.par_iter().map(|candidate| Binned::new(candidate)).collect(), candidates }
+        Self { sample, binned: parallel::map(&candidates, |candidate| Binned::new(candidate)), candidates }
     }
 
     /// The questions that owe nothing to the texts in `folds`.
@@ -99,9 +100,10 @@ impl<'a> Search<'a> {
         }
         let labelled: Vec<(u32, u32)> =
             rows.iter().map(|&row| (row as u32, self.questions.sample.labels[row] as u32)).collect();
-        let split =
-            |histogram: &mut Vec<u32>, &question: &usize| self.split(question, &labelled, &leaf.counts, histogram);
-        questions.par_iter().with_min_len(64).map_init(Vec::new, split).flatten_iter().collect()
+        parallel::flat_map(questions.chunks(QUESTIONS_AT_ONCE), |questions| {
+            let (mut histogram, labelled) = (Vec::new(), &labelled);
+            questions.iter().filter_map(move |&question| self.split(question, labelled, &leaf.counts, &mut histogram))
+        })
     }
 
     fn split(

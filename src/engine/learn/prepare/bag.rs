@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::engine::features::word_scorer::sublinear;
+use crate::engine::loops::set_to_kept;
 
 const COUNT_BITS: u32 = 13;
 /// A term that a text has more often counts as this often.
@@ -26,13 +27,12 @@ impl Bag {
 
     /// With each term under its new number, and without those that have none.
     pub fn renumbered(&self, numbers: &[Option<u32>]) -> Self {
-        let (mut entries, mut kept) = (vec![0; self.0.len()], 0);
-        // Which terms are left cannot be foreseen, so that is no branch.
-        for (term, count) in self.counts() {
-            entries[kept] = numbers[term].unwrap_or_default() << COUNT_BITS | count;
-            kept += usize::from(numbers[term].is_some());
-        }
-        Self(entries[..kept].into())
+        let entry = |(term, count): (usize, u32)| {
+            (numbers[term].unwrap_or_default() << COUNT_BITS | count, numbers[term].is_some())
+        };
+        let mut entries = Vec::new();
+        set_to_kept(&mut entries, self.0.len(), self.counts().map(entry));
+        Self(entries[..].into())
     }
 
     #[inline(always)]

@@ -1,8 +1,7 @@
 //! Cuts a few long texts into many of ordinary length.
 
-use rayon::prelude::*;
-
 use crate::engine::corpus::{Corpus, Document};
+use crate::engine::parallel;
 use crate::engine::text::scripts::rough_word_count;
 use crate::engine::text::{Prose, Unit};
 
@@ -32,7 +31,7 @@ pub fn chunk_size(corpus: &Corpus, asked: Option<usize>) -> Option<usize> {
 }
 
 pub fn pieces(documents: &[Document], unit: Unit, chunk_size: Option<usize>) -> Vec<Piece<'_>> {
-    let whole = documents.par_iter().enumerate().map(|(source, document)| Piece {
+    let whole = documents.iter().enumerate().map(|(source, document)| Piece {
         document,
         source,
         text: &document.text,
@@ -40,7 +39,7 @@ pub fn pieces(documents: &[Document], unit: Unit, chunk_size: Option<usize>) -> 
         is_sampled: true,
     });
     match chunk_size {
-        Some(words) => whole.flat_map_iter(|piece| cut(piece, unit, words.max(1))).collect(),
+        Some(words) => parallel::flat_map(whole, |piece| cut(piece, unit, words.max(1))),
         None => whole.collect(),
     }
 }

@@ -1,6 +1,7 @@
 //! Splits texts into folds that keep each group whole and each class in proportion.
 
 use crate::engine::numeric::argmax;
+use crate::engine::order::Sort;
 
 /// The texts that are learned from: each one's class, group and fold.
 pub struct Folds {
@@ -21,7 +22,7 @@ impl Folds {
         groups.iter().enumerate().for_each(|(text, &group)| members[group].push(text));
         members.retain(|texts| !texts.is_empty());
         fastrand::Rng::with_seed(seed).shuffle(&mut members);
-        members.sort_by_key(|texts| std::cmp::Reverse(texts.len()));
+        members.sort_falling(|texts| texts.len());
         let mut plan =
             Self { classes, folds: vec![0; labels.len()], labels, groups, fold_count: fold_count.min(members.len()) };
         let sizes = plan.class_sizes(0..plan.labels.len());

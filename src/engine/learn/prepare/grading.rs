@@ -2,6 +2,7 @@
 
 use super::examples::Examples;
 use crate::engine::learn::{Options, Tests};
+use crate::engine::order::Sort;
 use crate::engine::phrases::list;
 use crate::{Corpus, Error, Result};
 
@@ -25,7 +26,7 @@ pub fn order(corpus: &Corpus, options: &Options) -> Result<Option<Vec<usize>>> {
             lowest[class] = lowest[class].min(document.score.unwrap_or_default());
         }
         let mut order: Vec<usize> = (0..lowest.len()).collect();
-        order.sort_by(|&a, &b| lowest[a].total_cmp(&lowest[b]));
+        order.sort_rising(|&at| lowest[at]);
         order
     } else {
         return Ok(None);

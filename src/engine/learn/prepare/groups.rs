@@ -2,10 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::examples::{Example, Examples};
+use crate::engine::order::Sort;
+use crate::engine::parallel;
 
 /// A text's sketch is this many of its runs of so many tokens: those with the lowest hashes.
 const SKETCH: usize = 32;
@@ -36,7 +37,7 @@ pub fn find(examples: &Examples) -> Vec<usize> {
 
 fn join_duplicates(examples: &Examples, sets: &mut Sets) {
     let hashes: Vec<u64> = examples.spellings.iter().map(|word| FxBuildHasher.hash_one(word)).collect();
-    let sketches: Vec<_> = examples.all.par_iter().map(|example| sketch(&example.words, &hashes)).collect();
+    let sketches = parallel::map(&examples.all, |example| sketch(&example.words, &hashes));
     let mut holders = FxHashMap::<u64, Vec<usize>>::default();
     // A bit for each hash that some sketch may have, which spares nearly all look-ups.
     let mut filter = vec![0_u64; (sketches.len() * SKETCH).next_power_of_two()];
@@ -65,7 +66,7 @@ fn join_duplicates(examples: &Examples, sets: &mut Sets) {
         };
         others.chunk_by(|a, b| a == b).filter(is_contained).map(|shared| (shared[0], at)).collect::<Vec<_>>()
     };
-    let pairs: Vec<_> = examples.all.par_iter().enumerate().flat_map_iter(contained_in).collect();
+    let pairs = parallel::flat_map(examples.all.iter().enumerate(), contained_in);
     pairs.into_iter().for_each(|(a, b)| sets.join(a, b));
 }
 
@@ -109,7 +110,7 @@ impl Sets {
 
     fn join(&mut self, a: usize, b: usize) {
         let mut roots = [self.root(a), self.root(b)];
-        roots.sort_by_key(|&root| self.sizes[root]);
+        roots.sort_rising(|&root| self.sizes[root]);
         if let [small, large] = roots
             && small != large
         {

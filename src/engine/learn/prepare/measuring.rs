@@ -1,6 +1,6 @@
 //! Measures texts on all cores, and gives their words one numbering.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use super::private;
 use crate::Result;
 use crate::engine::features::{Builtin, EveryWord, Features, Language, Measured, Measurer};
 use crate::engine::learn::progress::{Listener, run_stage};
-use crate::engine::parallel::Pool;
+use crate::engine::parallel::{Pool, lock};
 use crate::engine::series::Series;
 use crate::engine::text::{Markup, Prose, Unit};
 
@@ -26,10 +26,6 @@ pub struct Measuring {
     numbers: Mutex<FxHashMap<Box<str>, u32>>,
     remembered: Option<Mutex<FxHashMap<Key, Reading>>>,
     setting: Option<Setting>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn measure<'a>(pieces: &[Piece<'a>], features: &Features, unit: Unit, listener: Listener) -> Result<Examples<'a>> {

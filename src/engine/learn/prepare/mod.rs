@@ -20,7 +20,6 @@ use excerpts::Excerpts;
 use folds::{FoldSet, Folds};
 use grading::Grading;
 use measuring::Measuring;
-use rayon::prelude::*;
 use terms::TermCorpus;
 
 use super::progress::Listener;
@@ -28,6 +27,7 @@ use super::{Options, Tests};
 use crate::engine::corpus::{Corpus, suit_to_language, suited_unit};
 use crate::engine::features::{Builtin, Channel, Features};
 use crate::engine::model::{Calibration, Domain, DriftCheck, Model, Reading, Report, Tree};
+use crate::engine::parallel;
 use crate::engine::phrases::{count, list};
 use crate::engine::series::aggregate::Aggregator;
 use crate::engine::series::scale::Scale;
@@ -123,19 +123,19 @@ impl<'a> Prepared<'a> {
             let texts = if only_shown.contains(&column) { &displayed } else { &examples };
             scales::scale(&known_values(texts.sampled(), &features, column))
         };
-        let scales: Vec<_> = (0..features.count()).into_par_iter().map(scale).collect();
+        let scales = parallel::map(0..features.count(), scale);
         let varying: Vec<usize> = (0..scales.len()).filter(|&channel| scales[channel].is_some()).collect();
         features.retain(|channel| scales[channel].is_some());
-        let all = examples.all.par_iter_mut().chain(&mut displayed.all);
-        all.for_each(|example| example.measured.series.keep(&varying));
+        let all = examples.all.iter_mut().chain(&mut displayed.all);
+        parallel::map(all, |example| example.measured.series.keep(&varying));
         let mut scales: Vec<_> = scales.into_iter().flatten().collect();
         let aggregator = options.effective_aggregation().map(|aggregation| {
             let full: Vec<_> = examples.sampled().map(|example| example.measured.full_series()).collect();
             Aggregator::fit(aggregation, &full.iter().map(AsRef::as_ref).collect::<Vec<_>>())
         });
         if let Some(aggregator) = &aggregator {
-            let sampled = examples.all.par_iter_mut().filter(|example| example.piece.is_sampled);
-            sampled.for_each(|example| example.measured.add_aggregate(aggregator));
+            let sampled = examples.all.iter_mut().filter(|example| example.piece.is_sampled);
+            parallel::map(sampled, |example| example.measured.add_aggregate(aggregator));
             let aggregate = known_values(examples.sampled(), &features, scales.len());
             scales.push(scales::scale(&aggregate).ok_or_else(nothing_varies)?);
         }
@@ -154,7 +154,7 @@ impl<'a> Prepared<'a> {
             };
             (0..plan.classes).map(of_class).collect()
         };
-        let usual = scales.par_iter().enumerate().map(usual_for).collect();
+        let usual = parallel::map(scales.iter().enumerate(), usual_for);
         let (features, classes) = (Arc::new(features), corpus.classes().to_vec());
         let class_sizes = plan.class_sizes(plan.outside(0)).into_iter().map(|size| size as usize).collect();
         let blank = Model {
@@ -183,7 +183,7 @@ impl<'a> Prepared<'a> {
         let mut shuffled = plan.outside(0);
         fastrand::Rng::with_seed(options.seed).shuffle(&mut shuffled);
         shuffled.retain(|&text| examples.all[text].piece.is_sampled);
-        let mut data = Self {
+        Ok(Self {
             blank,
             features,
             scales,
@@ -197,10 +197,13 @@ impl<'a> Prepared<'a> {
             readable,
             can_hold_out,
             notes,
-        };
-        let lengths: Vec<usize> = excerpts::lengths(data.blank.domain.short_words()).collect();
-        data.excerpts = lengths.into_par_iter().map(|words| data.measure_excerpts(words)).collect::<Result<_>>()?;
-        Ok(data)
+        })
+    }
+
+    /// A scorecard needs them, and so does any model's confidence.
+    pub fn with_excerpts(self) -> Result<Self> {
+        let lengths = excerpts::lengths(self.blank.domain.short_words());
+        Ok(Self { excerpts: parallel::try_map(lengths, |words| self.measure_excerpts(words))?, ..self })
     }
 
     fn measure_excerpts(&self, words: usize) -> Result<Excerpts<'a>> {
@@ -276,7 +279,7 @@ fn plan(corpus: &Corpus, examples: &Examples, seed: u64, notes: &mut Vec<String>
 /// Measures each text against a Markov model that has not seen its fold, as later texts will be.
 fn measure_surprisal(examples: &mut Examples, terms: &TermCorpus, plan: &Folds, column: usize) {
     let models: Vec<_> = plan.other_folds(0).map(|fold| terms.markov(examples, plan, &plan.outside(fold))).collect();
-    examples.all.par_iter_mut().zip(&plan.folds).for_each(|(example, &fold)| {
+    parallel::map(examples.all.iter_mut().zip(&plan.folds), |(example, &fold)| {
         let Example { terms, measured, .. } = example;
         for step in 0..measured.steps.len() {
             measured.series.column_mut(column)[step] =

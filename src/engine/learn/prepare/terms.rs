@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::bag::{self, Bag};
 use super::examples::{Example, Examples};
@@ -12,6 +11,9 @@ use super::folds::Folds;
 use crate::engine::features::Markov;
 use crate::engine::features::vocabulary::{UNKNOWN, Vocabulary, stem};
 use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::loops::set_to_kept;
+use crate::engine::order::Sort;
+use crate::engine::parallel::{self, Pool};
 
 /// The most words and the most pairs kept, the commonest first.
 const MOST_TERMS: usize = 250_000;
@@ -22,8 +24,6 @@ const MANY_GROUPS: usize = 100;
 /// For each this many tokens a term needs one more group, or rare terms would push the weights out of the cache.
 const TOKENS_A_GROUP: usize = 3_000_000;
 const TOKENS_A_SHARE: usize = 4_000_000;
-/// English has about one distinct pair in so many tokens.
-const TOKENS_A_PAIR: usize = 4;
 /// A word stays whole if one in this many groups has it, and at least so many.
 const GROUPS_A_COMMON_WORD: usize = 50;
 const LEAST_COMMON_GROUPS: usize = 4;
@@ -54,7 +54,7 @@ pub struct TermCorpus {
 
 pub fn in_group_order(plan: &Folds, texts: &[usize]) -> Vec<usize> {
     let mut texts = texts.to_vec();
-    texts.sort_by_key(|&text| plan.groups[text]);
+    texts.sort_rising(|&text| plan.groups[text]);
     texts
 }
 
@@ -83,15 +83,16 @@ impl TermCorpus {
         // Pairs are counted in shares, by their first word: one for each thread, or more where that bounds memory.
         let shares = (tokens / TOKENS_A_SHARE).max(rayon::current_num_threads()).min(8).next_power_of_two() as u32;
         let count_pairs = |share| {
-            let room = (tokens / shares as usize / TOKENS_A_PAIR).min(MOST_TERMS);
-            let (mut spreads, mut own) = (FxHashMap::with_capacity_and_hasher(room, FxBuildHasher), Vec::new());
+            let (mut followers, mut own) = (vec![Vec::new(); words.len() / shares as usize + 1], Vec::new());
             for &text in &ordered {
                 find_pairs(&examples.all[text], &word_terms, |first| first & (shares - 1) == share, &mut own);
-                own.iter().for_each(|&pair| spreads.entry(pair).or_insert(Spread::NONE).meet(plan.groups[text]));
+                for &(first, second) in &own {
+                    followers[(first >> shares.ilog2()) as usize].push((second, plan.groups[text] as u32));
+                }
             }
-            spreads.into_iter().filter(|(_, spread)| spread.groups >= least_groups)
+            pair_spreads((share..).step_by(shares as usize).zip(followers), words.len(), least_groups)
         };
-        let pairs = commonest((0..shares).into_par_iter().flat_map_iter(count_pairs).collect(), least_groups);
+        let pairs = commonest(parallel::flat_map(0..shares, count_pairs), least_groups);
 
         let mut vocabulary = Vocabulary::new(words.into_iter().map(|(spelling, _)| spelling.clone()).collect(), pairs);
         vocabulary.has_stems = has_stems;
@@ -103,7 +104,10 @@ impl TermCorpus {
             }
             Bag::new(counter.counted())
         };
-        let texts = examples.all.par_iter_mut().with_min_len(32).map_init(TermCounter::default, count).collect();
+        let counters = Pool::default();
+        let texts = parallel::map(&mut examples.all, |example| {
+            counters.with(TermCounter::default, |counter| count(counter, example))
+        });
         Self { vocabulary: Arc::new(vocabulary), texts, least_groups }
     }
 
@@ -146,18 +150,30 @@ impl TermCorpus {
 
 /// Replaces `pairs` by an example's pairs of known words, of those whose first `is_wanted`.
 fn find_pairs(example: &Example, word_terms: &[u32], is_wanted: impl Fn(u32) -> bool, pairs: &mut Vec<(u32, u32)>) {
-    pairs.resize(example.words.len(), (0, 0));
-    let mut found = 0;
-    // Which are wanted cannot be foreseen, so that is no branch.
-    for words in example.words_by_step() {
-        let mut first = UNKNOWN;
-        for second in words.iter().map(|&word| word_terms[word as usize]) {
-            pairs[found] = (first, second);
-            found += usize::from((first.max(second) != UNKNOWN) & is_wanted(first));
-            first = second;
+    let terms = |words| <[u32]>::iter(words).map(|&word| word_terms[word as usize]);
+    let all = example.words_by_step().flat_map(|words| terms(words).zip(terms(words).skip(1)));
+    let judged = all.map(|(first, second)| ((first, second), (first.max(second) != UNKNOWN) & is_wanted(first)));
+    set_to_kept(pairs, example.words.len(), judged);
+}
+
+/// The pairs that enough groups have. Each first word comes with those that follow it and their groups, in group order.
+/// Word by word, the counts stay in the cache, as those of all pairs would not.
+fn pair_spreads(
+    followers: impl Iterator<Item = (u32, Vec<(u32, u32)>)>,
+    words: usize,
+    least_groups: u32,
+) -> Vec<((u32, u32), Spread)> {
+    let (mut spreads, mut pairs) = (vec![Spread::NONE; words], Vec::new());
+    for (first, followers) in followers {
+        followers.iter().for_each(|&(second, group)| spreads[second as usize].meet(group as usize));
+        for (second, _) in followers {
+            let spread = std::mem::replace(&mut spreads[second as usize], Spread::NONE);
+            if spread.groups >= least_groups {
+                pairs.push(((first, second), spread));
+            }
         }
     }
-    pairs.truncate(found);
+    pairs
 }
 
 /// `ordered` are the texts, in group order.

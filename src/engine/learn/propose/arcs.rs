@@ -9,7 +9,6 @@ use std::sync::Arc;
 
 use linfa_linalg::eigh::Eigh;
 use ndarray::Array2;
-use rayon::prelude::*;
 
 use super::levels::percentile_curve;
 use super::words::{WordFits, cross_fitted};
@@ -18,6 +17,7 @@ use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, arc_value, step_factor, stretched};
 use crate::engine::numeric::{add_scaled, argmax};
+use crate::engine::parallel;
 
 /// The first shapes, which are the smoothest, are those that a class's course is made up of.
 const WAVES: usize = 3;
@@ -46,7 +46,7 @@ pub fn of_named(sample: &Sample, channels: &[usize]) -> Candidates<'static> {
     let shapes = shapes();
     let stretch = |shape: &Vec<f32>| sample.spans.iter().flat_map(|span| stretched(shape, span.len())).collect();
     let shapes: Vec<(&Vec<f32>, Vec<f32>)> =
-        shapes.par_iter().enumerate().filter(|&(at, _)| at != WAVE).map(|(_, shape)| (shape, stretch(shape))).collect();
+        parallel::flat_map(shapes.iter().enumerate(), |(at, shape)| (at != WAVE).then(|| (shape, stretch(shape))));
     let of_channel = |&channel: &usize| {
         let (percentiles, curve) =
             (sample.percentiles(sample.texts.len(), channel), percentile_curve(sample, channel, 1.0));
@@ -56,7 +56,7 @@ pub fn of_named(sample: &Sample, channels: &[usize]) -> Candidates<'static> {
             Candidate::fixed(sample.spans.iter().map(|span| value(span).unwrap_or(f32::NAN)).collect(), matcher)
         })
     };
-    channels.par_iter().flat_map_iter(of_channel).map(Arc::new).collect()
+    parallel::flat_map(channels, |channel| of_channel(channel).map(Arc::new))
 }
 
 /// Nothing unless the classes clearly differ in where they put their words.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Candidate, Candidates};
 use crate::engine::model::{Curve, Learned, Matcher, Summary, WordList};
 use crate::engine::numeric::{add_scaled, mean_and_spread};
+use crate::engine::order::Sort;
 
 /// With more classes than this, each is set only against all the rest.
 const MOST_PAIRED_CLASSES: usize = 12;
@@ -17,10 +18,8 @@ pub fn sum<'a>(parts: impl Iterator<Item = (f32, &'a Learned)>) -> Learned {
     for (factor, channel) in parts {
         for list in channel.words.iter() {
             weighing = Some(list.weighing);
-            for (term, weight) in list.entries() {
-                weights.resize(weights.len().max(term as usize + 1), 0.0);
-                weights[term as usize] += factor * weight;
-            }
+            weights.resize(list.entries().fold(weights.len(), |end, (term, _)| end.max(term as usize + 1)), 0.0);
+            list.entries().for_each(|(term, weight)| weights[term as usize] += factor * weight);
         }
         for curve in &channel.curves {
             add_scaled(curves.entry(curve.channel).or_insert(vec![0.0; curve.heights.len()]), factor, &curve.heights);
@@ -29,7 +28,7 @@ pub fn sum<'a>(parts: impl Iterator<Item = (f32, &'a Learned)>) -> Learned {
         add_scaled(&mut embedding, factor, &channel.embedding);
     }
     let mut curves: Vec<_> = curves.into_iter().map(|(channel, heights)| Curve::new(channel, heights)).collect();
-    curves.sort_by(|a, b| mean_and_spread(&b.heights).1.total_cmp(&mean_and_spread(&a.heights).1));
+    curves.sort_falling(|curve| mean_and_spread(&curve.heights).1);
     Learned { words: weighing.map(|weighing| Arc::new(WordList::from_dense(weighing, &weights))), curves, embedding }
 }
 

@@ -1,9 +1,9 @@
 //! Logistic regression on the means of the steps' embeddings.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use multiversion::multiversion;
+use rustc_hash::FxHashMap;
 
 use super::{Candidate, Candidates, Sample};
 use crate::engine::learn::fit::minimise::{log_loss, minimise, penalty};
@@ -102,9 +102,9 @@ pub fn propose<'a>(sample: &Sample, held_out: FoldSet) -> Candidates<'a> {
     let Some(rows) = rows.collect::<Option<Vec<Vec<f32>>>>() else { return Vec::new() };
     let table = Table::new(&rows);
     let folds = plan.other_folds(held_out).chain([0]).map(|fold| held_out | fold);
-    let models: BTreeMap<_, _> = folds.map(|without| (without, table.fit(plan, &plan.outside(without)))).collect();
+    let models: FxHashMap<_, _> = folds.map(|without| (without, table.fit(plan, &plan.outside(without)))).collect();
     let of_class = |class: usize| {
-        let weights: BTreeMap<_, _> =
+        let weights: FxHashMap<_, _> =
             models.iter().map(|(&without, model)| (without, table.raw_weights(model, class))).collect();
         let value = |(row, &text): (usize, &usize)| dot(&weights[&(held_out | sample.fold(row))], &rows[text]);
         Candidate::learned(sample.texts.iter().enumerate().map(value).collect(), move |without| {

@@ -3,13 +3,12 @@
 //! A logistic regression reads each shapelet's least squared distance to a text, and its loss moves both. As in
 //! tslearn, the minimum is the hard one, so only a text's nearest window pulls on a shapelet.
 
-use rayon::prelude::*;
-
 use super::Sample;
 use crate::engine::learn::fit::minimise::log_loss;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Shapelet, Track};
-use crate::engine::numeric::{add_scaled, argmax, dot};
+use crate::engine::numeric::{add_scaled, dot};
+use crate::engine::parallel;
 use crate::engine::series::distance::{self, Matching};
 
 const LENGTHS: [usize; 3] = [5, 10, 20];
@@ -33,16 +32,17 @@ pub fn learn(sample: &Sample, channel: usize, held_out: FoldSet, seed: u64) -> V
     parameters.extend(vec![vec![0.0; shapelets + 1]; sample.classes()]);
     let mut moments = vec![[0.0_f32; 2]; parameters.iter().map(Vec::len).sum()];
     for update in 1..=UPDATES as i32 {
-        crate::engine::workers::checkpoint();
         let batch: Vec<usize> = (0..BATCH).map(|_| draw()).collect();
-        let gradients: Vec<_> =
-            batch.par_iter().map(|&text| gradient(&parameters, shapelets, series(text), sample.labels[text])).collect();
+        let gradients =
+            parallel::map(batch, |text| gradient(&parameters, shapelets, series(text), sample.labels[text]));
+        let mut sums = vec![0.0; moments.len()];
+        gradients.iter().for_each(|gradient| add_scaled(&mut sums, 1.0, gradient));
         // Adam.
-        for (at, (value, [mean, square])) in parameters.iter_mut().flatten().zip(&mut moments).enumerate() {
-            let slope = gradients.iter().map(|gradient| gradient[at]).sum::<f32>() / BATCH as f32;
+        let (mean_bias, square_bias) = (1.0 - 0.9_f32.powi(update), 1.0 - 0.999_f32.powi(update));
+        for ((value, [mean, square]), sum) in parameters.iter_mut().flatten().zip(&mut moments).zip(sums) {
+            let slope = sum / BATCH as f32;
             (*mean, *square) = (0.9 * *mean + 0.1 * slope, 0.999 * *square + 0.001 * slope * slope);
-            *value -= RATE * (*mean / (1.0 - 0.9_f32.powi(update)))
-                / ((*square / (1.0 - 0.999_f32.powi(update))).sqrt() + 1e-8);
+            *value -= RATE * (*mean / mean_bias) / ((*square / square_bias).sqrt() + 1e-8);
         }
         parameters[..shapelets].iter_mut().flatten().for_each(|value| *value = value.clamp(0.0, 1.0));
     }
@@ -73,7 +73,8 @@ fn nearest_differences(shapelet: &[f32], series: &[f32]) -> Vec<f32> {
     let slides = series.len() < shapelet.len();
     let mut distances = Vec::new();
     distance::profile(&[if slides { (shapelet, series) } else { (series, shapelet) }], Matching::Level, &mut distances);
-    let offset = argmax(distances.iter().map(|distance| -distance));
+    let least = distance::nearest(&distances);
+    let offset = distances.iter().position(|&distance| distance == least).unwrap_or_default();
     let facing = |at: usize| series.get(if slides { at.checked_sub(offset)? } else { at + offset });
     shapelet.iter().enumerate().map(|(at, value)| facing(at).map_or(0.0, |facing| value - facing)).collect()
 }

@@ -5,11 +5,12 @@
 use std::sync::Arc;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::{Candidate, Candidates, Sample};
 use crate::engine::features::{Builtin, Channel, LONGEST_STANZA};
 use crate::engine::model::{Band, Bands, Figure, Matcher};
+use crate::engine::order::Sort;
+use crate::engine::parallel;
 use crate::engine::series::scale::Scale;
 
 /// Values at or below the first percentiles are low, and those at or above the others high.
@@ -89,7 +90,7 @@ impl<'a> Figures<'a> {
             holders.dedup_by(|a, b| a.bits == b.bits);
             holders
         };
-        Self { sample, holders: (0..sample.data.scales.len()).into_par_iter().map(of_channel).collect() }
+        Self { sample, holders: parallel::map(0..sample.data.scales.len(), of_channel) }
     }
 
     /// Every figure over one channel, and every rhyme scheme; the simplest first.
@@ -97,8 +98,8 @@ impl<'a> Figures<'a> {
         let plain = (0..self.holders.len()).filter(|channel| !self.rhyme_channels().contains(&Some(*channel)));
         let mut figures: Vec<Figure> =
             plain.flat_map(|channel| self.of_channel(channel)).chain(self.schemes()).collect();
-        figures.sort_by_key(|figure| figure.steps);
-        figures.into_par_iter().filter_map(|figure| self.candidate(figure)).map(Arc::new).collect()
+        figures.sort_rising(|figure| figure.steps);
+        parallel::flat_map(figures, |figure| self.candidate(figure).map(Arc::new))
     }
 
     /// Whether a figure says which lines rhyme, and nothing else, with some that do.

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{Candidate, Candidates, Sample};
 use crate::engine::model::{Curve, Learned, Matcher, Summary};
+use crate::engine::parallel;
 
 /// How a channel's values may count.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +31,7 @@ pub fn propose(sample: &Sample, channels: &[usize], shapes: &[Shape]) -> Candida
         });
         curves.filter_map(|heights| level(sample, channel, heights, &values)).map(Arc::new).collect::<Vec<_>>()
     };
-    channels.par_iter().flat_map_iter(of_channel).collect()
+    parallel::flat_map(channels, of_channel)
 }
 
 fn level(sample: &Sample, channel: usize, mut heights: Vec<f32>, measured: &[f32]) -> Option<Candidate<'static>> {

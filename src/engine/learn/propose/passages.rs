@@ -9,7 +9,6 @@ use std::sync::Arc;
 use linfa_linalg::cholesky::InverseC;
 use multiversion::multiversion;
 use ndarray::{Array1, Array2};
-use rayon::prelude::*;
 
 use super::levels::percentile_curve;
 use super::words::{WordFits, cross_fitted};
@@ -18,6 +17,8 @@ use crate::engine::features::meaning::{DIMENSIONS, Meaning};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Learned, Summary, Weighing, WordList, step_factor};
 use crate::engine::numeric::{add_scaled, dot, mean, mean_and_spread, sum, window_sums};
+use crate::engine::order::Sort;
+use crate::engine::parallel;
 
 /// The window that learning looks for, and those that the channel is then tried with.
 const WINDOW: usize = 3;
@@ -75,11 +76,11 @@ impl<'a> Steps<'a> {
         let vocabulary =
             sample.data.terms.as_ref().filter(|_| sample.data.features.words).map(|terms| &terms.vocabulary);
         let meanings: Vec<_> = vocabulary.map_or(Vec::new(), |vocabulary| {
-            (0..vocabulary.word_count() as u32).into_par_iter().map(|word| Meaning::of(vocabulary.word(word))).collect()
+            parallel::map(0..vocabulary.word_count() as u32, |word| Meaning::of(vocabulary.word(word)))
         });
-        let mut columns: Vec<_> = named.par_iter().map(|&channel| sample.percentiles(spans.len(), channel)).collect();
+        let mut columns = parallel::map(&named, |&channel| sample.percentiles(spans.len(), channel));
         let usual_meaning = add_meaning_columns(sample, spans.len(), &meanings, &mut columns);
-        let (spreads, extremes) = columns.par_iter_mut().map(|column| standardise(column, spans)).unzip();
+        let (spreads, extremes) = parallel::map(&mut columns, |column| standardise(column, spans)).into_iter().unzip();
         let covariance = covariance(&columns, steps.min(COVARIANCE_STEPS));
         Some(Self { sample, spans, named, meanings, usual_meaning, columns, spreads, extremes, covariance })
     }
@@ -92,7 +93,7 @@ impl<'a> Steps<'a> {
                 (class, self.leanings(&self.labels(class, held_out)).iter().map(|lean| lean * lean).sum::<f32>())
             })
             .collect();
-        classes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        classes.sort_falling(|class| class.1);
         let summaries = LENGTHS.map(|steps| Summary::Best { steps, contrast: CONTRAST });
         let tried = classes.into_iter().take(CLASSES_TRIED).map(|(class, _)| class);
         let of_class = |class: usize| {
@@ -136,7 +137,7 @@ impl<'a> Search<'a> {
         let labels = steps.labels(class, without);
         let leanings = steps.leanings(&labels);
         let mut chosen: Vec<usize> = (0..steps.named.len()).collect();
-        chosen.sort_by(|&a, &b| leanings[b].abs().total_cmp(&leanings[a].abs()));
+        chosen.sort_falling(|&at| leanings[at].abs());
         chosen.truncate(NAMED_CHANNELS);
         chosen.extend(steps.named.len()..steps.columns.len());
         let covariance = Array2::from_shape_fn([chosen.len(); 2], |(a, b)| {
@@ -209,7 +210,7 @@ impl<'a> Search<'a> {
         let weights =
             self.chosen.iter().zip(&self.weights).map(|(&column, weight)| (column, weight / steps.spreads[column]));
         let (mut named, meaning): (Vec<_>, Vec<_>) = weights.partition(|&(column, _)| column < steps.named.len());
-        named.sort_by(|a, b| (b.1.abs() * steps.spreads[b.0]).total_cmp(&(a.1.abs() * steps.spreads[a.0])));
+        named.sort_falling(|&(column, weight)| weight.abs() * steps.spreads[column]);
         let direction: Vec<f32> = meaning.into_iter().map(|(_, weight)| weight).collect();
         let usual = dot(&direction, &steps.usual_meaning[..direction.len()]);
         let word_weights =

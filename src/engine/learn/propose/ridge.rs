@@ -2,8 +2,6 @@
 //!
 //! Words of like meaning are drawn towards like weights, so a word that few texts have still counts the right way.
 
-use rayon::prelude::*;
-
 use super::svm::importance;
 use crate::engine::features::meaning::{DIMENSIONS, Meaning};
 use crate::engine::features::word_scorer::{PAIR_IMPORTANCE, Repeats};
@@ -13,6 +11,7 @@ use crate::engine::learn::prepare::bag::Bag;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::numeric::{add_scaled, correlation, dot, mean_and_spread, normalise, sum};
+use crate::engine::parallel;
 
 /// Beside texts of length 1.
 const SHRINKAGE: f32 = 0.9;
@@ -61,8 +60,7 @@ pub fn repeats(data: &Prepared, corpus: &TermCorpus, targets: &[f32], held_out: 
             let (predicted, actual): (Vec<f32>, Vec<f32>) = data.plan.inside(fold).into_iter().map(tested).unzip();
             correlation(&predicted, &actual)
         };
-        let folds: Vec<FoldSet> = data.plan.other_folds(held_out).collect();
-        sum(&folds.into_par_iter().map(of_fold).collect::<Vec<_>>())
+        sum(&parallel::map(data.plan.other_folds(held_out), of_fold))
     };
     let (damped, ignored) = rayon::join(|| agreement(Repeats::Damped), || agreement(Repeats::Ignored));
     if ignored > damped { Repeats::Ignored } else { Repeats::Damped }

@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::numeric::mean;
+use crate::engine::parallel;
 
 pub struct Sample<'a> {
     pub data: &'a Prepared<'a>,
@@ -41,7 +40,7 @@ impl<'a> Sample<'a> {
             }
             sample.fill_missing(channel, &mut data.scales[channel].apply(&sample.end_to_end(channel)))
         };
-        sample.mean_percentiles = (0..data.scales.len()).into_par_iter().map(mean_of).collect();
+        sample.mean_percentiles = parallel::map(0..data.scales.len(), mean_of);
         sample
     }
 

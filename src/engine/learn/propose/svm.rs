@@ -212,7 +212,8 @@ fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANE
     // Scale each class's problem so that a text has length 1 on average, and the cost means the same everywhere.
     let (mut mean_length, count) = ([1e-6; LANES], texts.len() as f32);
     for text in texts.iter_mut() {
-        text.curvature = squared_length(text.terms, text.inverse_norm, table);
+        text.curvature =
+            weighted_sum(text.terms, |term, count| ((count * text.inverse_norm).powi(2), table[term].gain));
         add_scaled(&mut mean_length, 1.0 / count, &text.curvature);
     }
     let (mut intercepts, mut random) = ([0.0; LANES], fastrand::Rng::with_seed(0));
@@ -221,7 +222,8 @@ fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANE
         random.shuffle(texts);
         let mut largest_step = 0.0_f32;
         for text in texts.iter_mut() {
-            let (sums, mut pull) = (scores(text.terms, table), [0.0; LANES]);
+            let sums = weighted_sum(text.terms, |term, count| (count, table[term].weight));
+            let mut pull = [0.0; LANES];
             for lane in 0..LANES {
                 let (sign, alpha) = (text.signs[lane], &mut text.alpha[lane]);
                 let gradient = sign * (sums[lane] * text.inverse_norm + intercepts[lane]) - 1.0 + text.slack * *alpha;
@@ -244,20 +246,13 @@ fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANE
     intercepts
 }
 
+/// The sum of a vector for each term, each with a factor. `of_term` gives both, from the term and its count.
 #[multiversion(targets = "simd")]
-fn squared_length<const LANES: usize>(terms: &Bag, inverse_norm: f32, table: &[Term<LANES>]) -> [f32; LANES] {
+fn weighted_sum<const LANES: usize>(terms: &Bag, of_term: impl Fn(usize, f32) -> (f32, [f32; LANES])) -> [f32; LANES] {
     let mut sums = [0.0; LANES];
     for (term, count) in terms.values() {
-        add_scaled(&mut sums, (count * inverse_norm).powi(2), &{ table[term].gain });
-    }
-    sums
-}
-
-#[multiversion(targets = "simd")]
-fn scores<const LANES: usize>(terms: &Bag, table: &[Term<LANES>]) -> [f32; LANES] {
-    let mut sums = [0.0; LANES];
-    for (term, count) in terms.values() {
-        add_scaled(&mut sums, count, &{ table[term].weight });
+        let (factor, vector) = of_term(term, count);
+        add_scaled(&mut sums, factor, &vector);
     }
     sums
 }

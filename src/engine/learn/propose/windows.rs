@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::{Candidate, Candidates, Sample};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::model::{Matcher, Shapelet, Track};
 use crate::engine::numeric::quantile;
+use crate::engine::parallel;
 use crate::engine::series::distance::{Matching, nearest, share_within};
 
 const LENGTHS: [usize; 4] = [2, 3, 5, 8];
@@ -39,8 +39,7 @@ pub fn draw(sample: &Sample, count: usize, channels: &[usize], matching: Matchin
             sample.fold(row),
         ))
     };
-    let drawn: Vec<_> = (0..count).filter_map(window).collect();
-    drawn.into_par_iter().flat_map_iter(|(shapelet, fold)| tests(sample, &shapelet, fold, true)).collect()
+    parallel::flat_map((0..count).filter_map(window), |(shapelet, fold)| tests(sample, &shapelet, fold, true))
 }
 
 /// The shapelet's nearest distance and, `with_shares`, its share of windows within each of a few radii.

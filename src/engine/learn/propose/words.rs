@@ -1,9 +1,7 @@
 //! Each class's words as a learned channel, and the cross-fitting that every learned channel goes through.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::ridge::Ridge;
@@ -14,6 +12,7 @@ use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, Words, arc_value, learned, stretched};
 use crate::engine::numeric::{add_scaled, mean, quantile};
+use crate::engine::parallel;
 use crate::engine::series::Series;
 
 const CLASSES_A_TERM: usize = 5;
@@ -27,7 +26,7 @@ pub struct WordFit {
     values: Vec<Vec<f32>>,
 }
 
-pub type WordFits = BTreeMap<FoldSet, WordFit>;
+pub type WordFits = FxHashMap<FoldSet, WordFit>;
 
 const PASSAGE: Summary = Summary::Best { steps: 3, contrast: 1.0 };
 
@@ -168,10 +167,10 @@ pub fn cross_fitted<'a>(
         };
         (held_out | fold, (measure(sample, words, std::slice::from_ref(&channel), fold, values_of), channel))
     };
-    let versions: BTreeMap<_, _> = folds.par_iter().map(version).collect();
+    let versions = FxHashMap::from_iter(parallel::map(&folds, version));
     let rows: Vec<_> = (0..sample.texts.len()).map(|row| &versions[&(held_out | sample.fold(row))].0[row]).collect();
     let values = columns(&rows);
-    let channels: BTreeMap<_, _> = versions.into_iter().map(|(without, (_, channel))| (without, channel)).collect();
+    let channels: FxHashMap<_, _> = versions.into_iter().map(|(without, (_, channel))| (without, channel)).collect();
     let candidate = |(values, summary): (Vec<f32>, &Summary)| {
         let (channels, summary) = (channels.clone(), summary.clone());
         Candidate::learned(values, move |without| Matcher::Learned(channels[&without].clone(), summary.clone()))

@@ -10,6 +10,7 @@ use crate::engine::learn::propose::figures::Figures;
 use crate::engine::learn::propose::{Candidate, Candidates, Sample};
 use crate::engine::model::Figure;
 use crate::engine::numeric::{argmax, centred, dot};
+use crate::engine::order::Sort;
 
 pub(super) const SHRINKAGE: f32 = 1.5;
 /// With few texts, words are the safest bet: this is their size, for scores of spread 1, before any text is seen.
@@ -249,7 +250,7 @@ fn screen<'a>(
 ) -> (Vec<Hopeful<'a>>, Vec<Figure>) {
     let unused = pool.iter().filter(|candidate| !rows.iter().any(|row| candidate.repeats(row)));
     let mut ranked: Vec<_> = unused.map(|candidate| (errors.gain(&candidate.values, SHRINKAGE), candidate)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.sort_falling(|entry| entry.0);
     // A plain level may matter only once a related one has been taken out of it.
     let is_plain = |candidate: &Candidate| candidate.figure.is_none() && candidate.complexity == 1;
     let hopefuls = ranked.iter().enumerate().filter(|(rank, (_, candidate))| *rank < SHORTLIST || is_plain(candidate));

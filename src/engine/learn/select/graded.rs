@@ -6,6 +6,7 @@ use super::word_scores::WordScores;
 use crate::engine::learn::fit::regression::Regression;
 use crate::engine::learn::propose::Candidates;
 use crate::engine::numeric::{add_scaled, dot, normalise};
+use crate::engine::order::Sort;
 
 impl<'a> Search<'a, '_> {
     /// Every level has a row, and all add up to one scale on which the classes are grades.
@@ -13,7 +14,7 @@ impl<'a> Search<'a, '_> {
         let (scores, no_words) = (WordScores::new(self.words), WordScores::new(&[]));
         let bare = self.regression(&no_words, &[]);
         let errors = Errors::new(&bare, &bare.fit());
-        levels.sort_by(|a, b| errors.gain(&b.values, 1.0).total_cmp(&errors.gain(&a.values, 1.0)));
+        levels.sort_falling(|level| errors.gain(&level.values, 1.0));
         levels.truncate(self.most_rows.saturating_sub(2 * self.words.len()));
         // Strong shrinkage keeps related channels from being set against each other.
         let shrinkage = 0.3 * bare.mask.iter().sum::<f32>();

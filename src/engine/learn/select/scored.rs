@@ -8,6 +8,7 @@ use crate::engine::learn::prepare::grading::Grading;
 use crate::engine::learn::propose::{Candidate, Candidates};
 use crate::engine::model::Grades;
 use crate::engine::numeric::{add_scaled, argmax, correlation, dot, mean_and_spread, sum};
+use crate::engine::order::Sort;
 
 /// A column is judged as if it also had this much of noise, so that near-twins are not set against each other.
 const NOISE: f32 = 0.03;
@@ -93,7 +94,7 @@ impl<'a> Learning<'a> {
     fn telling<'c>(&self, levels: &Candidates<'c>, most_rows: usize) -> Candidates<'c> {
         let strength = |level: &Candidate| correlation(&self.column(&level.values), &self.targets).abs();
         let mut ranked: Vec<_> = levels.iter().map(|level| (strength(level), level.clone())).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.sort_falling(|entry| entry.0);
         let clear = ranked.iter().take_while(|(strength, _)| *strength > 3.0 / self.texts().sqrt()).count();
         ranked.into_iter().take(clear.min(most_rows).max(1)).map(|(_, level)| level).collect()
     }

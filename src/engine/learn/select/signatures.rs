@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::card::Search;
 use crate::engine::learn::propose::{Candidate, Candidates};
 use crate::engine::numeric::mean;
+use crate::engine::order::Sort;
 
 /// A class has up to this many signatures, in which it lies this many standard deviations above the other classes.
 const SIGNATURES: usize = 2;
@@ -34,7 +35,7 @@ impl<'a> Search<'a, '_> {
                     * (1.0 - BREVITY * scheme.figure.as_ref().map_or(0, |figure| figure.steps.saturating_sub(4)) as f32)
             };
             let mut ranked: Vec<_> = schemes.iter().map(|&scheme| (gap(scheme), scheme)).collect();
-            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            ranked.sort_falling(|entry| entry.0);
             let is_clear =
                 |gap: f32| gap >= SIGNATURE_GAP && gap * (own.len().min(others.len()) as f32).sqrt() >= CLEAR;
             for &(_, scheme) in ranked.iter().take(SIGNATURES).filter(|(gap, _)| is_clear(*gap)) {

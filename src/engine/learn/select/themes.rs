@@ -1,7 +1,6 @@
 //! Parts a class's words into themes of words that belong together. The themes add up to the whole, so no verdict moves.
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use super::usage;
 use crate::engine::features::meaning::{self, Meaning};
@@ -9,6 +8,8 @@ use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::terms::TermCorpus;
 use crate::engine::model::{WordList, Words};
 use crate::engine::numeric::{add_scaled, argmax, dot, normalise};
+use crate::engine::order::Sort;
+use crate::engine::parallel;
 use crate::engine::text::tokens::{CODE, starts_word};
 
 const DIMENSIONS: usize = meaning::DIMENSIONS + usage::DIMENSIONS;
@@ -57,7 +58,7 @@ impl<'a> Themes<'a> {
             spelling.starts_with(|c| c != CODE && starts_word(c)).then_some(vector)
         };
         let usage = usage::vectors(data, corpus, &words.importance);
-        let vectors: Vec<_> = usage.into_par_iter().enumerate().map(vector).collect();
+        let vectors = parallel::map(usage.into_iter().enumerate(), vector);
         let is_placed: Vec<bool> = vectors.iter().map(Option::is_some).collect();
         let head = |term| words.vocabulary.words_of(term).into_iter().filter(|&word| is_placed[word as usize]).max();
         Self { words, heads: (0..middles.len() as u32).map(head).collect(), middles, vectors }
@@ -78,7 +79,7 @@ impl<'a> Themes<'a> {
             }
         }
         let mut core: Vec<usize> = (0..masses.len()).filter(|&word| masses[word] > 0.0).collect();
-        core.sort_by(|&a, &b| masses[b].total_cmp(&masses[a]));
+        core.sort_falling(|&at| masses[at]);
         core.truncate(CORE_WORDS);
         let points: Vec<_> =
             core.iter().filter_map(|&word| Some((self.vectors[word]?, masses[word].powf(MASS_POWER)))).collect();

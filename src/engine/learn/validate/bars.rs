@@ -1,12 +1,11 @@
 //! How far outside a class one step must lie before it is a finding.
 
-use rayon::prelude::*;
-
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::propose::Sample;
 use crate::engine::model::{Bar, Goal, Model, ScoreRange};
 use crate::engine::numeric::quantile;
+use crate::engine::parallel;
 
 /// This share of a class's texts, of those that pass as such, have no step past its bar: by points, and by length.
 const CLEAN_SHARE: f32 = 0.85;
@@ -35,8 +34,7 @@ pub fn learn(sample: &Sample, version: impl Fn(FoldSet) -> Model + Sync) -> Vec<
         }
         worst_steps
     };
-    let folds: Vec<FoldSet> = sample.data.plan.other_folds(0).collect();
-    let texts: Vec<(usize, bool, Bar)> = folds.into_par_iter().flat_map_iter(of_fold).collect();
+    let texts: Vec<(usize, bool, Bar)> = parallel::flat_map(sample.data.plan.other_folds(0), of_fold);
     let bar = |class: usize| {
         let own = texts.iter().filter(|text| text.0 == class);
         let any_passes = own.clone().any(|text| text.1);

@@ -1,0 +1,50 @@
+//! Loops over tokens and terms, where a processor can foresee neither the branches nor the memory that will be read.
+
+use std::ops::Range;
+
+/// So many items take longer than a read from memory.
+const AHEAD: usize = 32;
+
+/// Writes the items that are to be kept to the start of `out`, with no branch, and counts them. `out` needs room for one
+/// more than are kept, or for all.
+#[inline(always)]
+pub fn write_kept<T>(out: &mut [T], items: impl Iterator<Item = (T, bool)>) -> usize {
+    items.fold(0, |kept, (item, is_kept)| {
+        out[kept] = item;
+        kept + usize::from(is_kept)
+    })
+}
+
+/// The same, in place of what `out` held, with so much `room`.
+#[inline(always)]
+pub fn set_to_kept<T: Clone + Default>(out: &mut Vec<T>, room: usize, items: impl Iterator<Item = (T, bool)>) {
+    out.resize(room, T::default());
+    let kept = write_kept(out, items);
+    out.truncate(kept);
+}
+
+/// Each of `items` in `span`, with a later one whose data is worth prefetching by then.
+#[inline(always)]
+pub fn with_later<T: Copy>(items: &[T], span: Range<usize>) -> impl Iterator<Item = (T, T)> {
+    let later = move |at: usize| items[(at + AHEAD).min(items.len() - 1)];
+    items[span.clone()].iter().zip(span).map(move |(&item, at)| (item, later(at)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_kept_is_left() {
+        let mut out = vec![9; 2];
+        set_to_kept(&mut out, 5, (1..=5).map(|item| (item, item % 2 == 0)));
+        assert_eq!(out, [2, 4]);
+    }
+
+    #[test]
+    fn looking_ahead_stops_at_the_last_item() {
+        let items = Vec::from_iter(0..AHEAD + 3);
+        assert!(with_later(&items, 1..4).eq([(1, AHEAD + 1), (2, AHEAD + 2), (3, AHEAD + 2)]));
+        assert_eq!(with_later(&items[..0], 0..0).count(), 0);
+    }
+}
