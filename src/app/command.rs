@@ -11,6 +11,7 @@ use super::cli::{
 };
 use super::status::Status;
 use super::{args, lsp, output, tui, watch};
+use crate::engine::text::dictionary;
 
 /// A text classifier that people can read
 ///
@@ -100,6 +101,7 @@ pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {
     shared.apply()?;
+    dictionary::start_indexing();
     match command.unwrap_or(Command::View(view)) {
         Command::View(args) => tui::run(&args, &shared, &Cli::command()),
         Command::Train(args) => train::run(&args, &shared),

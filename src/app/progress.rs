@@ -1,10 +1,11 @@
 //! Progress on standard error.
 
 use std::io::Write;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::engine::features::{Features, transformers};
 use crate::engine::learn::Progress;
+use crate::engine::parallel::lock;
 use crate::files::embedding::{self, Download};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -32,7 +33,7 @@ pub fn listener(kind: Kind) -> impl Fn(Progress) + Sync {
     let (bar, shown) = (bar("{pos}/{len}"), Mutex::new(("", 0)));
     move |progress @ Progress { stage, done, total }| {
         let now = (stage, 50 * done / total.max(1));
-        let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shown = lock(&shown);
         if *shown == now {
             return;
         }

@@ -23,11 +23,18 @@ pub fn set_to_kept<T: Clone + Default>(out: &mut Vec<T>, room: usize, items: imp
     out.truncate(kept);
 }
 
-/// Each of `items` in `span`, with a later one whose data is worth prefetching by then.
+/// Each of `items` in `span`, with a later one whose data is worth prefetching by then. That is nearer, the fewer follow.
 #[inline(always)]
 pub fn with_later<T: Copy>(items: &[T], span: Range<usize>) -> impl Iterator<Item = (T, T)> {
-    let later = move |at: usize| items[(at + AHEAD).min(items.len() - 1)];
-    items[span.clone()].iter().zip(span).map(move |(&item, at)| (item, later(at)))
+    let later = &items[span.start + AHEAD.min(items.len() - span.end)..];
+    items[span].iter().zip(later).map(|(&item, &later)| (item, later))
+}
+
+/// The same, for all of them.
+#[inline(always)]
+pub fn all_with_later<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+    let last = items.len().saturating_sub(AHEAD);
+    [0..last, last..items.len()].into_iter().flat_map(|span| with_later(items, span))
 }
 
 #[cfg(test)]
@@ -44,7 +51,10 @@ mod tests {
     #[test]
     fn looking_ahead_stops_at_the_last_item() {
         let items = Vec::from_iter(0..AHEAD + 3);
-        assert!(with_later(&items, 1..4).eq([(1, AHEAD + 1), (2, AHEAD + 2), (3, AHEAD + 2)]));
-        assert_eq!(with_later(&items[..0], 0..0).count(), 0);
+        assert!(with_later(&items, 1..3).eq([(1, AHEAD + 1), (2, AHEAD + 2)]));
+        assert!(with_later(&items, AHEAD..AHEAD + 2).eq([(AHEAD, AHEAD + 1), (AHEAD + 1, AHEAD + 2)]));
+        for count in [0, 1, AHEAD + 3] {
+            assert!(all_with_later(&items[..count]).map(|(item, _)| item).eq(0..count));
+        }
     }
 }

@@ -78,7 +78,7 @@ fn for_each_place(count: usize, work: &(dyn Fn(usize) + Sync)) {
     });
 }
 
-/// Whatever a job that was stopped has left.
+/// Even one that a job held when it was stopped.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -130,6 +130,15 @@ pub fn map_in_order<T: Send + 'static, R: Send, E>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn maps_keep_the_order_of_their_items() {
+        for count in [0, 1, 1000] {
+            assert!(map(0..count, |item| item * 2).into_iter().eq((0..count).map(|item| item * 2)));
+            assert!(flat_map(0..count, |item| 0..item % 3).into_iter().eq((0..count).flat_map(|item| 0..item % 3)));
+        }
+        assert_eq!(try_map(1..1000, |item| if item % 400 == 0 { Err(item) } else { Ok(item) }), Err(400));
+    }
 
     #[test]
     fn a_result_does_not_wait_for_the_next_item() {

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
+use crate::engine::parallel::lock;
 use crate::files::corpus::ReadOptions;
 use crate::files::settings::{Setup, Wish, Workspace};
 use crate::{Analysis, Document};
@@ -79,7 +80,7 @@ impl<'a> Gate<'a> {
     }
 
     fn summary(&self) -> MutexGuard<'_, Summary> {
-        self.summary.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.summary)
     }
 
     /// Nothing for a file that is left out.

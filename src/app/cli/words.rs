@@ -17,6 +17,7 @@ use crate::app::output::{BOLD, DIM, aside, csv_row, inert, json_line, note, page
 use crate::app::present::{fit, printable, width};
 use crate::app::wish::{Outcome, Wanting, needs_wish, require_wish_kept};
 use crate::engine::explain::Detail;
+use crate::engine::parallel::lock;
 use crate::engine::phrases::count;
 use crate::files::corpus::Entry;
 use crate::files::settings::Wish;
@@ -60,7 +61,7 @@ pub fn run(args: &Args, shared: &Shared) -> Result<Status> {
                 printed.warnings.push(unchecked(&document, &analysis));
             }
             let marks = tally::marks(&document, &analysis);
-            tally.lock().unwrap_or_else(PoisonError::into_inner).add(document.id, marks, &setup.easy_words);
+            lock(&tally).add(document.id, marks, &setup.easy_words);
         }
         Ok(Some(printed))
     };

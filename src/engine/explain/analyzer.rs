@@ -13,7 +13,7 @@ use super::{Analysis, Points, Tally, Test, Verdict, regions, rules, votes};
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{EveryWord, Measured, Measurer};
-use crate::engine::model::{Decision, NoLabel, Node, ScoreRange};
+use crate::engine::model::{Courses, Decision, NoLabel, Node, ScoreRange};
 use crate::engine::numeric::{argmax, mean};
 use crate::engine::series::Series;
 use crate::engine::text::{Markup, Prose};
@@ -156,8 +156,9 @@ impl Analyzer {
             Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
         };
         let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.words.counter);
-        let decision =
-            model.domain.check(&measured.stats, &model.features).map(|()| model.decide(&measured, &terms, counter));
+        let courses = if shown == Extent::Label { Courses::Dropped } else { Courses::Kept };
+        let decide = |()| model.decide(&measured, &terms, counter, courses);
+        let decision = model.domain.check(&measured.stats, &model.features).map(decide);
         let is_read_again = has_wish || !rest.is_whole();
         let mut steps = if is_read_again { measured.steps.clone() } else { std::mem::take(&mut measured.steps) };
         rest.restore(&mut steps);

@@ -11,7 +11,7 @@ use super::{Analysis, Region};
 use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::model::{Contest, Decision, Form, Goal};
+use crate::engine::model::{Contest, Courses, Decision, Form, Goal};
 use crate::engine::numeric::{add_scaled, argmax, mean};
 use crate::engine::order::Sort;
 
@@ -263,7 +263,7 @@ impl Rereading<'_> {
                 terms.extend_from_slice(&self.terms[self.measured.token_span(step..step + 1)]);
             }
         }
-        Some(analysis.model.decide(&excerpt, &terms, self.counter))
+        Some(analysis.model.decide(&excerpt, &terms, self.counter, Courses::Dropped))
     }
 }
 

@@ -241,7 +241,7 @@ pub(super) fn whole_matches(analysis: &Analysis, vote: &Vote, class: usize, agai
         }
         _ if !is_high => windows.clear(),
         // A match within one stanza or paragraph is the one that a reader would point to.
-        _ => windows.sort_by_key(|steps| analysis.steps[steps.start].block != analysis.steps[steps.end - 1].block),
+        _ => windows.sort_rising(|steps| analysis.steps[steps.start].block != analysis.steps[steps.end - 1].block),
     }
     windows.into_iter().map(|steps| region(analysis, steps, vote.pattern, is_high, class, against)).collect()
 }

@@ -163,7 +163,8 @@ fn measure_continuity(text: &Measured, part: Range<usize>, meanings: &[(Meaning,
     let mut centre = [0.0; DIMENSIONS];
     for (vector, step) in vectors.iter_mut().zip(part.clone()) {
         let (tokens, mut own) = (text.tokens_of(step), [0.0; DIMENSIONS]);
-        for id in tokens {
+        for (id, later) in text.tokens_with_later(step) {
+            meanings[later.index()].0.prefetch();
             let (meaning, weight) = meanings[id.index()];
             meaning.add_to(&mut own, weight);
         }

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use std::iter::{repeat, repeat_n};
 
 use multiversion::multiversion;
+use prefetch_index::prefetch_index;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Measured;
@@ -122,7 +123,8 @@ fn count_overlap(text: &Measured, first_serial: u64, seen_in: &mut [u64]) -> Vec
     let mut all = vec![[0; 4]; text.steps.len()];
     for (step, (serial, counts)) in (first_serial..).zip(&mut all).enumerate() {
         let (mut before, mut two_back, mut echoes, mut distant) = (0, 0, 0, 0);
-        for id in text.tokens_of(step) {
+        for (id, later) in text.tokens_with_later(step) {
+            prefetch_index(&*seen_in, later.index());
             let seen = &mut seen_in[id.index()];
             let held = (*seen << (serial - (*seen >> REMEMBERED)).min(REMEMBERED)) % (1 << REMEMBERED);
             *seen = serial << REMEMBERED | held | 1;

@@ -9,7 +9,7 @@ use super::columns::Wanted;
 use super::counts::Counts;
 use super::spellings::Spellings;
 use super::word::{Case, Kind, Word, easy_form};
-use super::{Builtin, abstractness, register};
+use super::{Builtin, abstractness, dictionary, register};
 use crate::engine::text::tokens::fold;
 
 /// A folded word or mark, by its place in one [`Interner`]. The lowest bit says which of the two it is.
@@ -63,9 +63,12 @@ impl Interner {
         tokens.resize(spans.len(), Default::default());
         self.missed.clear();
         self.known.get_most(text, spans, tokens, &mut self.missed);
+        let token = |at: usize| &text[spans[at].clone()];
+        self.missed.retain(|&at| self.known.get(token(at)).map(|found| tokens[at] = found).is_none());
+        dictionary::prefetch(self.missed.iter().map(|&at| token(at)));
         for miss in 0..self.missed.len() {
             let at = self.missed[miss];
-            tokens[at] = self.enter(&text[spans[at].clone()]);
+            tokens[at] = self.enter(token(at));
         }
         tokens.iter().for_each(|(id, _)| prefetch_index(&self.counts, id.index()));
     }

@@ -1,5 +1,7 @@
 //! The embedded word vectors, `data/vectors.bin`: words of like meaning point the same way.
 
+use prefetch_index::prefetch_index;
+
 const TABLE: &[u8] = include_bytes!("../../../data/vectors.bin");
 pub const DIMENSIONS: usize = 48;
 /// A word's checksum, and then its vector.
@@ -22,6 +24,12 @@ impl Meaning {
         };
         let place = find(word).or_else(|| find(word.split_once('\'')?.0))?;
         Some(Self(&vectors.as_chunks().0[place]))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self) {
+        prefetch_index(self.0, 0);
+        prefetch_index(self.0, DIMENSIONS - 1);
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ use super::step::{BATCH_STEPS, Outline, StepFacts, StepMeasurer};
 use super::vocabulary::{Terms, Vocabulary};
 use super::{Builtin, EveryWord, Features, Interner, WordId, language, transformers};
 use crate::engine::limits;
+use crate::engine::loops::with_later;
 use crate::engine::series::Series;
 use crate::engine::series::aggregate::Aggregator;
 use crate::engine::text::{Markup, Prose, Step, Unit};
@@ -93,6 +94,12 @@ impl Measured {
     /// Empty where they were not kept.
     pub(crate) fn tokens_of(&self, step: usize) -> &[WordId] {
         if self.tokens.is_empty() { &[] } else { &self.tokens[self.token_span(step..step + 1)] }
+    }
+
+    /// A step's tokens, each with a later one of the text, whose data is worth prefetching.
+    #[inline(always)]
+    pub(super) fn tokens_with_later(&self, step: usize) -> impl Iterator<Item = (WordId, WordId)> {
+        with_later(&self.tokens, self.token_span(step..step + 1))
     }
 
     /// Each token's terms in `vocabulary`.

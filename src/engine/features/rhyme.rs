@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use multiversion::multiversion;
 use rustc_hash::FxBuildHasher;
 
 use super::dictionary;
@@ -56,12 +57,20 @@ impl Endings {
     pub(super) fn rhymes(&self, back: usize, rhymes: &mut Vec<f32>) {
         rhymes.clear();
         rhymes.resize(self.0[0].len().saturating_sub(back), 0.0);
-        // The loosest first, so that a closer one has the last word.
-        for (column, grade) in self.0.iter().zip([1.0, 0.7, 0.7, 0.3]).rev() {
-            for ((rhyme, &earlier), &own) in rhymes.iter_mut().zip(column).zip(column.get(back..).unwrap_or_default()) {
-                *rhyme = if (own != 0) & (own == earlier) { grade } else { *rhyme };
-            }
-        }
+        grade_rhymes(&self.0, rhymes);
+    }
+}
+
+/// Sets the last steps against as many of the first.
+#[multiversion(targets = "simd")]
+fn grade_rhymes(readings: &[Vec<u32>; 4], rhymes: &mut [f32]) {
+    let count = rhymes.len();
+    let [full, last_syllable, spelling, vowel] =
+        readings.each_ref().map(|column| (&column[..count], &column[column.len() - count..]));
+    for (at, rhyme) in rhymes.iter_mut().enumerate() {
+        let agree = |(earlier, own): (&[u32], &[u32])| (own[at] != 0) & (own[at] == earlier[at]);
+        let loose = if agree(last_syllable) | agree(spelling) { 0.7 } else { 0.3 * f32::from(agree(vowel)) };
+        *rhyme = if agree(full) { 1.0 } else { loose };
     }
 }
 

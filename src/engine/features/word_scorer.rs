@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 
 use super::vocabulary::{Terms, UNKNOWN, Vocabulary};
-use crate::engine::loops::{with_later, write_kept};
+use crate::engine::loops::{all_with_later, write_kept};
 
 /// The largest stored weight. Whole numbers this small keep a model file small and cost no accuracy.
 pub const WEIGHT_RANGE: f32 = 2000.0;
@@ -93,7 +93,7 @@ impl TermCounter {
         let (slots, terms) = (&mut self.slots[..=vocabulary], terms.as_flattened());
         // So that the unknown term is never new.
         slots[vocabulary] = (1, 0.0);
-        let counted = with_later(terms, 0..terms.len()).map(|(term, later)| {
+        let counted = all_with_later(terms).map(|(term, later)| {
             prefetch_index(&*slots, vocabulary.min(later as usize));
             let count = &mut slots[vocabulary.min(term as usize)].0;
             *count += 1;

@@ -8,7 +8,7 @@ use super::run::Draft;
 use super::select::themes::Themes;
 use crate::engine::features::valence;
 use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::model::{AtLength, Decision, Learned, Matcher, Model, Node, Pattern, Summary, WordList};
+use crate::engine::model::{AtLength, Courses, Decision, Learned, Matcher, Model, Node, Pattern, Summary, WordList};
 use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
 use crate::engine::order::Sort;
 use crate::engine::parallel::{self, Pool};
@@ -94,7 +94,8 @@ fn move_usual(length: &mut AtLength, weights: &[Vec<f32>], row: usize, usual: f3
 /// Only the leaves and the patterns' values are kept.
 fn decide<'a>(model: &Model, examples: impl Iterator<Item = &'a Example<'a>>) -> Vec<(usize, Vec<f32>)> {
     let decide = |counter: &mut TermCounter, example: &Example| {
-        let Decision { nodes, findings, .. } = model.decide(&example.measured, &example.terms, counter);
+        let Decision { nodes, findings, .. } =
+            model.decide(&example.measured, &example.terms, counter, Courses::Dropped);
         (nodes[nodes.len() - 1], findings.iter().map(|finding| finding.value.unwrap_or_default()).collect())
     };
     let counters = Pool::default();

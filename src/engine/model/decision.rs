@@ -1,7 +1,7 @@
 //! The one way in which a model is applied: by `classify`, and by training when it tests itself.
 
 use super::learned::{self, Reading};
-use super::{AtLength, Calibration, Finding, Model, Node, WordIndex};
+use super::{AtLength, Calibration, Finding, Model, Node, Pattern, WordIndex};
 use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
@@ -13,7 +13,7 @@ use crate::engine::series::Series;
 pub struct Decision {
     /// One for each pattern.
     pub findings: Vec<Finding>,
-    /// Steps × patterns: the values of each one's learned channel.
+    /// Steps × patterns: the values of each one's learned channel, if they were kept.
     pub courses: Series,
     /// How the scorecard counts at this text's length, and each class's points.
     pub points: Option<(AtLength, Vec<f32>)>,
@@ -25,25 +25,55 @@ pub struct Decision {
     pub grounds: [f32; Calibration::INPUTS],
 }
 
+/// What becomes of the steps' values on each pattern's learned channel. A book's are large, and a verdict needs none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Courses {
+    Kept,
+    Dropped,
+}
+
 impl Model {
     pub(crate) fn word_index(&self) -> &WordIndex {
         let channels = self.patterns.iter().map(|pattern| pattern.matcher.learned());
         self.word_index.get_or_init(|| learned::index(self.words.as_deref(), channels))
     }
 
-    /// What each pattern finds, and the values of its learned channel.
-    pub(crate) fn find(&self, text: &Measured, terms: &[Terms], counter: &mut TermCounter) -> (Vec<Finding>, Series) {
+    /// What each pattern finds, and the values of its learned channel if those are kept.
+    pub(crate) fn find(
+        &self,
+        text: &Measured,
+        terms: &[Terms],
+        counter: &mut TermCounter,
+        courses: Courses,
+    ) -> (Vec<Finding>, Series) {
         let reading = Reading { text, terms, features: &self.features, scales: &self.scales };
-        let channels = self.patterns.iter().map(|pattern| pattern.matcher.learned());
         let words = self.words.as_deref().map(|words| (words, self.word_index()));
-        let courses = learned::measure(channels, words, reading, counter);
-        let found = self.patterns.iter().zip(courses.columns());
-        (found.map(|(pattern, course)| pattern.matcher.find(reading, course)).collect(), courses)
+        let (mut all, mut one) = (learned::measure_words(self.patterns.len(), words, reading, counter), Vec::new());
+        let find = |(column, Pattern { matcher, .. }): (usize, &Pattern)| {
+            let Some(channel) = matcher.learned() else { return matcher.find(reading, &[]) };
+            let course = if courses == Courses::Kept || channel.words.is_some() {
+                all.column_mut(column)
+            } else {
+                one.clear();
+                one.resize(text.steps.len(), 0.0);
+                &mut one[..]
+            };
+            channel.add_all_but_words(reading, course);
+            matcher.find(reading, course)
+        };
+        let findings = self.patterns.iter().enumerate().map(find).collect();
+        (findings, if courses == Courses::Kept { all } else { Series::default() })
     }
 
     /// `terms` are those of the text's tokens in the model's vocabulary, if it has one.
-    pub(crate) fn decide(&self, text: &Measured, terms: &[Terms], counter: &mut TermCounter) -> Decision {
-        let ((findings, courses), words) = (self.find(text, terms, counter), text.stats.words as f32);
+    pub(crate) fn decide(
+        &self,
+        text: &Measured,
+        terms: &[Terms],
+        counter: &mut TermCounter,
+        courses: Courses,
+    ) -> Decision {
+        let ((findings, courses), words) = (self.find(text, terms, counter, courses), text.stats.words as f32);
         let points = self.scorecard.as_ref().map(|card| {
             let length = card.at(words).into_owned();
             let points = card.log_odds(&length, findings.iter().map(|finding| finding.value));

@@ -76,6 +76,12 @@ impl Learned {
         Self { curves: vec![curve], ..Self::default() }
     }
 
+    pub(super) fn add_all_but_words(&self, reading: Reading, sums: &mut [f32]) {
+        self.curves.iter().for_each(|curve| curve.add_to(reading, sums));
+        let dimensions = reading.text.embedding.iter().flat_map(Series::columns);
+        self.embedding.iter().zip(dimensions).for_each(|(&weight, values)| add_scaled(sums, weight, values));
+    }
+
     pub(super) fn is_sound(&self, words: Option<&Words>, scales: &[Scale]) -> bool {
         let curve_fits = |curve: &Curve| {
             let knots = scales.get(curve.channel).map(|scale| scale.knots().len());
@@ -101,16 +107,23 @@ pub fn measure<'a>(
     reading: Reading,
     counter: &mut TermCounter,
 ) -> Series {
-    let mut series = Series::zeros(reading.text.steps.len(), channels.len());
+    let mut series = measure_words(channels.len(), words, reading, counter);
+    for (sums, channel) in series.columns_mut().zip(channels) {
+        channel.into_iter().for_each(|channel| channel.add_all_but_words(reading, sums));
+    }
+    series
+}
+
+/// Only the words' part of that. The columns of the channels without words are not touched, and so take no memory.
+pub(super) fn measure_words(
+    channels: usize,
+    words: Option<(&Words, &WordIndex)>,
+    reading: Reading,
+    counter: &mut TermCounter,
+) -> Series {
+    let mut series = Series::zeros(reading.text.steps.len(), channels);
     if let Some((words, index)) = words {
         index.measure(words, reading.text, reading.terms, &words.parts(reading.text), counter, &mut series);
-    }
-    for (column, channel) in channels.enumerate() {
-        let Some(channel) = channel else { continue };
-        let sums = series.column_mut(column);
-        channel.curves.iter().for_each(|curve| curve.add_to(reading, sums));
-        let dimensions = reading.text.embedding.iter().flat_map(Series::columns);
-        channel.embedding.iter().zip(dimensions).for_each(|(&weight, values)| add_scaled(sums, weight, values));
     }
     series
 }

@@ -24,7 +24,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use calibration::Calibration;
-pub(crate) use decision::Decision;
+pub(crate) use decision::{Courses, Decision};
 pub use domain::{Domain, NoLabel};
 pub(crate) use drift_check::DriftCheck;
 pub use goal::ScoreRange;

@@ -112,11 +112,7 @@ impl Series {
     /// The same values, with no memory for the columns that are all zeros.
     pub(crate) fn shrunk(&self) -> Self {
         let is_zero = |column: &[f32]| column.iter().all(|value| value.to_bits() == 0);
-        let used: Vec<usize> =
-            (0..self.channels).filter(|&channel| self.is_written(channel) && !is_zero(self.column(channel))).collect();
-        let mut series = Self::sparse(self.steps, self.channels, used.len());
-        used.into_iter().for_each(|channel| series.column_mut(channel).copy_from_slice(self.column(channel)));
-        series
+        self.gather(&Vec::from_iter(0..self.channels), |column| !is_zero(column))
     }
 
     /// As [`Series::select`], in place.
@@ -131,9 +127,18 @@ impl Series {
 
     /// A series of the chosen channels, in that order.
     pub fn select(&self, channels: &[usize]) -> Self {
-        let written = channels.iter().enumerate().filter(|&(_, &channel)| self.is_written(channel));
-        let mut series = Self::sparse(self.steps, channels.len(), written.clone().count());
-        written.for_each(|(column, &channel)| series.column_mut(column).copy_from_slice(self.column(channel)));
+        self.gather(channels, |_| true)
+    }
+
+    /// The same, but a column that is not `worth_copying` reads as zeros.
+    fn gather(&self, channels: &[usize], worth_copying: impl Fn(&[f32]) -> bool) -> Self {
+        let is_copied =
+            |&(_, &channel): &(usize, &usize)| self.is_written(channel) && worth_copying(self.column(channel));
+        let copied: Vec<_> = channels.iter().enumerate().filter(is_copied).collect();
+        let mut series = Self::sparse(self.steps, channels.len(), copied.len());
+        copied
+            .into_iter()
+            .for_each(|(column, &channel)| series.column_mut(column).copy_from_slice(self.column(channel)));
         series
     }
 }

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
+use prefetch_index::prefetch_index;
 use rustc_hash::FxBuildHasher;
 
 const TABLE: &str = include_str!("../../../data/words.tsv");
@@ -43,17 +44,34 @@ static INDEX: LazyLock<Vec<u32>> = LazyLock::new(|| {
     slots
 });
 
+/// Has another thread make the index, for a caller who has files to read before the first word is looked up.
+#[cfg(feature = "cli")]
+pub fn start_indexing() {
+    rayon::spawn(|| _ = LazyLock::force(&INDEX));
+}
+
 /// The first slot that a word may be in, and its tag.
 fn place(word: &[u8]) -> (usize, u32) {
     let hash = FxBuildHasher.hash_one(word);
     (hash as usize % SLOTS, hash as u32 >> OFFSET_BITS)
 }
 
-pub fn look_up(word: &str) -> Option<Entry> {
+/// Where the rows start that may be a word's.
+#[inline]
+fn rows_for(word: &str) -> impl Iterator<Item = usize> {
     let (first, tag) = place(word.as_bytes());
     let held = (first..).map(|slot| INDEX[slot % SLOTS]).take_while(|&held| held != 0);
-    let mut starts = held.filter(|held| held >> OFFSET_BITS == tag).map(|held| held as usize % (1 << OFFSET_BITS) - 1);
-    starts.find_map(|start| TABLE[start..].strip_prefix(word)?.strip_prefix('\t')).map(parse)
+    held.filter(move |held| held >> OFFSET_BITS == tag).map(|held| held as usize % (1 << OFFSET_BITS) - 1)
+}
+
+pub fn look_up(word: &str) -> Option<Entry> {
+    rows_for(word).find_map(|start| TABLE[start..].strip_prefix(word)?.strip_prefix('\t')).map(parse)
+}
+
+/// For words that are about to be looked up, so that the processor waits for all of them at once.
+pub fn prefetch<'a>(words: impl Iterator<Item = &'a str> + Clone) {
+    words.clone().for_each(|word| prefetch_index(&*INDEX, place(word.as_bytes()).0));
+    words.filter_map(|word| rows_for(word).next()).for_each(|start| prefetch_index(TABLE.as_bytes(), start));
 }
 
 /// `word` is in lower case.

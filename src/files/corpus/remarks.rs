@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::HOW_TO_CONVERT;
+use crate::engine::parallel::lock;
 use crate::engine::phrases::count;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +31,7 @@ struct Cases {
 
 impl Remarks {
     fn all(&self) -> MutexGuard<'_, BTreeMap<Remark, Cases>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub(super) fn add(&self, remark: Remark, place: impl Display) {

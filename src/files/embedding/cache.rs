@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use lru::LruCache;
 use sha2::{Digest, Sha256};
 
 use super::error::{Error, Result};
+use crate::engine::parallel::lock;
 
 /// With their vectors, this many steps take about 256 MB.
 const STEPS: NonZeroUsize = NonZeroUsize::new(150_000).unwrap();
@@ -53,7 +54,7 @@ impl<T: Clone> Cache<T> {
     }
 
     fn lock(&self) -> MutexGuard<'_, LruCache<Key, T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

@@ -1,7 +1,7 @@
 //! rust-bert's models on libtorch, on a GPU where there is one.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rust_bert::RustBertError;
 use rust_bert::pipelines::common::{ModelResource, ModelType, TokenizerOption};
@@ -13,6 +13,7 @@ use tch::Device;
 use super::batch;
 use super::error::{Error, Result};
 use super::workers::Workers;
+use crate::engine::parallel::lock;
 
 const CPU_BATCH_TOKENS: usize = 1024;
 const GPU_BATCH_TOKENS: usize = 16_384;
@@ -51,7 +52,7 @@ impl<P: Pipeline> Shared<P> {
     }
 
     pub fn run(&self, texts: &[&str]) -> Result<Vec<P::Output>> {
-        let pipeline = &mut *self.pipeline.lock().unwrap_or_else(PoisonError::into_inner);
+        let pipeline = &mut *lock(&self.pipeline);
         // rust-bert tokenizes with rayon.
         self.workers.run(move || run_in_batches(pipeline, texts)).map_err(Error::inference)
     }

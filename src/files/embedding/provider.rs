@@ -1,6 +1,6 @@
 //! Gives the engine its pretrained models. One copy of each serves the whole process.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 #[cfg(feature = "libtorch")]
 use super::SentimentClassifier;
@@ -8,6 +8,7 @@ use super::{Download, Embedder};
 use crate::Result;
 use crate::engine::embedding::{self, Pretrained};
 use crate::engine::features::{Builtin, Features};
+use crate::engine::parallel::lock;
 
 static EMBEDDER: OnceLock<Embedder> = OnceLock::new();
 #[cfg(feature = "libtorch")]
@@ -35,7 +36,7 @@ pub fn open_on_demand() {
 
 fn open_once<T>(cell: &OnceLock<T>, open: impl FnOnce() -> super::Result<T>) -> Result<&T> {
     static OPENING: Mutex<()> = Mutex::new(());
-    let _alone = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _alone = lock(&OPENING);
     if let Some(model) = cell.get() {
         return Ok(model);
     }

@@ -13,6 +13,7 @@ use anyhow::Result;
 use super::Status;
 use crate::app::output::note;
 use crate::app::verdict::is_stream;
+use crate::engine::parallel::lock;
 use crate::engine::phrases::count;
 use crate::files::corpus::ReadOptions;
 use crate::files::settings::Setup;
@@ -78,7 +79,7 @@ impl Baselines {
         };
         if let Some(written) = &self.written {
             let record = Record { name: written.name_of(document), ..text.record };
-            self.records.lock().unwrap_or_else(PoisonError::into_inner).push(record);
+            lock(&self.records).push(record);
         }
         Some(comparison)
     }

@@ -1,7 +1,7 @@
 //! A verdict with no explanation, for callers that need a class and probabilities for every text.
 
 use super::{Analyzer, Read};
-use crate::engine::model::{Decision, NoLabel, Node};
+use crate::engine::model::{Courses, Decision, NoLabel, Node};
 use crate::engine::numeric::{argmax, softmax};
 use crate::engine::text::Markup;
 use crate::{Model, Result};
@@ -35,7 +35,7 @@ impl Analyzer {
         if !matches!(no_label, None | Some(NoLabel::TooShort { .. })) {
             return Ok(Prediction { no_label, ..unread(model) });
         }
-        let decision = model.decide(&measured, &terms, &mut self.words.counter);
+        let decision = model.decide(&measured, &terms, &mut self.words.counter, Courses::Dropped);
         let confidence = model.calibration.confidence(decision.grounds);
         let probabilities = probabilities(decision.class, confidence, log_odds(model, &decision));
         Ok(Prediction { class: decision.class, probabilities, score: decision.score, no_label })

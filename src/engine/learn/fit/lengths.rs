@@ -4,7 +4,7 @@ use super::regression::{Regression, Scaled};
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::folds::FoldSet;
-use crate::engine::model::{AtLength, Model};
+use crate::engine::model::{AtLength, Courses, Model};
 use crate::engine::numeric::mean;
 
 const STRENGTH: f32 = 6.0;
@@ -24,7 +24,7 @@ pub fn of_openings(
         for (excerpts, (values, labels)) in data.excerpts.iter().zip(&mut values) {
             let openings = excerpts.texts.iter().zip(&excerpts.examples);
             for (&text, example) in openings.filter(|&(&text, _)| data.plan.is_in(text, fold)) {
-                let findings = model.find(&example.measured, &example.terms, &mut counter).0;
+                let findings = model.find(&example.measured, &example.terms, &mut counter, Courses::Dropped).0;
                 values.push(findings.into_iter().map(|finding| finding.value).collect());
                 labels.push(data.plan.labels[text]);
             }

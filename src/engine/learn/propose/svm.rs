@@ -174,6 +174,7 @@ impl WordModel {
             match own.len() {
                 ..=4 => problem.solve::<4>(own, &mut model),
                 5..=8 => problem.solve::<8>(own, &mut model),
+                9..=12 => problem.solve::<12>(own, &mut model),
                 _ => problem.solve::<MOST_LANES>(own, &mut model),
             }
         }

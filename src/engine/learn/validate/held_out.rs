@@ -7,7 +7,7 @@ use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
-use crate::engine::model::{Calibration, HeldOut, Model, ScoreError, fingerprint};
+use crate::engine::model::{Calibration, Courses, HeldOut, Model, ScoreError, fingerprint};
 use crate::engine::numeric::{mean, wilson_interval};
 
 /// Folds are held out until this many texts, and as many groups as this if all were of one size, have been tested.
@@ -39,7 +39,7 @@ impl Trial {
         let (mut outcomes, mut counter) = (Vec::new(), TermCounter::default());
         let mut classify = |text: usize, example: &Example| {
             model.domain.check(&example.measured.stats, &model.features).ok()?;
-            let decision = model.decide(&example.measured, &example.terms, &mut counter);
+            let decision = model.decide(&example.measured, &example.terms, &mut counter, Courses::Dropped);
             outcomes.push((decision.grounds, decision.class == data.plan.labels[text]));
             Some((decision.class, decision.score))
         };
