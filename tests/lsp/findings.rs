@@ -107,3 +107,16 @@ fn a_client_with_no_code_lens_has_the_status_as_a_hint() {
     let lenses = client.request("textDocument/codeLens", json!({"textDocument": {"uri": uri}}));
     assert!(text(&lenses[0]["command"]["title"]).starts_with("fail · 3 findings"));
 }
+
+#[test]
+fn diagnostics_that_an_edit_has_overtaken_do_not_pass_for_those_of_the_new_text() {
+    let (mut client, _scratch, uri) = open_in_project(WANT, "a.md", EASY);
+    for count in 1..4 {
+        client.close(&uri);
+        // A text's first diagnostics are begun at once, and these take far longer than the edit that follows.
+        client.open(&uri, &hard(1000));
+        client.hints(&uri, 0..1);
+        assert_eq!(diagnostics(&mut client, &uri, &hard(count)).len(), count);
+        assert_eq!(items(&client.annotations(&uri)["regions"]).len(), count);
+    }
+}

@@ -177,8 +177,8 @@ impl Session {
         self.documents.iter_mut().filter(|(other, _)| *other != uri).for_each(|(_, other)| other.rest());
     }
 
-    /// How long work that nobody has asked for waits, so that it holds up neither the requests that follow an edit nor
-    /// the next keystroke. The more diagnostics there are to send, the surer a pause it waits for.
+    /// How long work that nobody has asked for waits, so that it competes with neither the requests that follow an edit
+    /// nor the next keystroke. The more diagnostics there are to send, the surer a pause it waits for.
     pub fn pause_after_edit(&self, uri: &Uri) -> Duration {
         let diagnostics = self.marked.get(uri).copied().unwrap_or_default();
         Duration::from_millis((LEAST_PAUSE_MS + diagnostics).min(LONGEST_PAUSE_MS) as u64)

@@ -64,7 +64,12 @@ impl Interner {
         self.missed.clear();
         self.known.get_most(text, spans, tokens, &mut self.missed);
         let token = |at: usize| &text[spans[at].clone()];
-        self.missed.retain(|&at| self.known.get(token(at)).map(|found| tokens[at] = found).is_none());
+        self.missed.retain(|&at| {
+            let found = self.known.get(token(at));
+            tokens[at] = found.unwrap_or_default();
+            found.is_none()
+        });
+        // Those that are left are new.
         dictionary::prefetch(self.missed.iter().map(|&at| token(at)));
         for miss in 0..self.missed.len() {
             let at = self.missed[miss];

@@ -109,7 +109,9 @@ pub fn measure<'a>(
 ) -> Series {
     let mut series = measure_words(channels.len(), words, reading, counter);
     for (sums, channel) in series.columns_mut().zip(channels) {
-        channel.into_iter().for_each(|channel| channel.add_all_but_words(reading, sums));
+        if let Some(channel) = channel {
+            channel.add_all_but_words(reading, sums);
+        }
     }
     series
 }

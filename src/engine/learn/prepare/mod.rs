@@ -93,11 +93,8 @@ impl<'a> Prepared<'a> {
         };
         let (only_shown, measured): (Vec<usize>, Vec<usize>) =
             (0..features.count()).partition(|&column| is_only_shown(&features, column));
-        let (examples, displayed) = rayon::join(
-            || measuring.unwrap_or(&mut Measuring::default()).columns(&pieces, &features, &measured, unit, listener),
-            || Measuring::default().columns(&few, &features, &only_shown, unit, &|_| {}),
-        );
-        let (mut examples, mut displayed) = (examples?, displayed?);
+        let mut examples =
+            measuring.unwrap_or(&mut Measuring::default()).columns(&pieces, &features, &measured, unit, listener)?;
         if let Some(words) = chunk_size {
             notes.push(format!(
                 "cut the texts into {} of about {}",
@@ -108,10 +105,17 @@ impl<'a> Prepared<'a> {
         if examples.all.len() < pieces.len() {
             notes.push(format!("left out {} with no prose", count(pieces.len() - examples.all.len(), "text")));
         }
-        let (plan, can_hold_out) = plan(corpus, &examples, options.seed, &mut notes)?;
-        let has_stems = features.language.as_ref().is_some_and(|language| !language.is_unspaced);
-        let terms = (features.words || features.has(Builtin::Surprisal))
-            .then(|| TermCorpus::new(&mut examples, &plan, has_stems));
+        let plan_and_count = || -> Result<_> {
+            let (plan, can_hold_out) = plan(corpus, &examples, options.seed, &mut notes)?;
+            let has_stems = features.language.as_ref().is_some_and(|language| !language.is_unspaced);
+            let terms = (features.words || features.has(Builtin::Surprisal))
+                .then(|| TermCorpus::new(&mut examples, &plan, has_stems));
+            Ok((plan, can_hold_out, terms))
+        };
+        // Much of the first is for one thread, which leaves the others free for the second.
+        let (planned, displayed) =
+            rayon::join(plan_and_count, || Measuring::default().columns(&few, &features, &only_shown, unit, &|_| {}));
+        let ((plan, can_hold_out, terms), mut displayed) = (planned?, displayed?);
         if let Some((terms, column)) =
             terms.as_ref().zip(features.builtin.iter().position(|&channel| channel == Builtin::Surprisal))
         {
