@@ -111,7 +111,7 @@ fn a_client_with_no_code_lens_has_the_status_as_a_hint() {
 #[test]
 fn diagnostics_that_an_edit_has_overtaken_do_not_pass_for_those_of_the_new_text() {
     let (mut client, _scratch, uri) = open_in_project(WANT, "a.md", EASY);
-    for count in 1..4 {
+    for count in 3..6 {
         client.close(&uri);
         // A text's first diagnostics are begun at once, and these take far longer than the edit that follows.
         client.open(&uri, &hard(1000));
