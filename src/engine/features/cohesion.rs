@@ -28,11 +28,9 @@ const COMMONEST: u8 = 78;
 const FUNCTION_WORD: u8 = 62;
 const MOST_WEIGHT: u8 = 50;
 
+/// Its number, above a bit that says whether it is a content word.
 #[derive(Clone, Copy)]
-struct Stem {
-    number: u32,
-    is_content: bool,
-}
+struct Stem(u32);
 
 #[derive(Default)]
 pub(super) struct Cohesion {
@@ -82,10 +80,18 @@ impl Stem {
             letters[length - 1] = '\0';
         }
         let next = numbers.len() as u32;
-        Self {
-            number: *numbers.entry(letters).or_insert(next),
-            is_content: !is_mark && frequency(word) < FUNCTION_WORD,
-        }
+        let is_content = !is_mark && frequency(word) < FUNCTION_WORD;
+        Self(*numbers.entry(letters).or_insert(next) << 1 | u32::from(is_content))
+    }
+
+    #[inline(always)]
+    fn number(self) -> usize {
+        self.0 as usize >> 1
+    }
+
+    #[inline(always)]
+    fn is_content(self) -> bool {
+        self.0 & 1 == 1
     }
 }
 
@@ -102,7 +108,7 @@ static NEARNESS_OF: [f32; 128] = {
 
 #[inline(always)]
 fn nearness_of(steps: u64, step: usize) -> f32 {
-    NEARNESS_OF[((u128::from(steps) << 7) >> (step % 64)) as usize % 128]
+    NEARNESS_OF[(steps << 1 << (63 - step % 64) >> 57) as usize]
 }
 
 /// `cohesion`: how much nearer the other uses of a step's stems are than chance would put them. `stray`: the share of its
@@ -116,13 +122,17 @@ fn measure_words(
     tokens: &mut Vec<(Stem, bool)>,
     out: &mut Columns,
 ) {
-    tokens.clear();
-    for (step, own) in part.clone().enumerate() {
-        tokens.extend(text.tokens_of(own).iter().map(|id| {
+    let span = text.token_span(part.clone());
+    let (ids, starts) = (&text.tokens[span.clone()], &text.token_starts[part.start..=part.end]);
+    let steps = || starts.array_windows().map(|[start, end]| start - span.start..end - span.start).enumerate();
+    tokens.resize(ids.len(), (Stem(0), false));
+    let tokens = &mut tokens[..];
+    for (step, own) in steps() {
+        for (token, id) in tokens[own.clone()].iter_mut().zip(&ids[own]) {
             let (stem, bit) = (stems[id.index()], 1 << step);
-            let holders = &mut holders[stem.number as usize];
-            (stem, std::mem::replace(holders, *holders | bit) & bit == 0)
-        }));
+            let holders = &mut holders[stem.number()];
+            *token = (stem, std::mem::replace(holders, *holders | bit) & bit == 0);
+        }
     }
     // For a stem that so many other steps have: its weight, that times its rate, and its variance.
     let mut by_others = [[0.0; 4]; 2 * PART];
@@ -133,23 +143,22 @@ fn measure_words(
         *factors = [weight, weight * rate, weight * weight * rate * (1.0 - rate), 0.0];
     }
     let (mut sums, mut variances, mut strays) = ([0.0; 2 * PART], [0.0; 2 * PART], [0.0; 2 * PART]);
-    let mut rest = &tokens[..];
-    for (step, own) in part.clone().enumerate() {
+    for (step, own) in steps() {
         let (mut near, mut expected, mut variance, mut content, mut alone) = (0.0, 0.0, 0.0, 0_u32, 0_u32);
-        for &(stem, is_first) in rest.split_off(..text.tokens_of(own).len()).unwrap_or_default() {
-            let holders = holders[stem.number as usize];
+        for &(stem, is_first) in &tokens[own] {
+            let holders = holders[stem.number()];
             let others = holders.count_ones() as usize - 1;
             let [weight, rate, spread, _] = by_others[select_unpredictable(is_first, others, 0) % (2 * PART)];
             near += weight * nearness_of(holders, step);
             expected += rate;
             variance += spread;
-            content += u32::from(stem.is_content);
-            alone += u32::from(stem.is_content & (others == 0));
+            content += u32::from(stem.is_content());
+            alone += u32::from(stem.is_content() & (others == 0));
         }
         (sums[step], variances[step]) = (near - expected * nearness_of(u64::MAX, step), variance);
         strays[step] = (0.7 + alone as f32) / (1 + content) as f32;
     }
-    tokens.iter().for_each(|(stem, _)| holders[stem.number as usize] = 0);
+    tokens.iter().for_each(|(stem, _)| holders[stem.number()] = 0);
     let [sums, variances, strays] = [&sums, &variances, &strays].map(|values| &values[..part.len()]);
     let (usual_variance, usual_stray) = (mean(variances) + 1e-6, mean(strays));
     let cohesion = sums.iter().zip(variances).map(|(sum, variance)| sum / (variance + usual_variance).sqrt());

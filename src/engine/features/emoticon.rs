@@ -12,6 +12,15 @@ static VALENCES: LazyLock<FxHashMap<&str, i8>> = LazyLock::new(|| {
     rows.filter_map(|(face, valence)| Some((face, valence.parse().ok()?))).collect()
 });
 
+/// For each ASCII byte, a bit for each that follows it at the start of an emoticon.
+static OPENINGS: LazyLock<[u128; 128]> = LazyLock::new(|| {
+    let mut openings = [0; 128];
+    for [first, second] in VALENCES.keys().filter_map(|face| face.as_bytes().first_chunk()) {
+        openings[usize::from(*first)] |= 1 << second;
+    }
+    openings
+});
+
 pub(super) struct Emoticon {
     /// The place in its step of the emoticon's first mark.
     pub token: usize,
@@ -29,6 +38,10 @@ impl Emoticon {
         // One letter or digit may come first, as in "8-D". This rules out nearly every mark of prose.
         let start = mark - usize::from(mark > 0 && bytes[mark - 1].is_ascii_alphanumeric());
         if start > 0 && !bytes[start - 1].is_ascii_whitespace() {
+            return None;
+        }
+        let [first, second] = bytes[start..].first_chunk()?.map(|byte| byte.to_ascii_lowercase());
+        if OPENINGS.get(usize::from(first))?.unbounded_shr(second.into()) & 1 == 0 {
             return None;
         }
         let length = bytes[start..].iter().take(LONGEST + 1).take_while(|byte| !byte.is_ascii_whitespace()).count();

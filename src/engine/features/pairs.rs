@@ -17,29 +17,28 @@ pub(super) struct PairIndex {
     /// The place of the first pair that falls to each, which is the commonest. An empty one has 0.
     slots: Vec<u32>,
     /// The places of the pairs that found their slots taken.
-    others: FxHashMap<(u32, u32), u32>,
+    others: FxHashMap<u64, u32>,
 }
 
 impl PairIndex {
     pub fn new(pairs: &[(u32, u32)]) -> Self {
         let mut index = Self { slots: vec![0; SLOTS_A_PAIR * pairs.len()], others: FxHashMap::default() };
-        let first_slot = pairs.first().map(|&pair| index.slot(pair));
+        let first_slot = pairs.first().map(|&pair| index.slot(key(pair)));
         for (place, &pair) in (0..).zip(pairs).skip(1) {
-            let slot = index.slot(pair);
+            let slot = index.slot(key(pair));
             if index.slots[slot] == 0 && Some(slot) != first_slot {
                 index.slots[slot] = place;
             } else {
                 index.slots[slot] |= CROWDED;
-                index.others.insert(pair, place);
+                index.others.insert(key(pair), place);
             }
         }
         index
     }
 
     #[inline(always)]
-    fn slot(&self, (first, second): (u32, u32)) -> usize {
-        let key = (u64::from(first) << 32 | u64::from(second)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let hash = (key ^ key >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32;
+    fn slot(&self, key: u64) -> usize {
+        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         ((hash * self.slots.len() as u64) >> 32) as usize
     }
 
@@ -50,29 +49,34 @@ impl PairIndex {
             return terms.iter_mut().for_each(|[_, pair]| *pair = UNKNOWN);
         }
         // Each pass is a short loop, so that the processor waits for many cache lines at once.
-        let mut previous = UNKNOWN;
+        let (slots, mut previous) = (&self.slots[..], UNKNOWN);
+        let (mut keys, mut places) = ([0; BATCH], [0; BATCH]);
         for terms in terms.chunks_mut(BATCH) {
-            let (mut slots, mut before) = ([0; BATCH], previous);
-            for (slot, &[word, _]) in slots.iter_mut().zip(&*terms) {
-                *slot = self.slot((std::mem::replace(&mut before, word), word)) as u32;
-                prefetch_index(&self.slots, *slot as usize);
+            let (keys, places) = (&mut keys[..terms.len()], &mut places[..terms.len()]);
+            for (at, &[word, _]) in terms.iter().enumerate() {
+                keys[at] = key((std::mem::replace(&mut previous, word), word));
+                places[at] = self.slot(keys[at]) as u32;
+                prefetch_index(slots, places[at] as usize);
             }
-            for slot in &mut slots[..terms.len()] {
-                *slot = self.slots[*slot as usize];
-                prefetch_index(pairs, (*slot & !CROWDED) as usize);
+            for place in &mut *places {
+                *place = slots[*place as usize];
+                prefetch_index(pairs, (*place & !CROWDED) as usize);
             }
-            for ([word, term], slot) in terms.iter_mut().zip(slots) {
-                let held = pairs[(slot & !CROWDED) as usize];
-                let pair = (std::mem::replace(&mut previous, *word), *word);
-                let difference = (held.0 ^ pair.0) | (held.1 ^ pair.1);
-                *term = if u64::from(difference) * u64::from(slot & CROWDED) == 0 {
-                    select_unpredictable(difference == 0, first_term + (slot & !CROWDED), UNKNOWN)
-                } else {
-                    self.others.get(&pair).map_or(UNKNOWN, |place| first_term + place)
-                };
+            for (at, [_, term]) in terms.iter_mut().enumerate() {
+                let (place, is_crowded) = (places[at] & !CROWDED, places[at] >> CROWDED.ilog2());
+                let difference = key(pairs[place as usize]) ^ keys[at];
+                *term = select_unpredictable(difference == 0, first_term + place, UNKNOWN);
+                if difference * u64::from(is_crowded) != 0 {
+                    *term = self.others.get(&keys[at]).map_or(UNKNOWN, |place| first_term + place);
+                }
             }
         }
     }
+}
+
+#[inline(always)]
+fn key((first, second): (u32, u32)) -> u64 {
+    u64::from(first) | u64::from(second) << 32
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@
 use super::builtin::{Builtin, Row};
 use super::counts::{Count, Tally};
 use super::emoticon::Emoticon;
-use super::interner::{Interner, WordId};
-use super::word::{Case, Word};
+use super::interner::{EveryWord, Interner, WordId};
+use super::word::Case;
 use crate::engine::loops::set_to_kept;
 
 const BOOST: f32 = 0.293;
@@ -55,12 +55,20 @@ impl Role {
     }
 }
 
+/// All that is read of a word here, apart from the rest so that it stays in the cache.
+#[derive(Clone, Copy)]
+struct Charge {
+    valence: i8,
+    role: Role,
+}
+
 #[derive(Default)]
 pub(super) struct Reader {
     /// Those of the step that is measured next.
     pub emoticons: Vec<Emoticon>,
     /// The places of the few tokens that matter.
     charged: Vec<usize>,
+    charges: EveryWord<Charge>,
 }
 
 impl Reader {
@@ -76,18 +84,30 @@ impl Reader {
             self.charged.extend(self.emoticons.iter().map(|emoticon| emoticon.token));
             self.charged.sort_unstable();
         }
-        add_up(self, tokens, tally[Count::Unshouted] > 0, interner, row);
+        let charges = self.charges.all(interner, |id| {
+            let word = interner.word(id);
+            Charge { valence: word.valence, role: word.role }
+        });
+        add_up(&self.charged, &self.emoticons, charges, tokens, tally[Count::Unshouted] > 0, interner, row);
         self.emoticons.clear();
     }
 }
 
-fn add_up(found: &Reader, tokens: &[(WordId, Case)], mixed_case: bool, interner: &Interner, row: &mut Row) {
-    let word = |at: usize| interner.word(tokens[at].0);
+fn add_up(
+    charged: &[usize],
+    emoticons: &[Emoticon],
+    charges: &[Charge],
+    tokens: &[(WordId, Case)],
+    mixed_case: bool,
+    interner: &Interner,
+    row: &mut Row,
+) {
+    let word = |at: usize| charges[tokens[at].0.index()];
     let text = |at: usize| tokens.get(at).map_or("", |&(id, _)| interner.text(id));
     let (mut sum, mut weight) = (0.0_f32, 1.0);
-    let mut emoticons = found.emoticons.iter().peekable();
-    for &at in &found.charged {
-        let (Word { role, valence, .. }, case) = (*word(at), tokens[at].1);
+    let mut emoticons = emoticons.iter().peekable();
+    for &at in charged {
+        let (Charge { role, valence }, case) = (word(at), tokens[at].1);
         if role == Role::Contrasts && weight == 1.0 {
             (sum, weight) = (sum * 0.5, 1.5);
         }

@@ -234,15 +234,17 @@ fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, ou
         let steps = first..part.steps.end.min(first + BATCH_STEPS);
         for (step, (own, factor)) in steps.clone().zip(all_sums.iter_mut().zip(&mut factors)) {
             let (tokens, mut sums) = (part.text.token_span(step..step + 1), [0.0; WIDTH]);
-            for (term, later) in with_later(part.terms.as_flattened(), 2 * tokens.start..2 * tokens.end) {
-                let later = &rows[unknown.min(later as usize)];
-                prefetch_index(later, 0);
-                if WIDTH > WEIGHTS_IN_A_CACHE_LINE {
-                    prefetch_index(later, WIDTH - 1);
-                }
-                let (row, share) = (rows[unknown.min(term as usize)], share(term));
-                for at in 0..WIDTH {
-                    sums[at] += f32::from(row[at]) * (share * of_share[at] + of_one[at]);
+            for (terms, later) in with_later(part.terms, tokens.clone()) {
+                for (term, later) in terms.into_iter().zip(later) {
+                    let later = &rows[unknown.min(later as usize)];
+                    prefetch_index(later, 0);
+                    if WIDTH > WEIGHTS_IN_A_CACHE_LINE {
+                        prefetch_index(later, WIDTH - 1);
+                    }
+                    let (row, share) = (rows[unknown.min(term as usize)], share(term));
+                    for at in 0..WIDTH {
+                        sums[at] += f32::from(row[at]) * (share * of_share[at] + of_one[at]);
+                    }
                 }
             }
             (*own, *factor) = (sums, step_factor(tokens.len()));

@@ -2,9 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::rows::Row;
 use super::scripts::{first_rough_word, is_unspaced, plain_form};
 use super::sentences::{ends_sentence, leads_on};
-use super::tokens::without_leading_gaps;
+use super::tokens::{without_leading_gaps, without_trailing_spaces};
 
 /// Verse lines are no longer than this on average, in columns.
 const LONGEST_VERSE: u32 = 90;
@@ -16,27 +17,19 @@ const PROSE_WIDTH: u32 = 60;
 const NARROWEST_WRAP: u32 = 16;
 const NARROWEST_UNSPACED_WRAP: u32 = 30;
 const WIDEST_WRAP: u32 = 160;
+/// In tightly wrapped text, this share of the lines have no room for the next word.
+const FULL_LINES: f32 = 0.85;
 
 /// What can be seen at the end of a line that another follows.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Break {
+pub(super) struct Break<'a> {
+    line: &'a str,
+    next: &'a str,
     /// In columns.
     length: u32,
     next_length: u32,
-    /// The length that the line would have with the next word on it.
-    reach: u32,
     after_sentence: bool,
-    /// After a comma or the like.
-    after_pause: bool,
-    /// After a word that no line would end in by choice, such as "the".
-    dangles: bool,
-    before_capital: bool,
-    before_lower_case: bool,
-    /// The next line has no lower case at all.
-    in_capitals: bool,
-    /// Of the script that the next line starts in.
-    is_caseless: bool,
-    is_unspaced: bool,
+    /// That of the next line.
+    first_letter: Option<char>,
 }
 
 /// Only the words that are not ASCII are looked up.
@@ -52,28 +45,59 @@ fn columns(mut text: &str) -> usize {
     columns + text.len()
 }
 
-impl Break {
-    /// `is_ascii` says that both lines are known to be so.
-    #[inline]
-    pub(super) fn between(line: &str, next: &str, is_ascii: bool) -> Self {
+impl<'a> Break<'a> {
+    /// After each of the rows of `text` that the next row follows at a distance of so many blocks.
+    pub(super) fn after(text: &'a str, rows: &[Row], blocks: usize) -> Vec<Self> {
+        let is_ascii = text.is_ascii();
         let width = |text: &str| if is_ascii { text.len() } else { columns(text) } as u32;
-        let (line, next) = (line.trim_end(), without_leading_gaps(next));
-        let length = width(line);
-        let first_letter = next.chars().find(|c| c.is_alphabetic());
-        let dangles = leads_on(line);
-        Self {
-            length,
-            next_length: width(next),
-            reach: length + 1 + width(first_rough_word(next)),
-            after_sentence: !dangles && ends_sentence(line),
-            after_pause: line.ends_with(|c| matches!(plain_form(c), ',' | ';' | '-' | '–' | '—')),
-            dangles,
-            before_capital: first_letter.is_some_and(char::is_uppercase),
-            before_lower_case: first_letter.is_some_and(char::is_lowercase),
-            in_capitals: !next.contains(char::is_lowercase),
-            is_caseless: first_letter.is_some_and(|c| !c.is_lowercase() && !c.is_uppercase()),
-            is_unspaced: first_letter.is_some_and(is_unspaced),
+        let pairs = || rows.array_windows().filter(|[row, next]| next.block - row.block == blocks);
+        let mut breaks = Vec::with_capacity(pairs().count());
+        for [row, next] in pairs() {
+            let line = without_trailing_spaces(&text[row.span.clone()]);
+            let next = without_leading_gaps(&text[next.span.clone()]);
+            breaks.push(Self {
+                line,
+                next,
+                length: width(line),
+                next_length: width(next),
+                after_sentence: ends_sentence(line) && !leads_on(line),
+                first_letter: next.chars().find(|c| c.is_alphabetic()),
+            });
         }
+        breaks
+    }
+
+    /// The length that the line would have with the next word on it.
+    fn reach(&self) -> u32 {
+        self.length + 1 + columns(first_rough_word(self.next)) as u32
+    }
+
+    /// After a comma or the like.
+    fn after_pause(&self) -> bool {
+        self.line.ends_with(|c| matches!(plain_form(c), ',' | ';' | '-' | '–' | '—'))
+    }
+
+    /// After a word that no line would end in by choice, such as "the".
+    fn dangles(&self) -> bool {
+        leads_on(self.line)
+    }
+
+    fn before_capital(&self) -> bool {
+        self.first_letter.is_some_and(char::is_uppercase)
+    }
+
+    /// Before a line with no lower case at all.
+    fn before_capitals(&self) -> bool {
+        !self.next.contains(char::is_lowercase)
+    }
+
+    /// Before a script that has no capitals.
+    fn is_caseless(&self) -> bool {
+        self.first_letter.is_some_and(|c| !c.is_lowercase() && !c.is_uppercase())
+    }
+
+    fn is_unspaced(&self) -> bool {
+        self.first_letter.is_some_and(is_unspaced)
     }
 
     fn is_by_long_line(&self) -> bool {
@@ -82,12 +106,12 @@ impl Break {
 
     /// Whether the sentence plainly goes on in the next line.
     fn runs_on(&self) -> bool {
-        !self.after_sentence && self.before_lower_case
+        !self.after_sentence && self.first_letter.is_some_and(char::is_lowercase)
     }
 
     /// Whether there is any sign that it does.
     fn goes_on(&self) -> bool {
-        self.runs_on() || self.after_pause || self.dangles
+        self.runs_on() || self.after_pause() || self.dangles()
     }
 }
 
@@ -104,8 +128,8 @@ pub(super) enum Layout {
     Unknown,
 }
 
-fn share(breaks: &[Break], test: impl Fn(&Break) -> bool) -> f32 {
-    breaks.iter().filter(|&each| test(each)).count() as f32 / breaks.len().max(1) as f32
+fn share<T>(items: &[T], test: impl Fn(&T) -> bool) -> f32 {
+    items.iter().filter(|&each| test(each)).count() as f32 / items.len().max(1) as f32
 }
 
 /// The value that `percent` in a hundred lie below.
@@ -138,8 +162,9 @@ impl Layout {
         } else if mostly_stopped && breaks.len() >= 4 {
             Self::Unwrapped { could_be_verse: is_short }
         } else if is_short && !mostly_stopped && breaks.len() >= 2 {
-            let unmarked = share(breaks, Break::goes_on) < 0.1;
-            Self::Verse { punctuated: breaks.len() < 4 || !unmarked }
+            let tenth = breaks.len().div_ceil(10);
+            let is_marked = breaks.iter().filter(|each| each.goes_on()).take(tenth).count() == tenth;
+            Self::Verse { punctuated: breaks.len() < 4 || is_marked }
         } else {
             Self::Unknown
         }
@@ -147,37 +172,42 @@ impl Layout {
 
     /// Only breaks inside sentences bear on this: any layout may have one after a sentence.
     fn wrapped(breaks: &[Break], mostly_stopped: bool) -> Option<Self> {
-        let inside: Vec<Break> = breaks.iter().filter(|each| !each.after_sentence).copied().collect();
+        let inside: Vec<&Break> = breaks.iter().filter(|each| !each.after_sentence).collect();
+        // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
+        let is_capitalised = share(&inside, |each| each.before_capital()) >= 0.75;
+        if is_capitalised && (inside.len() < 12 || share(&inside, |each| each.before_capitals()) < 0.75) {
+            return None;
+        }
         // A few lines may be too long, for a web address or the like.
         let width = percentile(breaks.iter().map(|each| each.length), 95)?;
         let last = breaks.last()?.next_length;
         if !(NARROWEST_WRAP..=WIDEST_WRAP).contains(&width) || (breaks.len() < 4 && last > width * 3 / 2) {
             return None;
         }
-        let are_full = |breaks: &[Break]| share(breaks, |each| each.reach > width) >= 0.85;
-        // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
-        let is_shouted = inside.len() >= 12 && are_full(&inside) && share(&inside, |each| each.in_capitals) >= 0.75;
-        if share(&inside, |each| each.before_capital) >= 0.75 && !is_shouted {
+        if is_capitalised && share(&inside, |each| each.reach() > width) < FULL_LINES {
             return None;
         }
         // Without capitals, verse shows itself by a pause at each line's end, or by a few characters to a line.
         let is_narrow = width < NARROWEST_UNSPACED_WRAP;
-        if share(&inside, |each| (each.is_caseless && each.after_pause) || (each.is_unspaced && is_narrow)) >= 0.75 {
+        if share(&inside, |each| (each.is_caseless() && each.after_pause()) || (is_narrow && each.is_unspaced()))
+            >= 0.75
+        {
             return None;
         }
-        let run_on: Vec<Break> = inside.iter().filter(|each| each.runs_on()).copied().collect();
+        let run_on: Vec<&Break> = inside.iter().copied().filter(|each| each.runs_on()).collect();
         let telling = if run_on.is_empty() { &inside } else { &run_on };
-        let is_tight = are_full(telling);
+        let reaches: Vec<u32> = telling.iter().map(|each| each.reach()).collect();
+        let is_tight = share(&reaches, |&reach| reach > width) >= FULL_LINES;
         // Wrapping by hand, or in a font of uneven widths, is ragged. So is verse, but it is narrower and ends its
         // lines on stronger words.
-        let is_ragged = share(telling, |each| each.reach * 4 > width * 3) >= 0.8
-            && (width >= PROSE_WIDTH || share(telling, |each| each.dangles) >= 0.15);
+        let is_ragged = share(&reaches, |reach| reach * 4 > width * 3) >= 0.8
+            && (width >= PROSE_WIDTH || share(telling, |each| each.dangles()) >= 0.15);
         // Where nearly every line is a sentence, the longest may lack its stop by chance.
         let is_chance = mostly_stopped && breaks.len() >= 4 && !(is_tight && run_on.len() >= 2);
         if !(is_tight || is_ragged) || is_chance {
             return None;
         }
-        let least_reach = percentile(telling.iter().map(|each| each.reach), 1)?;
+        let least_reach = percentile(reaches.into_iter(), 1)?;
         // A few ragged lines may all be full by chance.
         let is_exact = least_reach > width && telling.len() >= 12;
         Some(Self::Wrapped {
@@ -188,9 +218,9 @@ impl Layout {
 
     /// Wrapped prose of which some lines are twice as long, as `pdftotext` leaves those that it joins at a hyphen.
     fn partly_joined(breaks: &[Break]) -> Option<Self> {
-        let run_on: Vec<Break> = breaks.iter().filter(|each| each.runs_on()).copied().collect();
+        let run_on: Vec<&Break> = breaks.iter().filter(|each| each.runs_on()).collect();
         let width = percentile(run_on.iter().map(|each| each.length), 50)?;
-        let is_even = |each: &Break| (width * 7 / 8..=width * 9 / 8).contains(&each.length);
+        let is_even = |each: &&Break| (width * 7 / 8..=width * 9 / 8).contains(&each.length);
         let is_common = run_on.len() >= 4 && run_on.len() * 5 >= breaks.len();
         (is_common && (PROSE_WIDTH..=LONG_LINE).contains(&width) && share(&run_on, is_even) >= 0.6)
             .then_some(Self::Wrapped { full: width * 3 / 4, could_be_verse: false })
@@ -213,7 +243,7 @@ impl Layout {
     /// Whether a break ends a sentence or a paragraph, whatever the punctuation says.
     pub(super) fn ends_step(self, at: &Break) -> bool {
         match self {
-            Self::Wrapped { full, .. } => at.reach < full && !(at.runs_on() || at.dangles),
+            Self::Wrapped { full, .. } => at.length < full && !at.runs_on() && at.reach() < full && !at.dangles(),
             Self::Unwrapped { .. } => true,
             Self::Verse { punctuated } => !punctuated,
             Self::Unknown => false,

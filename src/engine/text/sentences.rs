@@ -61,8 +61,12 @@ fn is_closer(c: char) -> bool {
 }
 
 /// Whether a line stops as a sentence does.
+#[inline]
 pub(super) fn ends_sentence(line: &str) -> bool {
-    line.trim_end_matches(|c| is_gap(c) || is_closer(c)).ends_with(|c| matches!(plain_form(c), '.' | '!' | '?' | '…'))
+    !line.as_bytes().last().is_some_and(u8::is_ascii_alphabetic)
+        && line
+            .trim_end_matches(|c| is_gap(c) || is_closer(c))
+            .ends_with(|c| matches!(plain_form(c), '.' | '!' | '?' | '…'))
 }
 
 /// Whether a line stops at a word that leads into the next: "the", or "Dr.".

@@ -1,7 +1,6 @@
 //! Cuts a text into steps.
 
 use std::borrow::Cow;
-use std::iter::repeat;
 use std::ops::Range;
 
 use super::layout::{Break, Layout};
@@ -97,11 +96,8 @@ impl<'a> Prose<'a> {
     }
 
     /// The break after each of those rows.
-    fn breaks(&self, blocks: usize) -> Vec<Break> {
-        let text = |row: usize| &self.text[self.rows[row].span.clone()];
-        let (is_ascii, mut breaks) = (self.text.is_ascii(), Vec::with_capacity(self.rows_before(blocks).count()));
-        self.rows_before(blocks).for_each(|row| breaks.push(Break::between(text(row), text(row + 1), is_ascii)));
-        breaks
+    fn breaks(&self, blocks: usize) -> Vec<Break<'_>> {
+        Break::after(&self.text, &self.rows, blocks)
     }
 
     /// Where a blank line follows each line of wrapped prose or of verse, only a wider gap ends a block.
@@ -118,7 +114,7 @@ impl<'a> Prose<'a> {
     }
 
     fn read_line_ends(&mut self, markup: Markup) {
-        let breaks = self.breaks(0);
+        let breaks = Break::after(&self.text, &self.rows, 0);
         // A page's lines end only where it says so, and a few such breaks do not make it verse.
         let has_few_breaks = markup == Markup::Html && !breaks.is_empty() && breaks.len() * 4 < self.rows.len();
         self.layout = if has_few_breaks { Layout::Unwrapped { could_be_verse: false } } else { Layout::of(&breaks) };
@@ -137,10 +133,26 @@ impl<'a> Prose<'a> {
 
     /// The steps, in order. A stretch with no word in it is no step.
     pub fn steps(&self, unit: Unit) -> impl Iterator<Item = Step> {
-        let mut line = 1;
-        self.stretches(unit)
-            .flat_map(move |(span, block)| cut(&self.text, span, unit).zip(repeat(block)))
-            .filter_map(move |(span, block)| self.step(span, block, &mut line))
+        let (mut stretches, mut pieces, mut block, mut line) = (self.stretches(unit), None::<Pieces>, 0, 1);
+        std::iter::from_fn(move || {
+            loop {
+                let span = match pieces.as_mut().and_then(Iterator::next) {
+                    Some(piece) => piece,
+                    None => {
+                        let stretch;
+                        (stretch, block) = stretches.next()?;
+                        if matches!(unit, Unit::Sentence | Unit::Word) {
+                            pieces = Some(cut(&self.text, stretch, unit));
+                            continue;
+                        }
+                        stretch
+                    }
+                };
+                if let Some(step) = self.step(span, block, &mut line) {
+                    return Some(step);
+                }
+            }
+        })
     }
 
     /// The runs of rows that no step reaches out of, each with its block.
@@ -157,15 +169,24 @@ impl<'a> Prose<'a> {
     /// `reached` is the line that the step before ended on.
     #[inline]
     fn step(&self, span: Range<usize>, block: usize, reached: &mut usize) -> Option<Step> {
-        let from_start = without_leading_gaps(&self.text[span.clone()]);
-        if !from_start.contains(starts_word) {
-            return None;
-        }
-        let start = span.end - from_start.len();
-        let end = start + from_start.trim_end_matches(is_gap).len();
+        let Range { start, end } = self.trimmed(span)?;
         let line = self.lines.line_from(*reached, start);
         *reached = self.lines.line_from(line, end - 1);
         Some(Step { start, end, line, last_line: *reached, block })
+    }
+
+    /// Without the gaps at its ends. Nothing if it has no word.
+    #[inline(always)]
+    fn trimmed(&self, span: Range<usize>) -> Option<Range<usize>> {
+        if let [first, .., last] = &self.text.as_bytes()[span.clone()]
+            && first.is_ascii_alphabetic()
+            && last.is_ascii_graphic()
+        {
+            return Some(span);
+        }
+        let from_start = without_leading_gaps(&self.text[span.clone()]);
+        let start = span.end - from_start.len();
+        from_start.contains(starts_word).then(|| start..start + from_start.trim_end_matches(is_gap).len())
     }
 
     #[inline]
@@ -211,41 +232,20 @@ fn has_skips(text: &str) -> bool {
     memchr::memchr(SKIPPED as u8, text.as_bytes()).is_some()
 }
 
-/// The pieces of one stretch of `text`.
-#[inline]
+type Pieces<'a> = Box<dyn Iterator<Item = Range<usize>> + 'a>;
+
+/// The words of one stretch of `text`, or else its sentences.
 fn cut(text: &str, stretch: Range<usize>, unit: Unit) -> Pieces<'_> {
     let (start, own) = (stretch.start, &text[stretch.clone()]);
-    let pieces: Box<dyn Iterator<Item = Range<usize>>> = match unit {
-        Unit::Line | Unit::Paragraph => return Pieces::One(Some(stretch)),
-        Unit::Word if has_skips(own) => {
-            // Markup may lie inside a word.
-            let uncut = Uncut::of(own, 0..own.len());
-            Box::new(tokens::spans(uncut.text()).map(|span| uncut.span_in_whole(span)).collect::<Vec<_>>().into_iter())
-        }
-        Unit::Word => Box::new(tokens::spans(own)),
-        Unit::Sentence => {
-            let ends = sentences::boundaries(own).chain([own.len()]);
-            Box::new(ends.scan(0, |start, end| Some(std::mem::replace(start, end)..end)))
-        }
-    };
-    Pieces::Many(start, pieces)
-}
-
-enum Pieces<'a> {
-    One(Option<Range<usize>>),
-    /// With the offset that they count from.
-    Many(usize, Box<dyn Iterator<Item = Range<usize>> + 'a>),
-}
-
-impl Iterator for Pieces<'_> {
-    type Item = Range<usize>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Range<usize>> {
-        match self {
-            Self::One(whole) => whole.take(),
-            Self::Many(start, pieces) => pieces.next().map(|piece| *start + piece.start..*start + piece.end),
-        }
+    if unit != Unit::Word {
+        let ends = sentences::boundaries(own).map(move |end| start + end).chain([stretch.end]);
+        Box::new(ends.scan(start, |start, end| Some(std::mem::replace(start, end)..end)))
+    } else if has_skips(own) {
+        // Markup may lie inside a word.
+        let uncut = Uncut::of(text, stretch);
+        Box::new(tokens::spans(uncut.text()).map(|span| uncut.span_in_whole(span)).collect::<Vec<_>>().into_iter())
+    } else {
+        Box::new(tokens::spans(own).map(move |span| start + span.start..start + span.end))
     }
 }
 

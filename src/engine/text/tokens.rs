@@ -23,6 +23,12 @@ pub fn without_leading_gaps(text: &str) -> &str {
     if text.as_bytes().first().is_some_and(u8::is_ascii_graphic) { text } else { text.trim_start_matches(is_gap) }
 }
 
+/// The same, for white space at its end.
+#[inline]
+pub fn without_trailing_spaces(text: &str) -> &str {
+    if text.as_bytes().last().is_some_and(u8::is_ascii_graphic) { text } else { text.trim_end() }
+}
+
 pub fn starts_word(c: char) -> bool {
     // Unicode calls this apostrophe, and some accents, letters.
     (c.is_alphanumeric() && (c.is_ascii() || (c != 'ʼ' && !is_combining_mark(c)))) || c == CODE

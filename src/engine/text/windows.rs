@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
 use wide::i8x16;
 
 use super::tokens;
@@ -39,6 +40,7 @@ impl Kinds {
 }
 
 /// Appends the [`tokens::spans`] of `text`.
+#[multiversion(targets = "simd")]
 pub fn push_spans(text: &str, spans: &mut Vec<Range<usize>>) {
     let (bytes, mut at) = (text.as_bytes(), 0);
     while at < bytes.len() {

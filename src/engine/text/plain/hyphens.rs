@@ -12,6 +12,9 @@ const SOFT_HYPHEN: char = '\u{ad}';
 pub fn join(text: &mut Cow<str>, rows: &mut [Row], is_verse: bool) {
     for next in 1..rows.len() {
         let (row, below) = (&rows[next - 1], &rows[next]);
+        if matches!(text.as_bytes()[row.span.clone()], [.., last] if last.is_ascii_graphic() && last != b'-') {
+            continue;
+        }
         let line = text[row.span.clone()].trim_end();
         let Some(before) = line.strip_suffix(['-', '\u{2010}', SOFT_HYPHEN]).filter(|_| row.block == below.block)
         else {

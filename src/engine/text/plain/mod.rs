@@ -14,13 +14,7 @@ use lists::Numbering;
 /// Blank lines end blocks, and so do the items of a list. A byte-order mark is no part of the first line.
 pub(super) fn rows(text: &str, index: &LineIndex) -> Vec<Row> {
     let first = text.len() - text.trim_start_matches('\u{feff}').len();
-    let lines = || {
-        index.spans().map(|line| {
-            let from_start = text[line.start.max(first)..line.end].trim_start_matches(SKIPPED);
-            let start = line.end - from_start.len();
-            start..start + from_start.trim_end_matches(['\n', '\r', SKIPPED]).len()
-        })
-    };
+    let lines = || index.spans().map(|line| trimmed(text.as_bytes(), line.start.max(first)..line.end));
     let content = |line: &Range<usize>| without_leading_gaps(&text[line.clone()]);
     let mut numbering = None;
     // The length of the mark that is left out, where a line looks like a list's item.
@@ -53,6 +47,14 @@ pub(super) fn rows(text: &str, index: &LineIndex) -> Vec<Row> {
         rows.push(Row::new(line, block));
     }
     rows
+}
+
+/// Without its line end, and what is masked at either end.
+#[inline(always)]
+fn trimmed(text: &[u8], line: Range<usize>) -> Range<usize> {
+    let start = line.start + text[line.clone()].iter().take_while(|&&byte| char::from(byte) == SKIPPED).count();
+    let last = text[start..line.end].iter().rposition(|&byte| !matches!(char::from(byte), '\n' | '\r' | SKIPPED));
+    start..last.map_or(start, |last| start + last + 1)
 }
 
 /// Masks `span`, whose ends lie between characters.
