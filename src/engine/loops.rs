@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// So many items take longer than a read from memory.
-pub const AHEAD: usize = 32;
+const AHEAD: usize = 32;
 
 /// Writes the items that are to be kept to the start of `out`, with no branch, and counts them. `out` needs room for one
 /// more than are kept, or for all.
@@ -30,6 +30,13 @@ pub fn with_later<T: Copy>(items: &[T], span: Range<usize>) -> impl Iterator<Ite
     items[span].iter().zip(later).map(|(&item, &later)| (item, later))
 }
 
+/// The same, for all of them.
+#[inline(always)]
+pub fn all_with_later<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+    let last = items.len().saturating_sub(AHEAD);
+    [0..last, last..items.len()].into_iter().flat_map(|span| with_later(items, span))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -46,5 +53,8 @@ mod tests {
         let items = Vec::from_iter(0..AHEAD + 3);
         assert!(with_later(&items, 1..3).eq([(1, AHEAD + 1), (2, AHEAD + 2)]));
         assert!(with_later(&items, AHEAD..AHEAD + 2).eq([(AHEAD, AHEAD + 1), (AHEAD + 1, AHEAD + 2)]));
+        for count in [0, 1, AHEAD + 3] {
+            assert!(all_with_later(&items[..count]).map(|(item, _)| item).eq(0..count));
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod prediction;
 mod shown;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub use prediction::Prediction;
@@ -51,8 +52,8 @@ struct WordMemory {
 
 /// A text as the model takes it in.
 struct Read<'a> {
-    /// Where words are to be marked.
-    prose: Option<Prose<'a>>,
+    /// The text with its markup masked, where words are to be marked.
+    masked: Option<Cow<'a, str>>,
     measured: Measured,
     terms: Vec<Terms>,
     loadings: Vec<f32>,
@@ -120,7 +121,7 @@ impl Analyzer {
         let needs_tokens = model.words.is_some() || self.detail == Detail::Full;
         let mut measured = self.measurer.measure_prose(&prose, model.unit, needs_tokens)?;
         // A book's masked copy and its tokens are large, so each goes as soon as it can.
-        let prose = (self.detail != Detail::Verdict).then_some(prose);
+        let masked = (self.detail != Detail::Verdict).then_some(prose.into_masked());
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
         }
@@ -137,7 +138,7 @@ impl Analyzer {
         if self.detail == Detail::Verdict {
             measured.tokens = Vec::new();
         }
-        Ok(Read { prose, measured, terms, loadings })
+        Ok(Read { masked, measured, terms, loadings })
     }
 
     /// Fails only past a limit, or where a downloaded model is needed and missing.
@@ -150,7 +151,7 @@ impl Analyzer {
         let has_wish = !self.wanted.is_empty() || self.range.is_set();
         let shown = if has_wish && shown == Extent::Label { Extent::Regions } else { shown };
         let rest = self.model.features.ignored.cut_from(text);
-        let Read { prose, mut measured, terms, loadings } = self.read(&rest.text, markup)?;
+        let Read { masked, mut measured, terms, loadings } = self.read(&rest.text, markup)?;
         let percentiles = match shown {
             Extent::Label | Extent::Regions => Series::default(),
             Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
@@ -201,8 +202,8 @@ impl Analyzer {
             };
             let worded = if shown == Extent::TopRegions { analysis.top_regions() } else { &analysis.regions }.len();
             let tokens = Tokens { measured: &measured, terms: &terms, interner, worded };
-            if let Some(prose) = &prose {
-                tokens.mark(&mut analysis, prose, &rest);
+            if let Some(masked) = &masked {
+                tokens.mark(&mut analysis, masked, &rest);
             }
             if self.detail == Detail::Full {
                 tokens.attribute(&mut analysis);

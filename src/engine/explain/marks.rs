@@ -11,7 +11,7 @@ use crate::engine::features::{Builtin, Remainder, WordId};
 use crate::engine::model::{Matcher, Pattern, Summary, Weighing, stretched};
 use crate::engine::numeric::add_scaled;
 use crate::engine::order::Sort;
-use crate::engine::text::{Prose, Step};
+use crate::engine::text::Step;
 
 const MOST_MARKS: usize = 8;
 const MOST_STEPS: usize = 64;
@@ -109,17 +109,17 @@ impl Causes {
 }
 
 impl Tokens<'_> {
-    /// `prose` is that of `rest`, which leads back to the source.
-    pub fn mark(&self, analysis: &mut Analysis, prose: &Prose, rest: &Remainder) {
+    /// `masked` is the prose of `rest`, which leads back to the source.
+    pub fn mark(&self, analysis: &mut Analysis, masked: &str, rest: &Remainder) {
         let steps = if rest.is_whole() { &analysis.steps } else { &self.measured.steps };
         let regions = analysis.regions[..self.worded].iter();
-        let mut marks: Vec<_> = regions.map(|region| self.marks(analysis, region, prose, steps)).collect();
+        let mut marks: Vec<_> = regions.map(|region| self.marks(analysis, region, masked, steps)).collect();
         marks.iter_mut().flatten().for_each(|mark| mark.span = rest.source_span(mark.span.clone()));
         analysis.regions.iter_mut().zip(marks).for_each(|(region, marks)| region.words = marks);
     }
 
-    /// In the order of the text. `steps` are those of `prose`.
-    fn marks(&self, analysis: &Analysis, region: &Region, prose: &Prose, steps: &[Step]) -> Vec<Mark> {
+    /// In the order of the text. `steps` are those of `masked`.
+    fn marks(&self, analysis: &Analysis, region: &Region, masked: &str, steps: &[Step]) -> Vec<Mark> {
         let (causes, mut words) = (Causes::of(analysis, region), Vec::new());
         if causes.channels.is_empty() && !causes.is_rhyme && causes.weighings.iter().all(Option::is_none) {
             return Vec::new();
@@ -127,7 +127,7 @@ impl Tokens<'_> {
         causes
             .strongest_steps(analysis, region)
             .into_iter()
-            .for_each(|step| self.blame(analysis, &causes, step, prose, &steps[step], &mut words));
+            .for_each(|step| self.blame(analysis, &causes, step, masked, &steps[step], &mut words));
         let least = TELLING * words.iter().fold(0.0_f32, |most, word| most.max(word.blame));
         words.retain(|word| word.blame >= least);
         words.sort_falling(|word| word.blame);
@@ -148,14 +148,14 @@ impl Tokens<'_> {
         analysis: &Analysis,
         causes: &Causes,
         step: usize,
-        prose: &Prose,
+        masked: &str,
         place: &Step,
         words: &mut Vec<Blamed>,
     ) {
         let (length, mut last) = (self.measured.step_words[step].max(1) as f32, None);
         let mut of_terms = self.blame_terms(analysis, causes, step).into_iter();
         let mut kept = self.measured.tokens_of(step).iter().copied();
-        prose.visit_tokens(place, |written, span| {
+        place.visit_tokens(masked, |written, span| {
             let (of_term, id) = (of_terms.next(), kept.next().or_else(|| self.interner.find(written)));
             let Some(id) = id else { return };
             let Some(word) = Occurrence::new(self.interner, id, written, last.is_none()) else { return };

@@ -50,9 +50,9 @@ impl Batch {
     pub fn steps(&self) -> impl Iterator<Item = StepTokens<'_>> {
         let (mut start, mut tokens, mut marks) = (0, 0..0, 0..0);
         self.ends.iter().map(move |&end| {
-            // Unlike a scan, a binary search has no branch to mispredict.
-            tokens = tokens.end..self.spans.partition_point(|span| span.start < end);
-            marks = marks.end..self.marks.partition_point(|&at| at < tokens.end);
+            tokens =
+                tokens.end..tokens.end + self.spans[tokens.end..].iter().take_while(|span| span.start < end).count();
+            marks = marks.end..marks.end + self.marks[marks.end..].iter().take_while(|&&at| at < tokens.end).count();
             let bytes = std::mem::replace(&mut start, end + 1)..end;
             StepTokens { batch: self, bytes, tokens: tokens.clone(), marks: marks.clone() }
         })

@@ -20,34 +20,44 @@ pub(super) struct Spellings<T> {
     slots: Box<[u16]>,
     /// The first is no token's.
     short: Vec<(Key, T)>,
-    /// The long tokens, and those that found their slots taken or `short` full.
-    others: FxHashMap<Box<str>, T>,
+    /// The tokens that found their slots taken or `short` full.
+    others: FxHashMap<Key, T>,
+    long: FxHashMap<Box<str>, T>,
 }
 
 impl<T: Default> Default for Spellings<T> {
     fn default() -> Self {
-        Self { slots: vec![0; SLOTS].into(), short: vec![([u64::MAX; 2], T::default())], others: FxHashMap::default() }
+        Self {
+            slots: vec![0; SLOTS].into(),
+            short: vec![([u64::MAX; 2], T::default())],
+            others: FxHashMap::default(),
+            long: FxHashMap::default(),
+        }
     }
 }
 
 impl<T: Copy> Spellings<T> {
     pub fn get(&self, token: &str) -> Option<T> {
+        if token.len() >= KEY_BYTES {
+            return self.long.get(token).copied();
+        }
         let key = key(token.as_bytes(), token.len());
         let (held, value) = self.short[self.slots[slot(key)] as usize];
-        if held == key { Some(value) } else { self.others.get(token).copied() }
+        if held == key { Some(value) } else { self.others.get(&key).copied() }
     }
 
     /// For a token that it lacks.
     pub fn insert(&mut self, token: &str, value: T) {
         let key = key(token.as_bytes(), token.len());
-        if token.len() < KEY_BYTES
-            && self.slots[slot(key)] == 0
+        if token.len() >= KEY_BYTES {
+            self.long.insert(token.into(), value);
+        } else if self.slots[slot(key)] == 0
             && let Ok(place) = self.short.len().try_into()
         {
             self.slots[slot(key)] = place;
             self.short.push((key, value));
         } else {
-            self.others.insert(token.into(), value);
+            self.others.insert(key, value);
         }
     }
 

@@ -6,7 +6,7 @@ use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 
 use super::vocabulary::{Terms, UNKNOWN, Vocabulary};
-use crate::engine::loops::AHEAD;
+use crate::engine::loops::{all_with_later, write_kept};
 
 /// The largest stored weight. Whole numbers this small keep a model file small and cost no accuracy.
 pub const WEIGHT_RANGE: f32 = 2000.0;
@@ -90,19 +90,16 @@ impl TermCounter {
         self.distinct[..self.found].iter().for_each(|&term| self.slots[term as usize].0 = 0);
         self.slots.resize(vocabulary + 1, (0, 0.0));
         self.distinct.resize(vocabulary + 1, 0);
-        let (slots, distinct, mut found) = (&mut self.slots[..=vocabulary], &mut self.distinct[..=vocabulary], 0);
+        let (slots, terms) = (&mut self.slots[..=vocabulary], terms.as_flattened());
         // So that the unknown term is never new.
         slots[vocabulary] = (1, 0.0);
-        for (at, token) in terms.iter().enumerate() {
-            let [_, later_pair] = *terms.get(at + AHEAD).unwrap_or(token);
-            prefetch_index(&*slots, vocabulary.min(later_pair as usize));
-            for &term in token {
-                let count = &mut slots[vocabulary.min(term as usize)].0;
-                (*count, distinct[found]) = (*count + 1, term);
-                found += usize::from(*count == 1);
-            }
-        }
-        self.found = found;
+        let counted = all_with_later(terms).map(|(term, later)| {
+            prefetch_index(&*slots, vocabulary.min(later as usize));
+            let count = &mut slots[vocabulary.min(term as usize)].0;
+            *count += 1;
+            (term, *count == 1)
+        });
+        self.found = write_kept(&mut self.distinct, counted);
         slots[vocabulary].0 = 0;
     }
 

@@ -1,5 +1,6 @@
 //! Shapelets over named channels: matched by distance, or by ranges that each step must lie in.
 
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use super::learned::Reading;
@@ -109,8 +110,7 @@ impl Figure {
         for track in &self.tracks {
             let values = reading.text.series.column(track.channel);
             for (step, band) in (self.offset(track)..).zip(&track.bands) {
-                let values = values.get(step..).unwrap_or_default();
-                fits.iter_mut().zip(values).for_each(|(fits, &value)| *fits &= band.holds(value));
+                keep_within(*band, values.get(step..).unwrap_or_default(), &mut fits);
             }
         }
         fits
@@ -118,5 +118,20 @@ impl Figure {
 
     pub(super) fn is_sound(&self) -> bool {
         !self.tracks.is_empty() && self.tracks.iter().all(|track| (1..=self.steps).contains(&track.bands.len()))
+    }
+}
+
+/// A text has few steps, so the last few are done as a whole vector that overlaps the one before.
+#[multiversion(targets = "simd")]
+fn keep_within(band: Band, values: &[f32], fits: &mut [bool]) {
+    const LANES: usize = 16;
+    let count = fits.len().min(values.len());
+    let Some(last) = count.checked_sub(LANES) else {
+        return fits.iter_mut().zip(values).for_each(|(fits, &value)| *fits &= band.holds(value));
+    };
+    for chunk in 0..count.div_ceil(LANES) {
+        let start = last.min(chunk * LANES);
+        let holds: [bool; LANES] = std::array::from_fn(|lane| band.holds(values[start..][..LANES][lane]));
+        fits[start..][..LANES].iter_mut().zip(holds).for_each(|(fits, holds)| *fits &= holds);
     }
 }

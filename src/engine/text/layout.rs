@@ -26,7 +26,6 @@ pub(super) struct Break<'a> {
     next: &'a str,
     /// In columns.
     length: u32,
-    next_length: u32,
     after_sentence: bool,
     /// That of the next line.
     first_letter: Option<char>,
@@ -49,7 +48,6 @@ impl<'a> Break<'a> {
     /// After each of the rows of `text` that the next row follows at a distance of so many blocks.
     pub(super) fn after(text: &'a str, rows: &[Row], blocks: usize) -> Vec<Self> {
         let is_ascii = text.is_ascii();
-        let width = |text: &str| if is_ascii { text.len() } else { columns(text) } as u32;
         let pairs = || rows.array_windows().filter(|[row, next]| next.block - row.block == blocks);
         let mut breaks = Vec::with_capacity(pairs().count());
         for [row, next] in pairs() {
@@ -58,13 +56,16 @@ impl<'a> Break<'a> {
             breaks.push(Self {
                 line,
                 next,
-                length: width(line),
-                next_length: width(next),
+                length: if is_ascii { line.len() } else { columns(line) } as u32,
                 after_sentence: ends_sentence(line) && !leads_on(line),
                 first_letter: next.chars().find(|c| c.is_alphabetic()),
             });
         }
         breaks
+    }
+
+    fn next_length(&self) -> u32 {
+        columns(self.next) as u32
     }
 
     /// The length that the line would have with the next word on it.
@@ -101,7 +102,7 @@ impl<'a> Break<'a> {
     }
 
     fn is_by_long_line(&self) -> bool {
-        self.length.max(self.next_length) > LONG_LINE
+        self.length.max(self.next_length()) > LONG_LINE
     }
 
     /// Whether the sentence plainly goes on in the next line.
@@ -180,7 +181,7 @@ impl Layout {
         }
         // A few lines may be too long, for a web address or the like.
         let width = percentile(breaks.iter().map(|each| each.length), 95)?;
-        let last = breaks.last()?.next_length;
+        let last = breaks.last()?.next_length();
         if !(NARROWEST_WRAP..=WIDEST_WRAP).contains(&width) || (breaks.len() < 4 && last > width * 3 / 2) {
             return None;
         }

@@ -208,15 +208,9 @@ impl<'a> Prose<'a> {
         if self.has_skipped && has_skips(text) { out.extend(text.split(SKIPPED)) } else { out.push_str(text) }
     }
 
-    /// Each token of [`Prose::text_of`] a step, as it reads and with its span in the source.
-    pub(crate) fn visit_tokens(&self, step: &Step, mut visit: impl FnMut(&str, Range<usize>)) {
-        let text = self.masked_text_of(step);
-        if !has_skips(text) {
-            return tokens::spans(text)
-                .for_each(|span| visit(&text[span.clone()], step.start + span.start..step.start + span.end));
-        }
-        let uncut = Uncut::of(&self.text, step.start..step.end);
-        tokens::spans(uncut.text()).for_each(|span| visit(&uncut.text()[span.clone()], uncut.span_in_whole(span)));
+    /// Only the text with its markup masked, since a book's lines take nearly as much memory again.
+    pub(crate) fn into_masked(self) -> Cow<'a, str> {
+        self.text
     }
 
     /// A step's text as a language model should read it: on one line, with a word in place of inline code.
@@ -224,6 +218,19 @@ impl<'a> Prose<'a> {
         let text = self.text_of(step);
         let words = text.split_whitespace().map(|word| if word.contains(CODE) { "code" } else { word });
         words.collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Step {
+    /// Each token of its [`Prose::text_of`], as it reads and with its span in the source.
+    pub(crate) fn visit_tokens(&self, masked: &str, mut visit: impl FnMut(&str, Range<usize>)) {
+        let text = &masked[self.start..self.end];
+        if !has_skips(text) {
+            return tokens::spans(text)
+                .for_each(|span| visit(&text[span.clone()], self.start + span.start..self.start + span.end));
+        }
+        let uncut = Uncut::of(masked, self.start..self.end);
+        tokens::spans(uncut.text()).for_each(|span| visit(&uncut.text()[span.clone()], uncut.span_in_whole(span)));
     }
 }
 
