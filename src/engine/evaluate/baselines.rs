@@ -10,7 +10,7 @@ use crate::engine::learn::prepare::folds::{FoldSet, Folds};
 use crate::engine::numeric::{argmax, mean, mean_and_spread};
 use crate::engine::parallel;
 use crate::engine::series::Series;
-use crate::engine::series::dtw::Index;
+use crate::engine::series::dtw::{Index, Neighbour};
 use crate::{Error, Result};
 
 const TREE_DEPTH: usize = 6;
@@ -20,6 +20,7 @@ const NEIGHBOURS: usize = 5;
 /// Texts are warped as outlines of this many parts, against at most this many others, so that time grows linearly.
 const OUTLINE_PARTS: usize = 16;
 const REFERENCE_TEXTS: usize = 2000;
+const TEXTS_A_SEARCH: usize = 16;
 
 pub(super) fn largest_class(plan: &Folds, fold: FoldSet) -> Vec<usize> {
     vec![argmax(plan.class_sizes(plan.outside(fold)).into_iter().map(|size| size as f32)); plan.inside(fold).len()]
@@ -82,12 +83,12 @@ pub(super) fn neighbours(
     let space = Space::between_texts(features, &references.iter().map(|&text| series[text]).collect::<Vec<_>>());
     let course = |&text: &usize| outline(&space.apply(series[text]), OUTLINE_PARTS);
     let index = Index::new(&parallel::map(&references, course), BAND);
-    let vote = |text: &usize| {
-        let nearest = index.nearest(&course(text), NEIGHBOURS);
+    let vote = |nearest: Vec<Neighbour>| {
         let labels: Vec<usize> = nearest.iter().map(|neighbour| plan.labels[references[neighbour.index]]).collect();
         // The first of equals is the nearest.
         let votes = labels.iter().map(|label| labels.iter().filter(|&other| other == label).count() as f32);
         labels.get(argmax(votes)).copied().unwrap_or_default()
     };
-    parallel::map(&plan.inside(fold), vote)
+    let search = |texts: &[usize]| index.nearest_to_each(&Vec::from_iter(texts.iter().map(course)), NEIGHBOURS);
+    parallel::flat_map(plan.inside(fold).chunks(TEXTS_A_SEARCH), search).into_iter().map(vote).collect()
 }

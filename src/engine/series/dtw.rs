@@ -46,22 +46,38 @@ impl Index {
 
     /// Exactly the `count` nearest by [`distance`], nearest first and ties by index. Those with none are left out.
     pub fn nearest(&self, query: &Series, count: usize) -> Vec<Neighbour> {
-        let Some(query) = Packed::new(query).filter(|_| count > 0) else { return Vec::new() };
-        let consider = |mut best: Vec<Neighbour>, (index, series): (usize, &Option<Packed>)| {
-            let limit = best.get(count - 1).map_or(f32::INFINITY, |last| last.distance);
-            if let Some(distance) = series.as_ref().and_then(|series| distance_within(&query, series, self.band, limit))
-            {
-                best.insert(best.partition_point(|other| other.distance <= distance), Neighbour { index, distance });
-                best.truncate(count);
+        self.nearest_to_each(std::slice::from_ref(query), count).concat()
+    }
+
+    /// The same for a few queries, with each series read from memory once for all of them.
+    pub(crate) fn nearest_to_each(&self, queries: &[Series], count: usize) -> Vec<Vec<Neighbour>> {
+        let queries: Vec<_> = queries.iter().map(|query| Packed::new(query).filter(|_| count > 0)).collect();
+        let share = self.series.len().div_ceil(rayon::current_num_threads()).max(MIN_SERIES_PER_THREAD);
+        let search = |(part, series): (usize, &[Option<Packed>])| {
+            let mut found: Vec<Vec<Neighbour>> = vec![Vec::new(); queries.len()];
+            for (index, series) in (part * share..).zip(series) {
+                for (query, best) in queries.iter().zip(&mut found) {
+                    let (Some(query), Some(series)) = (query, series) else { continue };
+                    let limit = best.get(count - 1).map_or(f32::INFINITY, |last| last.distance);
+                    if let Some(distance) = distance_within(query, series, self.band, limit) {
+                        best.insert(
+                            best.partition_point(|other| other.distance <= distance),
+                            Neighbour { index, distance },
+                        );
+                        best.truncate(count);
+                    }
+                }
             }
+            found
+        };
+        let parts = parallel::map(self.series.chunks(share).enumerate(), search);
+        let merged = |query: usize| {
+            let mut best: Vec<Neighbour> = parts.iter().flat_map(|found| &found[query]).copied().collect();
+            best.sort_rising(|neighbour| neighbour.distance);
+            best.truncate(count);
             best
         };
-        let share = self.series.len().div_ceil(rayon::current_num_threads()).max(MIN_SERIES_PER_THREAD);
-        let best_of = |(part, series): (usize, &[_])| (part * share..).zip(series).fold(Vec::new(), consider);
-        let mut best = parallel::flat_map(self.series.chunks(share).enumerate(), best_of);
-        best.sort_rising(|neighbour| neighbour.distance);
-        best.truncate(count);
-        best
+        (0..queries.len()).map(merged).collect()
     }
 }
 
