@@ -76,6 +76,12 @@ enum Command {
     Man,
 }
 
+impl Command {
+    fn reads_texts(&self) -> bool {
+        !matches!(self, Self::Rules(_) | Self::Models(_) | Self::Channels | Self::Completions(_) | Self::Man)
+    }
+}
+
 /// Runs the `tots` command on this process's arguments.
 pub fn run() -> ExitCode {
     ExitCode::from(run_with(std::env::args_os()))
@@ -101,8 +107,11 @@ pub fn run_with(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn dispatch(Cli { command, view, shared }: Cli) -> Result<Status> {
     shared.apply()?;
-    dictionary::start_indexing();
-    match command.unwrap_or(Command::View(view)) {
+    let command = command.unwrap_or(Command::View(view));
+    if command.reads_texts() {
+        dictionary::start_indexing();
+    }
+    match command {
         Command::View(args) => tui::run(&args, &shared, &Cli::command()),
         Command::Train(args) => train::run(&args, &shared),
         Command::Classify(args) => classify::run(&args, &shared),

@@ -50,7 +50,16 @@ pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T
     slots.into_iter().filter_map(result).collect()
 }
 
-/// The same, with the results end to end.
+/// The same, with some working memory that is kept from item to item.
+pub fn map_with<M: Default + Send, T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(&mut M, T) -> R + Sync,
+) -> Vec<R> {
+    let memories = Pool::default();
+    map(items, |item| memories.with(M::default, |memory| work(memory, item)))
+}
+
+/// The same as [`map`], with the results end to end.
 pub fn flat_map<T: Send, I: IntoIterator<Item: Send>>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> I + Sync,

@@ -80,7 +80,7 @@ fn scorecard(model: &Model, card: &Scorecard, sketches: &[Sketch], cells: usize)
             return paragraph(&format!("{number:>3} {columns} {picture} "), name, cells);
         }
         let mut listed: Vec<_> = classes.iter().zip(given).filter(|(_, given)| given.abs() >= 0.05).collect();
-        listed.sort_falling(|row| *row.1);
+        listed.sort_falling(|&(_, &given)| given);
         let listed: Vec<_> =
             listed.into_iter().map(|(class, &given)| format!("{class}\u{a0}{}", points(given))).collect();
         paragraph(&format!("{number:>3} {picture} "), name, cells)

@@ -147,7 +147,7 @@ fn suspects(
         if suspect.pull > 0.0 && words < MENDABLE_WORDS { suspect.pull / 100.0 } else { suspect.pull }
     };
     let mut ranked: Vec<_> = matches.chain(singles).map(|suspect| (worth(&suspect), suspect)).collect();
-    ranked.sort_falling(|entry| entry.0);
+    ranked.sort_falling(|&(worth, _)| worth);
     let (mut is_taken, mut apart) = (is_marked.to_vec(), Vec::new());
     for (_, suspect) in ranked {
         if !is_taken[suspect.steps.clone()].contains(&true) {

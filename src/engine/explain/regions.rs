@@ -66,7 +66,7 @@ fn speaking_for(
     let present = shaped.iter().copied().filter(|vote| vote.amount > 0.0 || form(vote) == Form::Arc);
     let mut present: Vec<_> =
         present.filter_map(|vote| contest(vote).map(|against| (vote, against, vote.lead(class, against)))).collect();
-    present.sort_falling(|entry| entry.2);
+    present.sort_falling(|&(.., lead)| lead);
     let top_lead = present.first().map_or(0.0, |&(.., lead)| lead).max(stepwise_lead);
     // A whole match needs room, which single steps can find around it. A faint one is not to crowd them out, and an
     // arc, which takes up most of a text, is marked only where it leads.
@@ -293,7 +293,7 @@ pub(super) fn of_run(analysis: &Analysis, votes: &[&Vote], run: &Run, is_choosy:
     };
     let mut ranked: Vec<(f32, &Vote)> =
         votes.iter().map(|&vote| (worth(vote), vote)).filter(|&(worth, _)| worth > 0.0).collect();
-    ranked.sort_falling(|entry| entry.0);
+    ranked.sort_falling(|&(worth, _)| worth);
     let is_level = |vote: &Vote| matches!(analysis.matcher(vote.pattern), Matcher::Learned(channel, _) if !channel.curves.is_empty());
     let &(_, vote) = ranked
         .iter()

@@ -244,14 +244,14 @@ pub fn words(model: &Model, shapelet: usize) -> Vec<(String, f32)> {
         model.patterns.get(shapelet.wrapping_sub(1)).and_then(|pattern| pattern.matcher.learned()?.words.as_ref());
     let Some((list, words)) = list.zip(model.words.as_ref()) else { return Vec::new() };
     let mut entries: Vec<_> = list.entries().map(|(term, weight)| (term, weight, weight * words.reach(term))).collect();
-    entries.sort_falling(|entry| entry.2);
+    entries.sort_falling(|&(.., effect)| effect);
     entries.into_iter().map(|(term, weight, _)| (words.vocabulary.text(term), weight)).collect()
 }
 
 /// The heaviest channels of an aggregate, as in "pca = 0.42 length + 0.40 syllables − …".
 pub fn loadings_text(name: &str, channels: &[Channel], loadings: &[f32]) -> String {
     let mut weighted: Vec<_> = loadings.iter().zip(channels).filter(|&(&loading, _)| loading != 0.0).collect();
-    weighted.sort_falling(|entry| entry.0.abs());
+    weighted.sort_falling(|(loading, _)| loading.abs());
     let term = |&(&loading, channel): &(&f32, &Channel)| {
         format!("{} {:.2} {}", if loading < 0.0 { '−' } else { '+' }, loading.abs(), channel.name)
     };

@@ -114,7 +114,7 @@ impl Arcs {
             columns.extend(0..features.channels_with_embedding().len());
         }
         let mut ranked: Vec<_> = columns.into_iter().map(|column| (column, self.shape_explained(column))).collect();
-        ranked.sort_falling(|entry| entry.1);
+        ranked.sort_falling(|&(_, explained)| explained);
         let family = |column: usize| features.builtin.get(column).copied().map(Builtin::family);
         let mut channels: Vec<usize> = Vec::new();
         for (column, _) in ranked {

@@ -11,7 +11,7 @@ use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::model::{AtLength, Courses, Decision, Learned, Matcher, Model, Node, Pattern, Summary, WordList};
 use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
 use crate::engine::order::Sort;
-use crate::engine::parallel::{self, Pool};
+use crate::engine::parallel;
 
 /// Where words give all of the points, a class has up to this many themes.
 const THEMES_A_CLASS: f32 = 7.0;
@@ -98,8 +98,7 @@ fn decide<'a>(model: &Model, examples: impl Iterator<Item = &'a Example<'a>>) ->
             model.decide(&example.measured, &example.terms, counter, Courses::Dropped);
         (nodes[nodes.len() - 1], findings.iter().map(|finding| finding.value.unwrap_or_default()).collect())
     };
-    let counters = Pool::default();
-    parallel::map(examples, |example| counters.with(TermCounter::default, |counter| decide(counter, example)))
+    parallel::map_with(examples, decide)
 }
 
 fn count_leaves(model: &mut Model, decisions: &[(usize, Vec<f32>)], labels: &[usize]) {

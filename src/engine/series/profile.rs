@@ -96,7 +96,7 @@ impl Profile {
     /// Up to `count` motifs, from the closest pair of windows onwards.
     pub fn motifs(&self, count: usize) -> Vec<Motif> {
         let mut seeds: Vec<_> = self.matched().collect();
-        seeds.sort_rising(|seed| seed.1);
+        seeds.sort_rising(|&(_, distance)| distance);
         let mut taken = vec![false; self.windows.count + self.windows.length - 1];
         seeds
             .into_iter()

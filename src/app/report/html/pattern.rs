@@ -61,7 +61,7 @@ fn bar_rows(caption: &str, rows: impl Iterator<Item = (String, String, String)>)
 fn class_points(model: &Model, given: &[f32], most_points: f32) -> String {
     let mut rows: Vec<_> = given.iter().copied().enumerate().collect();
     rows.retain(|(_, points)| points.abs() >= 0.05 || given.len() <= FEW_CLASSES);
-    rows.sort_falling(|row| row.1);
+    rows.sort_falling(|&(_, points)| points);
     let row = |(class, given): (usize, f32)| {
         let meter = class_meter(class, [0.5, 0.5 + 0.5 * given / most_points], Some(0.5));
         (model.classes()[class].clone(), meter, points(given))

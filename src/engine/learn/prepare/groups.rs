@@ -5,7 +5,6 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::examples::{Example, Examples};
-use crate::engine::order::Sort;
 use crate::engine::parallel;
 
 /// A text's sketch is this many of its runs of so many tokens: those with the lowest hashes.
@@ -109,11 +108,9 @@ impl Sets {
     }
 
     fn join(&mut self, a: usize, b: usize) {
-        let mut roots = [self.root(a), self.root(b)];
-        roots.sort_rising(|&root| self.sizes[root]);
-        if let [small, large] = roots
-            && small != large
-        {
+        let (a, b) = (self.root(a), self.root(b));
+        let (small, large) = if self.sizes[a] <= self.sizes[b] { (a, b) } else { (b, a) };
+        if small != large {
             self.parents[small] = large;
             self.sizes[large] += self.sizes[small];
         }

@@ -13,7 +13,7 @@ use crate::engine::features::vocabulary::{UNKNOWN, Vocabulary, stem};
 use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::loops::set_to_kept;
 use crate::engine::order::Sort;
-use crate::engine::parallel::{self, Pool};
+use crate::engine::parallel;
 
 /// The most words and the most pairs kept, the commonest first.
 const MOST_TERMS: usize = 250_000;
@@ -104,10 +104,7 @@ impl TermCorpus {
             }
             Bag::new(counter.counted())
         };
-        let counters = Pool::default();
-        let texts = parallel::map(&mut examples.all, |example| {
-            counters.with(TermCounter::default, |counter| count(counter, example))
-        });
+        let texts = parallel::map_with(&mut examples.all, count);
         Self { vocabulary: Arc::new(vocabulary), texts, least_groups }
     }
 

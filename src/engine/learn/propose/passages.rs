@@ -93,7 +93,7 @@ impl<'a> Steps<'a> {
                 (class, self.leanings(&self.labels(class, held_out)).iter().map(|lean| lean * lean).sum::<f32>())
             })
             .collect();
-        classes.sort_falling(|class| class.1);
+        classes.sort_falling(|&(_, leaning)| leaning);
         let summaries = LENGTHS.map(|steps| Summary::Best { steps, contrast: CONTRAST });
         let tried = classes.into_iter().take(CLASSES_TRIED).map(|(class, _)| class);
         let of_class = |class: usize| {

@@ -250,7 +250,7 @@ fn screen<'a>(
 ) -> (Vec<Hopeful<'a>>, Vec<Figure>) {
     let unused = pool.iter().filter(|candidate| !rows.iter().any(|row| candidate.repeats(row)));
     let mut ranked: Vec<_> = unused.map(|candidate| (errors.gain(&candidate.values, SHRINKAGE), candidate)).collect();
-    ranked.sort_falling(|entry| entry.0);
+    ranked.sort_falling(|&(gain, _)| gain);
     // A plain level may matter only once a related one has been taken out of it.
     let is_plain = |candidate: &Candidate| candidate.figure.is_none() && candidate.complexity == 1;
     let hopefuls = ranked.iter().enumerate().filter(|(rank, (_, candidate))| *rank < SHORTLIST || is_plain(candidate));

@@ -94,7 +94,7 @@ impl<'a> Learning<'a> {
     fn telling<'c>(&self, levels: &Candidates<'c>, most_rows: usize) -> Candidates<'c> {
         let strength = |level: &Candidate| correlation(&self.column(&level.values), &self.targets).abs();
         let mut ranked: Vec<_> = levels.iter().map(|level| (strength(level), level.clone())).collect();
-        ranked.sort_falling(|entry| entry.0);
+        ranked.sort_falling(|&(strength, _)| strength);
         let clear = ranked.iter().take_while(|(strength, _)| *strength > 3.0 / self.texts().sqrt()).count();
         ranked.into_iter().take(clear.min(most_rows).max(1)).map(|(_, level)| level).collect()
     }

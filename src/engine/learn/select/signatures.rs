@@ -35,7 +35,7 @@ impl<'a> Search<'a, '_> {
                     * (1.0 - BREVITY * scheme.figure.as_ref().map_or(0, |figure| figure.steps.saturating_sub(4)) as f32)
             };
             let mut ranked: Vec<_> = schemes.iter().map(|&scheme| (gap(scheme), scheme)).collect();
-            ranked.sort_falling(|entry| entry.0);
+            ranked.sort_falling(|&(gap, _)| gap);
             let is_clear =
                 |gap: f32| gap >= SIGNATURE_GAP && gap * (own.len().min(others.len()) as f32).sqrt() >= CLEAR;
             for &(_, scheme) in ranked.iter().take(SIGNATURES).filter(|(gap, _)| is_clear(*gap)) {
