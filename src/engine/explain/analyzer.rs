@@ -11,9 +11,8 @@ pub use prediction::Prediction;
 use super::attribution::Tokens;
 use super::findings::{self, Rereading};
 use super::{Analysis, Points, Tally, Test, Verdict, regions, rules, votes};
-use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::features::{EveryWord, Measured, Measurer};
+use crate::engine::features::{EveryWord, Measured, Measurer, TextTerms};
 use crate::engine::model::{Courses, Decision, NoLabel, Node, ScoreRange};
 use crate::engine::numeric::{argmax, mean};
 use crate::engine::series::Series;
@@ -55,7 +54,6 @@ struct Read<'a> {
     /// The text with its markup masked, where words are to be marked.
     masked: Option<Cow<'a, str>>,
     measured: Measured,
-    terms: Vec<Terms>,
     loadings: Vec<f32>,
 }
 
@@ -120,7 +118,7 @@ impl Analyzer {
         let (model, numbering, prose) = (&*self.model, self.measurer.numbering(), Prose::new(text, markup));
         let needs_tokens = model.words.is_some() || self.detail == Detail::Full;
         let mut measured = self.measurer.measure_prose(&prose, model.unit, needs_tokens)?;
-        // A book's masked copy and its tokens are large, so each goes as soon as it can.
+        // A book's masked copy is large, so it goes as soon as it can.
         let masked = (self.detail != Detail::Verdict).then_some(prose.into_masked());
         if self.measurer.numbering() != numbering {
             self.words = WordMemory::default();
@@ -132,13 +130,7 @@ impl Analyzer {
             }
             measured.add_aggregate(aggregator);
         }
-        let (interner, terms) = (self.measurer.interner(), &mut self.words.terms);
-        let terms =
-            model.words.as_ref().map(|words| measured.terms(&words.vocabulary, interner, terms)).unwrap_or_default();
-        if self.detail == Detail::Verdict {
-            measured.tokens = Vec::new();
-        }
-        Ok(Read { masked, measured, terms, loadings })
+        Ok(Read { masked, measured, loadings })
     }
 
     /// Fails only past a limit, or where a downloaded model is needed and missing.
@@ -151,14 +143,20 @@ impl Analyzer {
         let has_wish = !self.wanted.is_empty() || self.range.is_set();
         let shown = if has_wish && shown == Extent::Label { Extent::Regions } else { shown };
         let rest = self.model.features.ignored.cut_from(text);
-        let Read { masked, mut measured, terms, loadings } = self.read(&rest.text, markup)?;
+        let Read { masked, mut measured, loadings } = self.read(&rest.text, markup)?;
         let percentiles = match shown {
             Extent::Label | Extent::Regions => Series::default(),
             Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
         };
         let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.words.counter);
+        let known = model.terms_by_word(interner, &mut self.words.terms);
+        // Findings and attribution go through all the terms again.
+        let words = model.words.as_ref().filter(|_| has_wish || self.detail == Detail::Full);
+        let all_words = measured.tokens.iter().map(|id| known[id.index()]);
+        let kept = words.map(|words| words.vocabulary.pair_up(all_words, &measured.token_starts));
+        let terms = kept.as_deref().map_or(TextTerms::ByWord(known), TextTerms::Kept);
         let courses = if shown == Extent::Label { Courses::Dropped } else { Courses::Kept };
-        let decide = |()| model.decide(&measured, &terms, counter, courses);
+        let decide = |()| model.decide(&measured, terms, counter, courses);
         let decision = model.domain.check(&measured.stats, &model.features).map(decide);
         let is_read_again = has_wish || !rest.is_whole();
         let mut steps = if is_read_again { measured.steps.clone() } else { std::mem::take(&mut measured.steps) };
@@ -195,13 +193,13 @@ impl Analyzer {
                 findings::find(
                     &analysis,
                     &analysis.goal(),
-                    &mut Rereading { measured: &measured, terms: &terms, counter },
+                    &mut Rereading { measured: &measured, terms: kept.as_deref().unwrap_or_default(), counter },
                 )
             } else {
                 regions::find(&analysis, verdict)
             };
             let worded = if shown == Extent::TopRegions { analysis.top_regions() } else { &analysis.regions }.len();
-            let tokens = Tokens { measured: &measured, terms: &terms, interner, worded };
+            let tokens = Tokens { measured: &measured, terms, interner, worded };
             if let Some(masked) = &masked {
                 tokens.mark(&mut analysis, masked, &rest);
             }

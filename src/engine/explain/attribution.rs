@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Analysis, Region};
 use crate::engine::features::vocabulary::{Terms, UNKNOWN};
-use crate::engine::features::{Interner, Measured};
+use crate::engine::features::{Interner, Measured, TextTerms};
 use crate::engine::model::{Form, Matcher, Pattern, Summary, Weighing, Words, stretched};
 use crate::engine::numeric::mean;
 use crate::engine::order::Sort;
@@ -46,7 +46,7 @@ impl Attribution {
 /// A text's tokens.
 pub(super) struct Tokens<'a> {
     pub measured: &'a Measured,
-    pub terms: &'a [Terms],
+    pub terms: TextTerms<'a>,
     pub interner: &'a Interner,
     /// How many of the regions get their words.
     pub worded: usize,
@@ -155,7 +155,8 @@ impl Tokens<'_> {
             list.is_some_and(|list| list.weighing == Weighing::InText)
         };
         let (is_in_text, mut entries): (Vec<bool>, _) = (model.patterns.iter().map(is_in_text).collect(), Vec::new());
-        for term in distinct(&self.terms[self.measured.token_span(steps)], words.importance.len()) {
+        let terms = self.terms.starting_with(steps.clone(), self.measured, &words.vocabulary);
+        for term in distinct(&terms[..self.measured.token_span(steps).len()], words.importance.len()) {
             entries.clear();
             model.word_index().visit(term, |pattern, weight| entries.push((pattern, weight)));
             let net: f32 = entries.iter().map(|&(pattern, weight)| weight * leans[pattern].unwrap_or_default()).sum();

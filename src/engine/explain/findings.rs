@@ -8,9 +8,9 @@ use std::ops::Range;
 use super::regions::{Run, is_of_stanzas, of_run, region, whole_matches};
 use super::votes::Vote;
 use super::{Analysis, Region};
-use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::features::{Measured, TextTerms};
 use crate::engine::model::{Contest, Courses, Decision, Form, Goal};
 use crate::engine::numeric::{add_scaled, argmax, mean};
 use crate::engine::order::Sort;
@@ -263,7 +263,7 @@ impl Rereading<'_> {
                 terms.extend_from_slice(&self.terms[self.measured.token_span(step..step + 1)]);
             }
         }
-        Some(analysis.model.decide(&excerpt, &terms, self.counter, Courses::Dropped))
+        Some(analysis.model.decide(&excerpt, TextTerms::Kept(&terms), self.counter, Courses::Dropped))
     }
 }
 

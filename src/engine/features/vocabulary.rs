@@ -76,8 +76,13 @@ impl Vocabulary {
         interner: &Interner,
         known: &mut EveryWord<u32>,
     ) -> Vec<Terms> {
-        let known = known.all(interner, |id| self.term_of(interner.text(id)));
+        let known = self.terms_by_word(interner, known);
         self.pair_up(tokens.iter().map(|id| known[id.index()]), starts)
+    }
+
+    /// The term of each word of `interner`, by its index.
+    pub fn terms_by_word<'a>(&self, interner: &Interner, known: &'a mut EveryWord<u32>) -> &'a [u32] {
+        known.all(interner, |id| self.term_of(interner.text(id)))
     }
 
     pub fn term_of(&self, word: &str) -> u32 {
@@ -86,13 +91,13 @@ impl Vocabulary {
         words.get(word).or_else(by_stem).copied().unwrap_or(UNKNOWN)
     }
 
-    /// The same, given their words' terms. No pair reaches from one step into the next.
+    /// As [`Vocabulary::find`], given the words' terms. No pair reaches from one step into the next.
     pub fn pair_up(&self, words: impl Iterator<Item = u32>, starts: &[usize]) -> Vec<Terms> {
         let (index, first_pair) = (&self.index().pairs, self.words.len() as u32);
         let mut terms: Vec<Terms> = words.map(|word| [word, UNKNOWN]).collect();
         index.find(&self.pairs, first_pair, &mut terms);
         for &start in starts {
-            if let Some([_, pair]) = terms.get_mut(start) {
+            if let Some([_, pair]) = terms.get_mut(start - starts[0]) {
                 *pair = UNKNOWN;
             }
         }

@@ -95,7 +95,7 @@ fn move_usual(length: &mut AtLength, weights: &[Vec<f32>], row: usize, usual: f3
 fn decide<'a>(model: &Model, examples: impl Iterator<Item = &'a Example<'a>>) -> Vec<(usize, Vec<f32>)> {
     let decide = |counter: &mut TermCounter, example: &Example| {
         let Decision { nodes, findings, .. } =
-            model.decide(&example.measured, &example.terms, counter, Courses::Dropped);
+            model.decide(&example.measured, example.kept_terms(), counter, Courses::Dropped);
         (nodes[nodes.len() - 1], findings.iter().map(|finding| finding.value.unwrap_or_default()).collect())
     };
     parallel::map_with(examples, decide)

@@ -2,9 +2,8 @@
 
 use super::learned::{self, Reading};
 use super::{AtLength, Calibration, Finding, Model, Node, Pattern, WordIndex};
-use crate::engine::features::Measured;
-use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::features::{EveryWord, Interner, Measured, TextTerms};
 use crate::engine::numeric::{argmax, softmax};
 use crate::engine::series::Series;
 
@@ -38,11 +37,16 @@ impl Model {
         self.word_index.get_or_init(|| learned::index(self.words.as_deref(), channels))
     }
 
+    /// Empty where it has no vocabulary.
+    pub(crate) fn terms_by_word<'a>(&self, interner: &Interner, known: &'a mut EveryWord<u32>) -> &'a [u32] {
+        self.words.as_ref().map_or(&[], |words| words.vocabulary.terms_by_word(interner, known))
+    }
+
     /// What each pattern finds, and the values of its learned channel if those are kept.
     pub(crate) fn find(
         &self,
         text: &Measured,
-        terms: &[Terms],
+        terms: TextTerms,
         counter: &mut TermCounter,
         courses: Courses,
     ) -> (Vec<Finding>, Series) {
@@ -69,7 +73,7 @@ impl Model {
     pub(crate) fn decide(
         &self,
         text: &Measured,
-        terms: &[Terms],
+        terms: TextTerms,
         counter: &mut TermCounter,
         courses: Courses,
     ) -> Decision {

@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::word_index::WordIndex;
 use super::words::{WordList, Words};
 use crate::engine::embedding::DIMENSIONS;
-use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::word_scorer::TermCounter;
-use crate::engine::features::{Features, Measured};
+use crate::engine::features::{Features, Measured, TextTerms};
 use crate::engine::numeric::{add_scaled, is_moderate};
 use crate::engine::series::Series;
 use crate::engine::series::scale::Scale;
@@ -37,8 +36,7 @@ pub struct Curve {
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
     pub text: &'a Measured,
-    /// For each token. Empty where there is no vocabulary.
-    pub terms: &'a [Terms],
+    pub terms: TextTerms<'a>,
     pub features: &'a Features,
     pub scales: &'a [Scale],
 }

@@ -6,9 +6,9 @@ use multiversion::multiversion;
 use prefetch_index::prefetch_index;
 
 use super::words::{Weighing, WordList, Words, step_factor};
-use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::{Terms, UNKNOWN};
 use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::features::{Measured, TextTerms};
 use crate::engine::loops::with_later;
 use crate::engine::series::Series;
 
@@ -100,8 +100,18 @@ impl Table {
 struct Part<'a> {
     steps: Range<usize>,
     text: &'a Measured,
+    /// From its first token on.
     terms: &'a [Terms],
     counter: &'a TermCounter,
+}
+
+impl Part<'_> {
+    /// Where a step's terms lie.
+    #[inline(always)]
+    fn tokens(&self, step: usize) -> Range<usize> {
+        let starts = &self.text.token_starts;
+        starts[step] - starts[self.steps.start]..starts[step + 1] - starts[self.steps.start]
+    }
 }
 
 /// For each list, its values from the step `first` on.
@@ -148,7 +158,7 @@ impl WordIndex {
         &self,
         words: &Words,
         text: &Measured,
-        terms: &[Terms],
+        terms: TextTerms,
         parts: &[Range<usize>],
         counter: &mut TermCounter,
         out: &mut Series,
@@ -162,7 +172,7 @@ impl WordIndex {
                 self.measure_part(words, text, terms, steps.clone(), counter, out);
             }
         };
-        if terms.len() < TOKENS_FOR_TWO_THREADS || parts.len() < 2 {
+        if parts.len() < 2 || text.token_span(0..text.steps.len()).len() < TOKENS_FOR_TWO_THREADS {
             return measure(parts, counter, &mut out);
         }
         let (first, second) = parts.split_at(parts.len() / 2);
@@ -174,14 +184,20 @@ impl WordIndex {
         &self,
         words: &Words,
         text: &Measured,
-        terms: &[Terms],
+        terms: TextTerms,
         steps: Range<usize>,
         counter: &mut TermCounter,
         out: &mut Values,
     ) {
+        let terms = &*terms.starting_with(steps.clone(), text, &words.vocabulary);
         if self.lists.iter().any(|list| list.weighing == Weighing::InText) {
             // Times the number of steps, so that their mean is the part's score.
-            counter.weigh(&terms[text.token_span(steps.clone())], &words.importance, words.repeats, steps.len() as f32);
+            counter.weigh(
+                &terms[..text.token_span(steps.clone()).len()],
+                &words.importance,
+                words.repeats,
+                steps.len() as f32,
+            );
         }
         let part = Part { steps, text, terms, counter };
         match &self.table {
@@ -198,7 +214,7 @@ impl WordIndex {
     fn add_entries(&self, part: &Part, out: &mut Values) {
         let (mut sums, share) = (vec![0.0; self.lists.len()], part.counter.shares());
         for step in part.steps.clone() {
-            let tokens = &part.terms[part.text.token_span(step..step + 1)];
+            let tokens = &part.terms[part.tokens(step)];
             for &term in tokens.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
                 let share = share(term);
                 self.table.visit(term as usize, |list, weight| {
@@ -233,7 +249,7 @@ fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, ou
     for first in part.steps.clone().step_by(BATCH_STEPS) {
         let steps = first..part.steps.end.min(first + BATCH_STEPS);
         for (step, (own, factor)) in steps.clone().zip(all_sums.iter_mut().zip(&mut factors)) {
-            let (tokens, mut sums) = (part.text.token_span(step..step + 1), [0.0; WIDTH]);
+            let (tokens, mut sums) = (part.tokens(step), [0.0; WIDTH]);
             for (terms, later) in with_later(part.terms, tokens.clone()) {
                 for (term, later) in terms.into_iter().zip(later) {
                     let later = &rows[unknown.min(later as usize)];
@@ -277,7 +293,7 @@ mod tests {
             let columns: Vec<_> = [None].into_iter().chain(lists.iter().cycle().take(count).map(Some)).collect();
             let mut out = Series::zeros(text.steps.len(), columns.len());
             let (index, mut counter) = (WordIndex::new(words, &columns), TermCounter::default());
-            index.measure(words, &text, &terms, &words.parts(&text), &mut counter, &mut out);
+            index.measure(words, &text, TextTerms::Kept(&terms), &words.parts(&text), &mut counter, &mut out);
             out
         };
         let by_entries = values(WIDEST_ROW + 1);
@@ -288,20 +304,26 @@ mod tests {
     }
 
     #[test]
-    fn two_threads_give_the_values_of_one() {
+    fn two_threads_give_the_values_of_one_however_terms_are_found() {
         let model = Model::open("tone").unwrap();
         let (words, mut measurer) = (model.words.as_deref().unwrap(), Measurer::new(model.features.clone()));
-        let mut values = |copies: usize| {
+        let mut values = |copies: usize, is_kept: bool| {
             let text = "A dull, dull plot.\n\nThe cast is superb!\n\nSee it.\n\n".repeat(copies);
             let text = measurer.measure(&text, Markup::Plain, model.unit).unwrap();
-            let terms = text.terms(&words.vocabulary, measurer.interner(), &mut EveryWord::default());
+            let mut known = EveryWord::default();
+            let all = text.terms(&words.vocabulary, measurer.interner(), &mut known);
+            let by_word = words.vocabulary.terms_by_word(measurer.interner(), &mut known);
+            let terms = if is_kept { TextTerms::Kept(&all) } else { TextTerms::ByWord(by_word) };
             let parts: Vec<_> = (0..copies).map(|copy| 3 * copy..3 * copy + 3).collect();
             let mut out = Series::zeros(3 * copies, model.patterns.len());
-            model.word_index().measure(words, &text, &terms, &parts, &mut TermCounter::default(), &mut out);
+            model.word_index().measure(words, &text, terms, &parts, &mut TermCounter::default(), &mut out);
             out
         };
-        let (one, many) = (values(1), values(TOKENS_FOR_TWO_THREADS / 10 + 1));
+        let one = values(1, true);
         assert!(one.columns().flatten().any(|&value| value != 0.0));
-        assert!(one.columns().zip(many.columns()).all(|(one, many)| many.chunks(3).all(|copy| copy == one)));
+        for is_kept in [true, false] {
+            let many = values(TOKENS_FOR_TWO_THREADS / 10 + 1, is_kept);
+            assert!(one.columns().zip(many.columns()).all(|(one, many)| many.chunks(3).all(|copy| copy == one)));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! A verdict with no explanation, for callers that need a class and probabilities for every text.
 
 use super::{Analyzer, Read};
+use crate::engine::features::TextTerms;
 use crate::engine::model::{Courses, Decision, NoLabel, Node};
 use crate::engine::numeric::{argmax, softmax};
 use crate::engine::text::Markup;
@@ -29,13 +30,14 @@ impl Analyzer {
     /// Quickest with [`Detail::Verdict`](super::Detail::Verdict).
     pub fn predict(&mut self, text: &str, markup: Markup) -> Result<Prediction> {
         let rest = self.model.features.ignored.cut_from(text);
-        let Read { measured, terms, .. } = self.read(&rest.text, markup)?;
+        let Read { measured, .. } = self.read(&rest.text, markup)?;
         let model = &*self.model;
         let no_label = model.domain.check(&measured.stats, &model.features).err();
         if !matches!(no_label, None | Some(NoLabel::TooShort { .. })) {
             return Ok(Prediction { no_label, ..unread(model) });
         }
-        let decision = model.decide(&measured, &terms, &mut self.words.counter, Courses::Dropped);
+        let terms = TextTerms::ByWord(model.terms_by_word(self.measurer.interner(), &mut self.words.terms));
+        let decision = model.decide(&measured, terms, &mut self.words.counter, Courses::Dropped);
         let confidence = model.calibration.confidence(decision.grounds);
         let probabilities = probabilities(decision.class, confidence, log_odds(model, &decision));
         Ok(Prediction { class: decision.class, probabilities, score: decision.score, no_label })

@@ -24,7 +24,7 @@ pub fn of_openings(
         for (excerpts, (values, labels)) in data.excerpts.iter().zip(&mut values) {
             let openings = excerpts.texts.iter().zip(&excerpts.examples);
             for (&text, example) in openings.filter(|&(&text, _)| data.plan.is_in(text, fold)) {
-                let findings = model.find(&example.measured, &example.terms, &mut counter, Courses::Dropped).0;
+                let findings = model.find(&example.measured, example.kept_terms(), &mut counter, Courses::Dropped).0;
                 values.push(findings.into_iter().map(|finding| finding.value).collect());
                 labels.push(data.plan.labels[text]);
             }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::chunks::Piece;
 use super::private;
-use crate::engine::features::Measured;
 use crate::engine::features::vocabulary::{Terms, Vocabulary};
+use crate::engine::features::{Measured, TextTerms};
 use crate::engine::model::Source;
 
 /// A measured text. Its `words` replace the tokens, whose numbers belonged to one thread.
@@ -39,6 +39,10 @@ impl Example<'_> {
     pub fn find_terms(&mut self, vocabulary: &Vocabulary, word_terms: &[u32]) {
         let words = std::mem::take(&mut self.words).into_iter().map(|word| word_terms[word as usize]);
         self.terms = vocabulary.pair_up(words, &self.measured.token_starts);
+    }
+
+    pub fn kept_terms(&self) -> TextTerms<'_> {
+        TextTerms::Kept(&self.terms)
     }
 
     pub fn tokens(&self) -> usize {

@@ -238,7 +238,7 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn reading<'b>(&'b self, example: &'b Example) -> Reading<'b> {
-        Reading { text: &example.measured, terms: &example.terms, features: &self.features, scales: &self.scales }
+        Reading { text: &example.measured, terms: example.kept_terms(), features: &self.features, scales: &self.scales }
     }
 }
 

@@ -24,7 +24,7 @@ pub fn learn(sample: &Sample, version: impl Fn(FoldSet) -> Model + Sync) -> Vec<
         for class in 0..sample.classes() {
             let goal = Goal::new(&model, &[class], ScoreRange::default());
             for example in of_class(class).filter(|&row| sample.fold(row) == fold).map(|row| sample.example(row)) {
-                let decision = model.decide(&example.measured, &example.terms, &mut counter, Courses::Kept);
+                let decision = model.decide(&example.measured, example.kept_terms(), &mut counter, Courses::Kept);
                 let own = model.own_points(&example.measured, &example.terms, &decision.courses, &mut counter);
                 let rows = own.iter().flat_map(|own| (0..own.steps()).map(|step| own.row(step).collect::<Vec<_>>()));
                 let worst = rows.map(|points| goal.shortfall(&points)).fold(LEAST_BAR, f32::max);

@@ -39,7 +39,7 @@ impl Trial {
         let (mut outcomes, mut counter) = (Vec::new(), TermCounter::default());
         let mut classify = |text: usize, example: &Example| {
             model.domain.check(&example.measured.stats, &model.features).ok()?;
-            let decision = model.decide(&example.measured, &example.terms, &mut counter, Courses::Dropped);
+            let decision = model.decide(&example.measured, example.kept_terms(), &mut counter, Courses::Dropped);
             outcomes.push((decision.grounds, decision.class == data.plan.labels[text]));
             Some((decision.class, decision.score))
         };

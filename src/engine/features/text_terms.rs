@@ -1,0 +1,29 @@
+//! The terms of a measured text: kept for all its tokens, or found for a few steps at a time.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::Measured;
+use super::vocabulary::{Terms, Vocabulary};
+
+#[derive(Clone, Copy)]
+pub enum TextTerms<'a> {
+    /// For each token. Empty where there is no vocabulary.
+    Kept(&'a [Terms]),
+    /// Each word's term, by its index. A book's terms would take more memory than its text.
+    ByWord(&'a [u32]),
+}
+
+impl<'a> TextTerms<'a> {
+    /// Those of some steps of `text`, and then any later ones that are at hand.
+    pub fn starting_with(self, steps: Range<usize>, text: &Measured, vocabulary: &Vocabulary) -> Cow<'a, [Terms]> {
+        let tokens = text.token_span(steps.clone());
+        match self {
+            Self::Kept(terms) => terms[tokens.start..].into(),
+            Self::ByWord(known) => {
+                let words = text.tokens[tokens].iter().map(|id| known[id.index()]);
+                vocabulary.pair_up(words, &text.token_starts[steps]).into()
+            }
+        }
+    }
+}
