@@ -62,6 +62,22 @@ fn the_apostrophe_that_unicode_calls_a_letter_is_no_word() {
 }
 
 #[test]
+fn a_long_text_has_the_same_findings_edited_as_read_afresh() {
+    let (model, mut random) = (Model::open("tone").unwrap(), fastrand::Rng::with_seed(1));
+    let words = ["dull", "superb", "plot", "the", "is", "not", "a", "mess", "film", "great", "boring", "cast."];
+    let mut text: Vec<&str> = (0..8000).map(|_| random.choice(words).unwrap()).collect();
+    let analyzer = || Analyzer::new(model.clone()).wanting(&[1]);
+    let mut editor = analyzer().for_editing();
+    for _ in 0..8 {
+        text.insert(random.usize(..text.len()), random.choice(words).unwrap());
+        let [edited, fresh] =
+            [&mut editor, &mut analyzer()].map(|analyzer| analyzer.analyse(&text.join(" "), Markup::Plain).unwrap());
+        assert!(!fresh.regions.is_empty());
+        assert!(edited.evidence == fresh.evidence && edited.regions == fresh.regions);
+    }
+}
+
+#[test]
 fn fuzz_texts() {
     let models = [&MODELS[..], &[Model::open("reading-level").unwrap().into()]].concat();
     fuzz::run(300, |random| {

@@ -42,13 +42,6 @@ pub(crate) enum Extent {
     All,
 }
 
-/// What reading words keeps from text to text. It belongs to one numbering of one interner.
-#[derive(Default)]
-struct WordMemory {
-    terms: EveryWord<u32>,
-    counter: TermCounter,
-}
-
 /// A text as the model takes it in.
 struct Read<'a> {
     /// The text with its markup masked, where words are to be marked.
@@ -66,7 +59,9 @@ pub struct Analyzer {
     /// The channels that are measured and scaled.
     channels: Vec<usize>,
     measurer: Measurer,
-    words: WordMemory,
+    /// Each word's term, in the measurer's present numbering.
+    word_terms: EveryWord<u32>,
+    counter: TermCounter,
 }
 
 impl Analyzer {
@@ -88,7 +83,8 @@ impl Analyzer {
             range: ScoreRange::default(),
             channels,
             measurer,
-            words: WordMemory::default(),
+            word_terms: EveryWord::default(),
+            counter: TermCounter::default(),
         }
     }
 
@@ -104,12 +100,13 @@ impl Analyzer {
 
     /// Counts these words as familiar.
     pub fn with_easy_words(self, words: &[String]) -> Self {
-        Self { measurer: self.measurer.with_easy_words(words), words: WordMemory::default(), ..self }
+        Self { measurer: self.measurer.with_easy_words(words), word_terms: EveryWord::default(), ..self }
     }
 
     /// For versions of one text: measures only the steps that changed, and never waits for a downloaded model. Pass
     /// [`Analysis::pending`] to [`catch_up`](crate::engine::features::transformers::catch_up), then analyse again.
-    pub fn for_editing(self) -> Self {
+    pub fn for_editing(mut self) -> Self {
+        self.counter.recent = Some(Default::default());
         Self { measurer: self.measurer.for_editing(), ..self }
     }
 
@@ -121,7 +118,10 @@ impl Analyzer {
         // A book's masked copy is large, so it goes as soon as it can.
         let masked = (self.detail != Detail::Verdict).then_some(prose.into_masked());
         if self.measurer.numbering() != numbering {
-            self.words = WordMemory::default();
+            self.word_terms = EveryWord::default();
+        }
+        if let Some(recent) = &mut self.counter.recent {
+            recent.forget_unused();
         }
         let mut loadings = Vec::new();
         if let Some(aggregator) = model.aggregator() {
@@ -148,8 +148,8 @@ impl Analyzer {
             Extent::Label | Extent::Regions => Series::default(),
             Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
         };
-        let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.words.counter);
-        let known = model.terms_by_word(interner, &mut self.words.terms);
+        let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.counter);
+        let known = model.terms_by_word(interner, &mut self.word_terms);
         // Findings and attribution go through all the terms again.
         let words = model.words.as_ref().filter(|_| has_wish || self.detail == Detail::Full);
         let all_words = measured.tokens.iter().map(|id| known[id.index()]);

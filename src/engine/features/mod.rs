@@ -19,6 +19,7 @@ pub(crate) mod meaning;
 mod measure;
 mod pairs;
 mod punctuation;
+mod recent_parts;
 mod register;
 mod remembered;
 mod rhyme;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 
+use super::recent_parts::RecentParts;
 use super::vocabulary::{Terms, UNKNOWN, Vocabulary};
 use crate::engine::loops::{all_with_later, write_kept};
 
@@ -75,6 +76,8 @@ pub struct TermCounter {
     unit: f32,
     /// For a second thread.
     spare: Option<Box<Self>>,
+    /// Only while a text is being edited.
+    pub recent: Option<RecentParts>,
 }
 
 impl TermCounter {

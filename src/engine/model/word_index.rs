@@ -130,6 +130,20 @@ impl Values<'_> {
     fn of(&mut self, list: usize, steps: Range<usize>) -> &mut [f32] {
         &mut self.columns[list][steps.start - self.first..steps.end - self.first]
     }
+
+    /// List after list.
+    fn at(&mut self, steps: Range<usize>) -> Box<[f32]> {
+        let mut values = Vec::with_capacity(self.columns.len() * steps.len());
+        (0..self.columns.len()).for_each(|list| values.extend_from_slice(self.of(list, steps.clone())));
+        values.into()
+    }
+
+    /// With what [`Values::at`] gave.
+    fn fill(&mut self, steps: Range<usize>, values: &[f32]) {
+        for (list, values) in values.chunks(steps.len()).enumerate() {
+            self.of(list, steps.clone()).copy_from_slice(values);
+        }
+    }
 }
 
 impl WordIndex {
@@ -172,7 +186,10 @@ impl WordIndex {
                 self.measure_part(words, text, terms, steps.clone(), counter, out);
             }
         };
-        if parts.len() < 2 || text.token_span(0..text.steps.len()).len() < TOKENS_FOR_TWO_THREADS {
+        if counter.recent.is_some()
+            || parts.len() < 2
+            || text.token_span(0..text.steps.len()).len() < TOKENS_FOR_TWO_THREADS
+        {
             return measure(parts, counter, &mut out);
         }
         let (first, second) = parts.split_at(parts.len() / 2);
@@ -190,24 +207,31 @@ impl WordIndex {
         out: &mut Values,
     ) {
         let terms = &*terms.starting_with(steps.clone(), text, &words.vocabulary);
+        let own_terms = &terms[..text.token_span(steps.clone()).len()];
+        if let Some(recent) = &mut counter.recent
+            && let Some(values) = recent.recall(own_terms, &text.token_starts[steps.clone()])
+        {
+            return out.fill(steps, values);
+        }
         if self.lists.iter().any(|list| list.weighing == Weighing::InText) {
             // Times the number of steps, so that their mean is the part's score.
-            counter.weigh(
-                &terms[..text.token_span(steps.clone()).len()],
-                &words.importance,
-                words.repeats,
-                steps.len() as f32,
-            );
+            counter.weigh(own_terms, &words.importance, words.repeats, steps.len() as f32);
         }
-        let part = Part { steps, text, terms, counter };
+        self.add_up(&Part { steps: steps.clone(), text, terms, counter }, out);
+        if let Some(recent) = &mut counter.recent {
+            recent.keep(out.at(steps));
+        }
+    }
+
+    fn add_up(&self, part: &Part, out: &mut Values) {
         match &self.table {
-            Table::Rows { width: 4, weights } => add_rows::<4>(&self.lists, weights, &part, out),
-            Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, &part, out),
-            Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, &part, out),
-            Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, &part, out),
-            Table::Rows { width: 48, weights } => add_rows::<48>(&self.lists, weights, &part, out),
-            Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, &part, out),
-            Table::Entries { .. } => self.add_entries(&part, out),
+            Table::Rows { width: 4, weights } => add_rows::<4>(&self.lists, weights, part, out),
+            Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, part, out),
+            Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, part, out),
+            Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, part, out),
+            Table::Rows { width: 48, weights } => add_rows::<48>(&self.lists, weights, part, out),
+            Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, part, out),
+            Table::Entries { .. } => self.add_entries(part, out),
         }
     }
 

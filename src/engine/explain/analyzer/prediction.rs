@@ -36,8 +36,8 @@ impl Analyzer {
         if !matches!(no_label, None | Some(NoLabel::TooShort { .. })) {
             return Ok(Prediction { no_label, ..unread(model) });
         }
-        let terms = TextTerms::ByWord(model.terms_by_word(self.measurer.interner(), &mut self.words.terms));
-        let decision = model.decide(&measured, terms, &mut self.words.counter, Courses::Dropped);
+        let terms = TextTerms::ByWord(model.terms_by_word(self.measurer.interner(), &mut self.word_terms));
+        let decision = model.decide(&measured, terms, &mut self.counter, Courses::Dropped);
         let confidence = model.calibration.confidence(decision.grounds);
         let probabilities = probabilities(decision.class, confidence, log_odds(model, &decision));
         Ok(Prediction { class: decision.class, probabilities, score: decision.score, no_label })

@@ -9,7 +9,7 @@ impl Analyzer {
         let read = self.model.channels_read();
         let is_needed = |channel: &usize| shown.contains(channel) || read.contains(channel);
         let channels: Vec<usize> = (0..self.model.scales.len()).filter(is_needed).collect();
-        Self { measurer: self.measurer.only(&channels), channels, words: Default::default(), ..self }
+        Self { measurer: self.measurer.only(&channels), channels, word_terms: Default::default(), ..self }
     }
 }
 
