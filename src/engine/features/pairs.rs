@@ -66,6 +66,7 @@ impl PairIndex {
                 let (place, is_crowded) = (places[at] & !CROWDED, places[at] >> CROWDED.ilog2());
                 let difference = key(pairs[place as usize]) ^ keys[at];
                 *term = select_unpredictable(difference == 0, first_term + place, UNKNOWN);
+                // Two tests would be two branches, and the first could not be foreseen.
                 if difference * u64::from(is_crowded) != 0 {
                     *term = self.others.get(&keys[at]).map_or(UNKNOWN, |place| first_term + place);
                 }

@@ -84,67 +84,61 @@ impl Reader {
             self.charged.extend(self.emoticons.iter().map(|emoticon| emoticon.token));
             self.charged.sort_unstable();
         }
+        self.add_up(tokens, tally[Count::Unshouted] > 0, interner, row);
+        self.emoticons.clear();
+    }
+
+    fn add_up(&mut self, tokens: &[(WordId, Case)], mixed_case: bool, interner: &Interner, row: &mut Row) {
         let charges = self.charges.all(interner, |id| {
             let word = interner.word(id);
             Charge { valence: word.valence, role: word.role }
         });
-        add_up(&self.charged, &self.emoticons, charges, tokens, tally[Count::Unshouted] > 0, interner, row);
-        self.emoticons.clear();
-    }
-}
-
-fn add_up(
-    charged: &[usize],
-    emoticons: &[Emoticon],
-    charges: &[Charge],
-    tokens: &[(WordId, Case)],
-    mixed_case: bool,
-    interner: &Interner,
-    row: &mut Row,
-) {
-    let word = |at: usize| charges[tokens[at].0.index()];
-    let text = |at: usize| tokens.get(at).map_or("", |&(id, _)| interner.text(id));
-    let (mut sum, mut weight) = (0.0_f32, 1.0);
-    let mut emoticons = emoticons.iter().peekable();
-    for &at in charged {
-        let (Charge { role, valence }, case) = (word(at), tokens[at].1);
-        if role == Role::Contrasts && weight == 1.0 {
-            (sum, weight) = (sum * 0.5, 1.5);
-        }
-        let (valence, shouts) = match emoticons.next_if(|emoticon| emoticon.token == at) {
-            Some(emoticon) => (emoticon.valence, emoticon.shouts),
-            None => (valence, case == Case::Upper),
-        };
-        if valence == 0 || role == Role::Negates || (role == Role::Kind && text(at + 1) == "of") {
-            continue;
-        }
-        let mut strength = f32::from(valence.abs()) / 10.0;
-        strength += if mixed_case && shouts { SHOUT } else { 0.0 };
-        let mut sign = f32::from(valence.signum());
-        let mut negated =
-            at > 0 && word(at - 1).role == Role::Least && !(at > 1 && matches!(text(at - 2), "at" | "very"));
-        for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !tokens[before].0.is_mark()) {
-            let mut between = (before + 1..at).map(text);
-            let role = word(before).role;
-            if role == Role::None {
+        let word = |at: usize| charges[tokens[at].0.index()];
+        let text = |at: usize| tokens.get(at).map_or("", |&(id, _)| interner.text(id));
+        let (mut sum, mut weight) = (0.0_f32, 1.0);
+        let mut emoticons = self.emoticons.iter().peekable();
+        for &at in &self.charged {
+            let (Charge { role, valence }, case) = (word(at), tokens[at].1);
+            if role == Role::Contrasts && weight == 1.0 {
+                (sum, weight) = (sum * 0.5, 1.5);
+            }
+            let (valence, shouts) = match emoticons.next_if(|emoticon| emoticon.token == at) {
+                Some(emoticon) => (emoticon.valence, emoticon.shouts),
+                None => (valence, case == Case::Upper),
+            };
+            if valence == 0 || role == Role::Negates || (role == Role::Kind && text(at + 1) == "of") {
                 continue;
             }
-            match (role, text(before)) {
-                (Role::Boosts, _) => strength += BOOST * reach,
-                (Role::Dampens, _) => strength = (strength - BOOST * reach).max(0.1),
-                (Role::Negates, "never") if between.any(|word| matches!(word, "so" | "this")) => strength *= UNMATCHED,
-                (Role::Negates, "without") if between.any(|word| word == "doubt") => {}
-                (Role::Negates, _) => negated |= word(before + 1).role != Role::Limits,
-                (Role::Contrasts, _) => break,
-                (Role::None | Role::Limits | Role::Kind | Role::Least, _) => {}
+            let mut strength = f32::from(valence.abs()) / 10.0;
+            strength += if mixed_case && shouts { SHOUT } else { 0.0 };
+            let mut sign = f32::from(valence.signum());
+            let mut negated =
+                at > 0 && word(at - 1).role == Role::Least && !(at > 1 && matches!(text(at - 2), "at" | "very"));
+            for (before, reach) in (0..at).rev().zip(REACH).take_while(|&(before, _)| !tokens[before].0.is_mark()) {
+                let mut between = (before + 1..at).map(text);
+                let role = word(before).role;
+                if role == Role::None {
+                    continue;
+                }
+                match (role, text(before)) {
+                    (Role::Boosts, _) => strength += BOOST * reach,
+                    (Role::Dampens, _) => strength = (strength - BOOST * reach).max(0.1),
+                    (Role::Negates, "never") if between.any(|word| matches!(word, "so" | "this")) => {
+                        strength *= UNMATCHED
+                    }
+                    (Role::Negates, "without") if between.any(|word| word == "doubt") => {}
+                    (Role::Negates, _) => negated |= word(before + 1).role != Role::Limits,
+                    (Role::Contrasts, _) => break,
+                    (Role::None | Role::Limits | Role::Kind | Role::Least, _) => {}
+                }
             }
+            sign *= if negated { NEGATED } else { 1.0 };
+            sum += weight * sign * strength;
+            row[Builtin::Polarity] += sign.signum();
         }
-        sign *= if negated { NEGATED } else { 1.0 };
-        sum += weight * sign * strength;
-        row[Builtin::Polarity] += sign.signum();
+        if sum != 0.0 {
+            sum += sum.signum() * EXCLAMATION * row[Builtin::Exclamations].min(4.0);
+        }
+        row[Builtin::Sentiment] = sum / (sum * sum + 15.0).sqrt();
     }
-    if sum != 0.0 {
-        sum += sum.signum() * EXCLAMATION * row[Builtin::Exclamations].min(4.0);
-    }
-    row[Builtin::Sentiment] = sum / (sum * sum + 15.0).sqrt();
 }

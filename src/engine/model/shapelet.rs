@@ -135,3 +135,21 @@ fn keep_within(band: Band, values: &[f32], fits: &mut [bool]) {
         fits[start..][..LANES].iter_mut().zip(holds).for_each(|(fits, holds)| *fits &= holds);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_band_is_tried_on_every_window_at_any_length() {
+        let (mut random, band) = (fastrand::Rng::with_seed(1), Band { low: 0.2, high: 0.7 });
+        for count in 0..70 {
+            let values: Vec<f32> = (0..count + random.usize(..3)).map(|_| random.f32()).collect();
+            let mut fits: Vec<bool> = (0..count).map(|_| random.bool()).collect();
+            let expected: Vec<bool> =
+                fits.iter().zip(&values).map(|(&fits, &value)| fits && band.holds(value)).collect();
+            keep_within(band, &values, &mut fits);
+            assert_eq!(fits, expected);
+        }
+    }
+}

@@ -289,4 +289,15 @@ mod tests {
             prop_assert_eq!(Index::new(&all, band).nearest(&all[0], count), &expected[..count]);
         }
     }
+
+    #[test]
+    fn queries_that_are_searched_for_together_find_what_each_does_alone() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut series = |steps: usize| Series::from_columns(vec![(0..steps).map(|_| random.f32()).collect()]);
+        let (known, queries) = (Vec::from_iter((0..600).map(|_| series(6))), [5, 0, 8].map(&mut series));
+        let index = Index::new(&known, 0.5);
+        let together = index.nearest_to_each(&queries, 3);
+        assert!(together.iter().map(Vec::len).eq([3, 0, 3]));
+        assert_eq!(together, queries.map(|query| index.nearest(&query, 3)));
+    }
 }

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::rows::Row;
+use super::rows::{Row, before_gap};
 use super::scripts::{first_rough_word, is_unspaced, plain_form};
 use super::sentences::{ends_sentence, leads_on};
 use super::tokens::{without_leading_gaps, without_trailing_spaces};
@@ -48,11 +48,10 @@ impl<'a> Break<'a> {
     /// After each of the rows of `text` that the next row follows at a distance of so many blocks.
     pub(super) fn after(text: &'a str, rows: &[Row], blocks: usize) -> Vec<Self> {
         let is_ascii = text.is_ascii();
-        let pairs = || rows.array_windows().filter(|[row, next]| next.block - row.block == blocks);
-        let mut breaks = Vec::with_capacity(pairs().count());
-        for [row, next] in pairs() {
-            let line = without_trailing_spaces(&text[row.span.clone()]);
-            let next = without_leading_gaps(&text[next.span.clone()]);
+        let mut breaks = Vec::with_capacity(before_gap(rows, blocks).count());
+        for row in before_gap(rows, blocks) {
+            let line = without_trailing_spaces(&text[rows[row].span.clone()]);
+            let next = without_leading_gaps(&text[rows[row + 1].span.clone()]);
             breaks.push(Self {
                 line,
                 next,
@@ -88,7 +87,7 @@ impl<'a> Break<'a> {
     }
 
     /// Before a line with no lower case at all.
-    fn before_capitals(&self) -> bool {
+    fn before_shouting(&self) -> bool {
         !self.next.contains(char::is_lowercase)
     }
 
@@ -176,7 +175,7 @@ impl Layout {
         let inside: Vec<&Break> = breaks.iter().filter(|each| !each.after_sentence).collect();
         // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
         let is_capitalised = share(&inside, |each| each.before_capital()) >= 0.75;
-        if is_capitalised && (inside.len() < 12 || share(&inside, |each| each.before_capitals()) < 0.75) {
+        if is_capitalised && (inside.len() < 12 || share(&inside, |each| each.before_shouting()) < 0.75) {
             return None;
         }
         // A few lines may be too long, for a web address or the like.

@@ -20,6 +20,12 @@ impl Row {
     }
 }
 
+/// The places of the rows that the next row follows at a distance of so many blocks.
+#[inline]
+pub(super) fn before_gap(rows: &[Row], blocks: usize) -> impl Iterator<Item = usize> {
+    (0..).zip(rows.array_windows()).filter(move |(_, [row, next])| next.block - row.block == blocks).map(|(at, _)| at)
+}
+
 /// The span of each line of `text` that lies `within`, with its line end.
 pub(super) fn lines(text: &str, within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
     let ends = line_ends(&text.as_bytes()[within.clone()]).map(move |end| within.start + end + 1);

@@ -76,7 +76,9 @@ impl<'a> Prose<'a> {
     pub(crate) fn is_prose(&self) -> bool {
         match self.layout {
             // No block has lines to judge by, but the blocks themselves may be paragraphs.
-            Layout::Unknown if self.rows_before(0).next().is_none() => Layout::of(&self.breaks(1)).is_prose(),
+            Layout::Unknown if rows::before_gap(&self.rows, 0).next().is_none() => {
+                Layout::of(&Break::after(&self.text, &self.rows, 1)).is_prose()
+            }
             layout => layout.is_prose(),
         }
     }
@@ -84,28 +86,17 @@ impl<'a> Prose<'a> {
     /// Whether lines that were saved as paragraphs can be read as lines, with no sentence run into the next.
     pub(crate) fn has_lines_of_verse(&self) -> bool {
         self.layout == Layout::Unwrapped { could_be_verse: true } && self.rows.len() > 4
-            || Layout::are_lines(&self.breaks(0))
-    }
-
-    /// The rows that the next row follows at a distance of so many blocks.
-    fn rows_before(&self, blocks: usize) -> impl Iterator<Item = usize> {
-        (0..)
-            .zip(self.rows.windows(2))
-            .filter(move |(_, pair)| pair[1].block - pair[0].block == blocks)
-            .map(|(at, _)| at)
-    }
-
-    /// The break after each of those rows.
-    fn breaks(&self, blocks: usize) -> Vec<Break<'_>> {
-        Break::after(&self.text, &self.rows, blocks)
+            || Layout::are_lines(&Break::after(&self.text, &self.rows, 0))
     }
 
     /// Where a blank line follows each line of wrapped prose or of verse, only a wider gap ends a block.
     fn close_up_double_spacing(&mut self) {
-        if self.rows_before(1).count() <= 10 * self.rows_before(0).count() || !Layout::are_lines(&self.breaks(1)) {
+        if rows::before_gap(&self.rows, 1).count() <= 10 * rows::before_gap(&self.rows, 0).count()
+            || !Layout::are_lines(&Break::after(&self.text, &self.rows, 1))
+        {
             return;
         }
-        let spaced: Vec<usize> = self.rows_before(1).collect();
+        let spaced: Vec<usize> = rows::before_gap(&self.rows, 1).collect();
         let mut closed = 0;
         for (at, row) in self.rows.iter_mut().enumerate() {
             row.block -= closed;
@@ -178,6 +169,7 @@ impl<'a> Prose<'a> {
     /// Without the gaps at its ends. Nothing if it has no word.
     #[inline(always)]
     fn trimmed(&self, span: Range<usize>) -> Option<Range<usize>> {
+        // Nearly every step has none.
         if let [first, .., last] = &self.text.as_bytes()[span.clone()]
             && first.is_ascii_alphabetic()
             && last.is_ascii_graphic()

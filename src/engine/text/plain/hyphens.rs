@@ -12,6 +12,7 @@ const SOFT_HYPHEN: char = '\u{ad}';
 pub fn join(text: &mut Cow<str>, rows: &mut [Row], is_verse: bool) {
     for next in 1..rows.len() {
         let (row, below) = (&rows[next - 1], &rows[next]);
+        // Its last byte rules out nearly every line.
         if matches!(text.as_bytes()[row.span.clone()], [.., last] if last.is_ascii_graphic() && last != b'-') {
             continue;
         }
