@@ -149,11 +149,10 @@ impl Analyzer {
             Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
         };
         let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.counter);
-        let known = model.terms_by_word(interner, &mut self.word_terms);
         // Findings and attribution go through all the terms again.
         let words = model.words.as_ref().filter(|_| has_wish || self.detail == Detail::Full);
-        let all_words = measured.tokens.iter().map(|id| known[id.index()]);
-        let kept = words.map(|words| words.vocabulary.pair_up(all_words, &measured.token_starts));
+        let kept = words.map(|words| measured.terms(&words.vocabulary, interner, &mut self.word_terms));
+        let known = model.terms_by_word(interner, &mut self.word_terms);
         let terms = kept.as_deref().map_or(TextTerms::ByWord(known), TextTerms::Kept);
         let courses = if shown == Extent::Label { Courses::Dropped } else { Courses::Kept };
         let decide = |()| model.decide(&measured, terms, counter, courses);

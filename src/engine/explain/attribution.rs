@@ -155,8 +155,8 @@ impl Tokens<'_> {
             list.is_some_and(|list| list.weighing == Weighing::InText)
         };
         let (is_in_text, mut entries): (Vec<bool>, _) = (model.patterns.iter().map(is_in_text).collect(), Vec::new());
-        let terms = self.terms.starting_with(steps.clone(), self.measured, &words.vocabulary);
-        for term in distinct(&terms[..self.measured.token_span(steps).len()], words.importance.len()) {
+        let terms = self.terms.of(steps, self.measured, &words.vocabulary);
+        for term in distinct(&terms, words.importance.len()) {
             entries.clear();
             model.word_index().visit(term, |pattern, weight| entries.push((pattern, weight)));
             let net: f32 = entries.iter().map(|&(pattern, weight)| weight * leans[pattern].unwrap_or_default()).sum();

@@ -182,8 +182,7 @@ impl Tokens<'_> {
     fn blame_terms(&self, analysis: &Analysis, causes: &Causes, step: usize) -> Vec<f32> {
         let model = &*analysis.model;
         let Some(words) = &model.words else { return Vec::new() };
-        let terms = self.terms.starting_with(step..step + 1, self.measured, &words.vocabulary);
-        let terms = &terms[..self.measured.token_span(step..step + 1).len()];
+        let terms = self.terms.of(step..step + 1, self.measured, &words.vocabulary);
         let (index, mut blames, mut size) = (model.word_index(), vec![0.0; terms.len()], 0.0);
         for (at, own) in terms.iter().enumerate() {
             for (earlier, &term) in own.iter().enumerate().filter(|&(_, &term)| term != UNKNOWN) {

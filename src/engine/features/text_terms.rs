@@ -15,15 +15,21 @@ pub enum TextTerms<'a> {
 }
 
 impl<'a> TextTerms<'a> {
-    /// Those of some steps of `text`, and then any later ones that are at hand.
-    pub fn starting_with(self, steps: Range<usize>, text: &Measured, vocabulary: &Vocabulary) -> Cow<'a, [Terms]> {
+    /// Those of some steps of `text`.
+    pub fn of(self, steps: Range<usize>, text: &Measured, vocabulary: &Vocabulary) -> Cow<'a, [Terms]> {
         let tokens = text.token_span(steps.clone());
         match self {
-            Self::Kept(terms) => terms[tokens.start..].into(),
+            Self::Kept(terms) => terms[tokens].into(),
             Self::ByWord(known) => {
                 let words = text.tokens[tokens].iter().map(|id| known[id.index()]);
                 vocabulary.pair_up(words, &text.token_starts[steps]).into()
             }
         }
+    }
+
+    /// The same, and then any later ones that are at hand, for prefetching.
+    pub fn starting_with(self, steps: Range<usize>, text: &Measured, vocabulary: &Vocabulary) -> Cow<'a, [Terms]> {
+        let end = if matches!(self, Self::Kept(_)) { text.token_starts.len() - 1 } else { steps.end };
+        self.of(steps.start..end, text, vocabulary)
     }
 }
