@@ -72,7 +72,12 @@ fn work(mut session: Session, jobs: &Receiver<Job>) {
         let pause = pause_ends.saturating_duration_since(Instant::now());
         // A panic stays within its job. The default hook has printed it to the client's log.
         let step = AssertUnwindSafe(|| match queue.pop_front() {
-            Some(job) => run(job, &queue, &mut session),
+            Some(job) => {
+                let began = Instant::now();
+                run(job, &queue, &mut session);
+                // Only idle time counts, or a long text's analysis would use the pause up.
+                pause_ends += began.elapsed();
+            }
             None if !pause.is_zero() => queue.extend(jobs.recv_timeout(pause)),
             None if session.work_ahead() => {}
             None => queue.extend(jobs.recv()),
