@@ -1,5 +1,6 @@
 //! What commands share to print: styles, messages, wrapped paragraphs and rows of data.
 
+use std::borrow::Cow;
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
@@ -162,16 +163,21 @@ pub fn json_line(value: &impl Serialize) -> String {
 
 /// One row of CSV. A cell that a spreadsheet would take for a formula gets an apostrophe before it.
 pub fn csv_row<T: AsRef<str>>(cells: impl IntoIterator<Item = T>) -> String {
-    let as_text = |cell: T| {
-        let with_tabs = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-        let lines: Vec<_> = cell.as_ref().split('\n').map(|line| with_tabs(line.trim_end_matches('\r'))).collect();
-        let cell = lines.join("\n");
-        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell.parse().is_ok_and(f64::is_finite);
-        if is_formula { format!("'{cell}") } else { cell }
-    };
     let mut writer = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
-    writer.write_record(cells.into_iter().map(as_text)).ok();
+    cells.into_iter().for_each(|cell| _ = writer.write_field(&*as_text(cell.as_ref())));
+    writer.write_record(None::<&str>).ok();
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+}
+
+fn as_text(cell: &str) -> Cow<'_, str> {
+    let mut cell = Cow::Borrowed(cell);
+    if printable(&cell) != cell {
+        let with_tabs = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        let lines: Vec<_> = cell.split('\n').map(|line| with_tabs(line.trim_end_matches('\r'))).collect();
+        cell = lines.join("\n").into();
+    }
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell.parse().is_ok_and(f64::is_finite);
+    if is_formula { format!("'{cell}").into() } else { cell }
 }
 
 /// Appends a number as `{}` would, several times faster.
