@@ -3,23 +3,18 @@
 use std::ops::Range;
 
 /// So many items take longer than a read from memory.
-const AHEAD: usize = 32;
+pub const AHEAD: usize = 32;
 
-/// Writes the items that are to be kept to the start of `out`, with no branch, and counts them. `out` needs room for one
-/// more than are kept, or for all.
-#[inline(always)]
-pub fn write_kept<T>(out: &mut [T], items: impl Iterator<Item = (T, bool)>) -> usize {
-    items.fold(0, |kept, (item, is_kept)| {
-        out[kept] = item;
-        kept + usize::from(is_kept)
-    })
-}
-
-/// The same, in place of what `out` held, with so much `room`.
+/// Puts the items that are to be kept in place of what `out` held, with no branch. It needs `room` for one more than are
+/// kept, or for all.
 #[inline(always)]
 pub fn set_to_kept<T: Clone + Default>(out: &mut Vec<T>, room: usize, items: impl Iterator<Item = (T, bool)>) {
     out.resize(room, T::default());
-    let kept = write_kept(out, items);
+    let places = &mut out[..];
+    let kept = items.fold(0, |kept, (item, is_kept)| {
+        places[kept] = item;
+        kept + usize::from(is_kept)
+    });
     out.truncate(kept);
 }
 
@@ -32,9 +27,13 @@ pub fn with_later<T: Copy>(items: &[T], span: Range<usize>) -> impl Iterator<Ite
 
 /// The same, for all of them.
 #[inline(always)]
-pub fn all_with_later<T: Copy>(items: &[T]) -> impl Iterator<Item = (T, T)> {
+pub fn for_each_with_later<T: Copy>(items: &[T], mut visit: impl FnMut(T, T)) {
     let last = items.len().saturating_sub(AHEAD);
-    [0..last, last..items.len()].into_iter().flat_map(|span| with_later(items, span))
+    for span in [0..last, last..items.len()] {
+        for (item, later) in with_later(items, span) {
+            visit(item, later);
+        }
+    }
 }
 
 #[cfg(test)]
@@ -54,7 +53,9 @@ mod tests {
         assert!(with_later(&items, 1..3).eq([(1, AHEAD + 1), (2, AHEAD + 2)]));
         assert!(with_later(&items, AHEAD..AHEAD + 2).eq([(AHEAD, AHEAD + 1), (AHEAD + 1, AHEAD + 2)]));
         for count in [0, 1, AHEAD + 3] {
-            assert!(all_with_later(&items[..count]).map(|(item, _)| item).eq(0..count));
+            let mut visited = Vec::new();
+            for_each_with_later(&items[..count], |item, _| visited.push(item));
+            assert_eq!(visited, items[..count]);
         }
     }
 }

@@ -11,8 +11,8 @@ pub use prediction::Prediction;
 use super::attribution::Tokens;
 use super::findings::{self, Rereading};
 use super::{Analysis, Points, Tally, Test, Verdict, regions, rules, votes};
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{EveryWord, Measured, Measurer, TextTerms};
+use crate::engine::model::Weigher;
 use crate::engine::model::{Courses, Decision, NoLabel, Node, ScoreRange};
 use crate::engine::numeric::{argmax, mean};
 use crate::engine::series::Series;
@@ -61,7 +61,7 @@ pub struct Analyzer {
     measurer: Measurer,
     /// Each word's term, in the measurer's present numbering.
     word_terms: EveryWord<u32>,
-    counter: TermCounter,
+    weigher: Weigher,
 }
 
 impl Analyzer {
@@ -84,7 +84,7 @@ impl Analyzer {
             channels,
             measurer,
             word_terms: EveryWord::default(),
-            counter: TermCounter::default(),
+            weigher: Weigher::default(),
         }
     }
 
@@ -105,9 +105,8 @@ impl Analyzer {
 
     /// For versions of one text: measures only the steps that changed, and never waits for a downloaded model. Pass
     /// [`Analysis::pending`] to [`catch_up`](crate::engine::features::transformers::catch_up), then analyse again.
-    pub fn for_editing(mut self) -> Self {
-        self.counter.recent = Some(Default::default());
-        Self { measurer: self.measurer.for_editing(), ..self }
+    pub fn for_editing(self) -> Self {
+        Self { measurer: self.measurer.for_editing(), weigher: Weigher::for_editing(), ..self }
     }
 
     /// `text` has had the ignored phrases cut out.
@@ -120,9 +119,7 @@ impl Analyzer {
         if self.measurer.numbering() != numbering {
             self.word_terms = EveryWord::default();
         }
-        if let Some(recent) = &mut self.counter.recent {
-            recent.forget_unused();
-        }
+        self.weigher.start_text();
         let mut loadings = Vec::new();
         if let Some(aggregator) = model.aggregator() {
             if self.detail == Detail::Full {
@@ -148,14 +145,14 @@ impl Analyzer {
             Extent::Label | Extent::Regions => Series::default(),
             Extent::TopRegions | Extent::All => self.percentiles(&measured.series),
         };
-        let (model, interner, counter) = (&*self.model, self.measurer.interner(), &mut self.counter);
+        let (model, interner, weigher) = (&*self.model, self.measurer.interner(), &mut self.weigher);
         // Findings and attribution go through all the terms again.
         let words = model.words.as_ref().filter(|_| has_wish || self.detail == Detail::Full);
         let kept = words.map(|words| measured.terms(&words.vocabulary, interner, &mut self.word_terms));
         let known = model.terms_by_word(interner, &mut self.word_terms);
         let terms = kept.as_deref().map_or(TextTerms::ByWord(known), TextTerms::Kept);
         let courses = if shown == Extent::Label { Courses::Dropped } else { Courses::Kept };
-        let decide = |()| model.decide(&measured, terms, counter, courses);
+        let decide = |()| model.decide(&measured, terms, weigher, courses);
         let decision = model.domain.check(&measured.stats, &model.features).map(decide);
         let is_read_again = has_wish || !rest.is_whole();
         let mut steps = if is_read_again { measured.steps.clone() } else { std::mem::take(&mut measured.steps) };
@@ -192,7 +189,7 @@ impl Analyzer {
                 findings::find(
                     &analysis,
                     &analysis.goal(),
-                    &mut Rereading { measured: &measured, terms: kept.as_deref().unwrap_or_default(), counter },
+                    &mut Rereading { measured: &measured, terms: kept.as_deref().unwrap_or_default(), weigher },
                 )
             } else {
                 regions::find(&analysis, verdict)

@@ -9,8 +9,8 @@ use super::regions::{Run, is_of_stanzas, of_run, region, whole_matches};
 use super::votes::Vote;
 use super::{Analysis, Region};
 use crate::engine::features::vocabulary::Terms;
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{Measured, TextTerms};
+use crate::engine::model::Weigher;
 use crate::engine::model::{Contest, Courses, Decision, Form, Goal};
 use crate::engine::numeric::{add_scaled, argmax, mean};
 use crate::engine::order::Sort;
@@ -29,7 +29,7 @@ const LEAST_STRENGTH: f32 = 1e-3;
 pub(super) struct Rereading<'a> {
     pub measured: &'a Measured,
     pub terms: &'a [Terms],
-    pub counter: &'a mut TermCounter,
+    pub weigher: &'a mut Weigher,
 }
 
 /// Some steps that could go, and how far they pull the text away.
@@ -50,7 +50,7 @@ struct Trial {
 pub(super) fn find(analysis: &Analysis, goal: &Goal, text: &mut Rereading) -> Vec<Region> {
     let mut is_marked = vec![false; analysis.steps.len()];
     let mut findings = Vec::new();
-    let own = analysis.model.own_points(text.measured, text.terms, &analysis.decision.courses, text.counter);
+    let own = analysis.model.own_points(text.measured, text.terms, &analysis.decision.courses, text.weigher);
     let mut points = Vec::new();
     for (own, step) in own.iter().flat_map(|own| (0..own.steps()).map(move |step| (own, step))) {
         points.clear();
@@ -263,7 +263,7 @@ impl Rereading<'_> {
                 terms.extend_from_slice(&self.terms[self.measured.token_span(step..step + 1)]);
             }
         }
-        Some(analysis.model.decide(&excerpt, TextTerms::Kept(&terms), self.counter, Courses::Dropped))
+        Some(analysis.model.decide(&excerpt, TextTerms::Kept(&terms), self.weigher, Courses::Dropped))
     }
 }
 

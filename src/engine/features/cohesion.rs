@@ -7,12 +7,14 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use multiversion::multiversion;
-use rustc_hash::FxHashMap;
+use prefetch_index::prefetch_index;
 
 use super::builtin::Builtin as B;
 use super::columns::Columns;
 use super::interner::{EveryWord, Interner};
 use super::meaning::{DIMENSIONS, Meaning};
+use super::spellings::Spellings;
+use super::word::Word;
 use super::{Measured, dictionary};
 use crate::engine::numeric::{add_scaled, mean, normalise, sum};
 
@@ -35,7 +37,7 @@ struct Stem(u32);
 #[derive(Default)]
 pub(super) struct Cohesion {
     stems: EveryWord<Stem>,
-    numbers: FxHashMap<[char; STEM_LETTERS], u32>,
+    numbers: Spellings<u32>,
     /// For each stem, a bit for each step of the part that has it.
     holders: Vec<u64>,
     /// The stem of each token of the part, and whether it is the first with that stem in its step.
@@ -50,8 +52,16 @@ impl Cohesion {
         let parts =
             (0..parts).map(|part| count * part / parts..count * (part + 1) / parts).filter(|part| part.len() >= 3);
         if out.wanted.any(&[B::Cohesion, B::Stray]) {
-            let stems = self.stems.all(interner, |id| Stem::of(interner.text(id), id.is_mark(), &mut self.numbers));
-            self.holders.resize(self.numbers.len(), 0);
+            self.numbers.prefetch(self.stems.lacking(interner).map(stem_of));
+            let stems = self.stems.all(interner, |id| {
+                let text = interner.text(id);
+                let number = self.numbers.get(stem_of(text)).unwrap_or_else(|| {
+                    self.numbers.insert(stem_of(text), self.holders.len() as u32);
+                    self.holders.push(0);
+                    self.holders.len() as u32 - 1
+                });
+                Stem(number << 1 | u32::from(is_content(text, interner.word(id))))
+            });
             for part in parts.clone() {
                 measure_words(text, part, stems, &mut self.holders, &mut self.tokens, out);
             }
@@ -71,19 +81,21 @@ fn frequency(word: &str) -> u8 {
     dictionary::look_up(word).map_or(0, |entry| entry.spoken.max(entry.written))
 }
 
-impl Stem {
-    fn of(word: &str, is_mark: bool, numbers: &mut FxHashMap<[char; STEM_LETTERS], u32>) -> Self {
-        let (mut letters, mut head) = (['\0'; STEM_LETTERS], word.chars().take_while(|&c| c != '\'').fuse());
-        let length = letters.iter_mut().zip(&mut head).map(|(letter, c)| *letter = c).count();
-        let bytes: usize = letters[..length].iter().map(|c| c.len_utf8()).sum();
-        if head.next().is_none() && bytes > 3 && letters[length - 1] == 's' {
-            letters[length - 1] = '\0';
-        }
-        let next = numbers.len() as u32;
-        let is_content = !is_mark && frequency(word) < FUNCTION_WORD;
-        Self(*numbers.entry(letters).or_insert(next) << 1 | u32::from(is_content))
-    }
+fn is_content(text: &str, word: &Word) -> bool {
+    // Any rarity rules out a function word, and spares a look-up.
+    !word.is_mark() && (word.spoken_rarity.min(word.written_rarity) > 0 || frequency(text) < FUNCTION_WORD)
+}
 
+/// A word's first letters, up to any apostrophe. A short plural loses its ending.
+fn stem_of(word: &str) -> &str {
+    let head = &word[..word.bytes().position(|byte| byte == b'\'').unwrap_or(word.len())];
+    match head.char_indices().nth(STEM_LETTERS) {
+        Some((end, _)) => &head[..end],
+        None => head.strip_suffix('s').filter(|_| head.len() > 3).unwrap_or(head),
+    }
+}
+
+impl Stem {
     #[inline(always)]
     fn number(self) -> usize {
         self.0 as usize >> 1
@@ -125,13 +137,16 @@ fn measure_words(
     let span = text.token_span(part.clone());
     let (ids, starts) = (&text.tokens[span.clone()], &text.token_starts[part.start..=part.end]);
     let steps = || starts.array_windows().map(|[start, end]| start - span.start..end - span.start).enumerate();
-    tokens.resize(ids.len(), (Stem(0), false));
+    tokens.clear();
+    tokens.extend(ids.iter().map(|id| stems[id.index()]).map(|stem| {
+        prefetch_index(&*holders, stem.number());
+        (stem, false)
+    }));
     let tokens = &mut tokens[..];
     for (step, own) in steps() {
-        for (token, id) in tokens[own.clone()].iter_mut().zip(&ids[own]) {
-            let (stem, bit) = (stems[id.index()], 1 << step);
-            let holders = &mut holders[stem.number()];
-            *token = (stem, std::mem::replace(holders, *holders | bit) & bit == 0);
+        for (stem, is_first) in &mut tokens[own] {
+            let (holders, bit) = (&mut holders[stem.number()], 1 << step);
+            *is_first = std::mem::replace(holders, *holders | bit) & bit == 0;
         }
     }
     // For a stem that so many other steps have: its weight, that times its rate, and its variance.

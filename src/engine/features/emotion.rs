@@ -26,9 +26,8 @@ impl Emotions {
     pub(super) fn measure(&mut self, tokens: &[WordId], interner: &Interner, row: &mut Row) {
         let Some((scorer, intercepts)) = &*SCORER else { return };
         let terms = scorer.vocabulary.find(tokens, &[], interner, &mut self.known);
-        scorer.weigh(&terms, &mut self.counter);
         let mut scores = *intercepts;
-        scorer.add_scores(&terms, &self.counter, &mut scores);
+        scorer.add_scores(&terms, &mut self.counter, &mut scores);
         scores.iter_mut().for_each(|score| *score *= SHARPNESS);
         softmax(&mut scores);
         Builtin::EMOTIONS.into_iter().zip(scores).for_each(|(channel, probability)| row[channel] = probability);

@@ -36,7 +36,7 @@ impl WordId {
 pub struct Interner {
     /// Holds tokens both as written and as folded.
     known: Spellings<(WordId, Case)>,
-    /// The places of the tokens that were not quick to find.
+    /// The places of the tokens that are new or long.
     missed: Vec<usize>,
     /// All the words end to end, and where each lies.
     spellings: String,
@@ -64,22 +64,18 @@ impl Interner {
         self.missed.clear();
         self.known.get_most(text, spans, tokens, &mut self.missed);
         let token = |at: usize| &text[spans[at].clone()];
-        self.missed.retain(|&at| {
-            let found = self.known.get(token(at));
-            tokens[at] = found.unwrap_or_default();
-            found.is_none()
-        });
-        // Those that are left are new.
-        dictionary::prefetch(self.missed.iter().map(|&at| token(at)));
-        for miss in 0..self.missed.len() {
-            let at = self.missed[miss];
-            tokens[at] = self.enter(token(at));
+        let missed: Vec<_> = self.missed.iter().map(|&at| (at, fold(token(at)))).collect();
+        let forms = || missed.iter().map(|(_, folded)| &**folded);
+        self.known.prefetch(forms());
+        dictionary::prefetch(forms());
+        for (at, folded) in &missed {
+            tokens[*at] = self.enter(token(*at), folded);
         }
         tokens.iter().for_each(|(id, _)| prefetch_index(&self.counts, id.index()));
     }
 
-    fn enter(&mut self, token: &str) -> (WordId, Case) {
-        self.known.get(token).unwrap_or_else(|| self.add(token))
+    fn enter(&mut self, token: &str, folded: &str) -> (WordId, Case) {
+        self.known.get(token).unwrap_or_else(|| self.add(token, folded))
     }
 
     /// The number of a token that has been met, as it was written.
@@ -87,22 +83,21 @@ impl Interner {
         Some(self.known.get(token)?.0)
     }
 
-    fn add(&mut self, token: &str) -> (WordId, Case) {
-        let folded = fold(token);
-        let id = if folded == token || fold(&folded) != folded {
-            let mut word = Word::new(&folded, &self.easy);
+    fn add(&mut self, token: &str, folded: &str) -> (WordId, Case) {
+        let id = if folded == token || fold(folded) != folded {
+            let mut word = Word::new(folded, &self.easy);
             if word.kind == Kind::Word && !word.is_accepted {
-                word.abstractness = if self.measures_abstractness { abstractness::of(&folded) } else { 0 };
-                word.register = if self.measures_register { register::of(&folded) } else { 0 };
+                word.abstractness = if self.measures_abstractness { abstractness::of(folded) } else { 0 };
+                word.register = if self.measures_register { register::of(folded) } else { 0 };
             }
             let start = self.spellings.len() as u32;
-            self.spellings += &folded;
+            self.spellings += folded;
             self.spans.push(start..self.spellings.len() as u32);
             self.counts.push(Counts::of(&word));
             self.words.push(word);
             WordId::new(self.words.len() - 1, &word)
         } else {
-            self.enter(&folded).0
+            self.enter(folded, folded).0
         };
         let case = Case::of(token);
         self.known.insert(token, (id, case));
@@ -145,6 +140,11 @@ impl<T> Default for EveryWord<T> {
 }
 
 impl<T> EveryWord<T> {
+    /// The words that [`EveryWord::all`] has yet to work out.
+    pub(super) fn lacking<'a>(&self, interner: &'a Interner) -> impl Iterator<Item = &'a str> + use<'a, T> {
+        (self.0.len()..interner.count()).map(|index| interner.text(WordId::new(index, &interner.words[index])))
+    }
+
     /// By each word's index, once those that are new have been worked out.
     #[inline]
     pub fn all(&mut self, interner: &Interner, work_out: impl FnMut(WordId) -> T) -> &mut [T] {

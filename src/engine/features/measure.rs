@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::columns::{Columns, Wanted};
 use super::flow::{self, Flow, steps_in_whole_stanzas};
+use super::refrains::{Refrains, SONG_STEPS};
 use super::remembered::Remembered;
 use super::step::{BATCH_STEPS, Outline, StepFacts, StepMeasurer};
 use super::vocabulary::{Terms, Vocabulary};
@@ -174,6 +175,8 @@ struct Memory {
     flow: Flow,
     has_flow: bool,
     markov_terms: EveryWord<u32>,
+    /// Only where a channel of repeats is wanted, since other texts have too few to pay for the search.
+    refrains: Option<Refrains>,
     /// The steps of the last text, while editing.
     remembered: Remembered,
     /// The interner's size past which the memory is dropped.
@@ -238,7 +241,7 @@ impl Measurer {
 
     /// For a text from which the ignored phrases have been cut already. Unless the caller `needs_tokens`, it may get none.
     pub(crate) fn measure_prose(&mut self, prose: &Prose, unit: Unit, needs_tokens: bool) -> Result<Measured> {
-        let mut steps = Vec::with_capacity((prose.bytes() / STEP_BYTES).min(limits::STEPS));
+        let mut steps = Vec::with_capacity((prose.bytes() / STEP_BYTES).max(prose.lines()).min(limits::STEPS));
         steps.extend(prose.steps(unit).take(limits::STEPS + 1));
         if steps.len() > limits::STEPS {
             return Err(Error::Options(format!("more than the limit of {} {unit}s; split the text up", limits::STEPS)));
@@ -312,6 +315,7 @@ impl Memory {
             flow: Flow::default(),
             has_flow: flow::is_wanted(wanted),
             markov_terms: EveryWord::default(),
+            refrains: wanted.any(&Builtin::REPEATS_OF_STEPS).then(Refrains::default),
             remembered: Remembered::default(),
             most_words: MOST_WORDS,
         }
@@ -325,7 +329,7 @@ impl Memory {
         remember: bool,
         keeps_tokens: bool,
     ) -> Vec<Outline> {
-        let Measured { steps, series, stats, tokens, token_starts, step_words, .. } = measured;
+        let Measured { unit, steps, series, stats, tokens, token_starts, step_words, .. } = measured;
         let mut outlines = Vec::new();
         if keeps_tokens {
             tokens.reserve_exact(prose.bytes() / 4);
@@ -355,6 +359,11 @@ impl Memory {
         if remember {
             self.remembered.update(prose, steps, &mut self.step_measurer, &mut self.interner);
             record(&self.remembered.facts, &self.remembered.tokens);
+        } else if let Some(refrains) = self.refrains.as_mut().filter(|_| *unit == Unit::Line) {
+            for steps in steps.chunks(SONG_STEPS) {
+                let (facts, ids) = refrains.measure(prose, steps, &mut self.step_measurer, &mut self.interner);
+                record(facts, ids);
+            }
         } else {
             for steps in steps.chunks(BATCH_STEPS) {
                 let (facts, ids) = self.step_measurer.measure(prose, steps, &mut self.interner);

@@ -19,7 +19,7 @@ pub(crate) mod meaning;
 mod measure;
 mod pairs;
 mod punctuation;
-mod recent_parts;
+mod refrains;
 mod register;
 mod remembered;
 mod rhyme;

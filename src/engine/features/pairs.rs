@@ -1,83 +1,94 @@
 //! Finds a pair of words among a vocabulary's. Whether it is there cannot be foreseen, so that is no branch.
 
-use std::hint::select_unpredictable;
-
 use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
+use wide::u32x4;
 
 use super::vocabulary::{Terms, UNKNOWN};
 
-/// Set in a slot that more than one pair falls to.
-const CROWDED: u32 = 1 << 31;
-const SLOTS_A_PAIR: usize = 6;
-const BATCH: usize = 128;
+/// The pairs that a bucket holds.
+const WAYS: usize = 3;
+/// Stands for the term of a pair that may have found its bucket full.
+const CROWDED: u32 = UNKNOWN - 1;
+/// The buckets of so many pairs are fetched at once.
+const BATCH: usize = 256;
+
+/// Pairs with one first word never share a bucket, so that word is enough to know a pair by.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(32))]
+struct Bucket {
+    firsts: [u32; WAYS + 1],
+    /// The last is for every other pair.
+    terms: [u32; WAYS + 1],
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn find(&self, first: u32) -> u32 {
+        let ways = u32x4::from_array(self.firsts).simd_eq(u32x4::splat(first)).to_bitmask() | 1 << WAYS;
+        self.terms[ways.trailing_zeros() as usize]
+    }
+}
+
+#[inline(always)]
+fn bucket_of(first: u32, second: u32, buckets: usize) -> u32 {
+    (first.wrapping_mul(0x9e37_79b9).swap_bytes()).wrapping_add(second) & (buckets as u32 - 1)
+}
 
 #[derive(Debug, Clone)]
 pub(super) struct PairIndex {
-    /// The place of the first pair that falls to each, which is the commonest. An empty one has 0.
-    slots: Vec<u32>,
-    /// The places of the pairs that found their slots taken.
-    others: FxHashMap<u64, u32>,
+    /// A power of two, and more than there are words.
+    buckets: Vec<Bucket>,
+    /// The pairs that found their buckets full. They came late, and so are rare.
+    others: FxHashMap<(u32, u32), u32>,
 }
 
 impl PairIndex {
-    pub fn new(pairs: &[(u32, u32)]) -> Self {
-        let mut index = Self { slots: vec![0; SLOTS_A_PAIR * pairs.len()], others: FxHashMap::default() };
-        let first_slot = pairs.first().map(|&pair| index.slot(key(pair)));
-        for (place, &pair) in (0..).zip(pairs).skip(1) {
-            let slot = index.slot(key(pair));
-            if index.slots[slot] == 0 && Some(slot) != first_slot {
-                index.slots[slot] = place;
+    /// For pairs of so many `words`. Their terms follow on from those of the words.
+    pub fn new(words: usize, pairs: &[(u32, u32)]) -> Self {
+        let empty = Bucket { firsts: [UNKNOWN; _], terms: [UNKNOWN; _] };
+        let buckets = vec![empty; pairs.len().max(words + 1).next_power_of_two()];
+        let mut index = Self { buckets, others: FxHashMap::default() };
+        for (term, &(first, second)) in (words as u32..).zip(pairs) {
+            let place = bucket_of(first, second, index.buckets.len()) as usize;
+            let Bucket { firsts, terms } = &mut index.buckets[place];
+            let way = firsts.iter().filter(|&&held| held != UNKNOWN).count();
+            if way < WAYS {
+                (firsts[way], terms[way]) = (first, term);
             } else {
-                index.slots[slot] |= CROWDED;
-                index.others.insert(key(pair), place);
+                terms[WAYS] = CROWDED;
+                index.others.insert((first, second), term);
             }
         }
         index
     }
 
-    #[inline(always)]
-    fn slot(&self, key: u64) -> usize {
-        let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        ((hash * self.slots.len() as u64) >> 32) as usize
-    }
-
-    /// Gives each token the term of the pair that it ends, or [`UNKNOWN`]. `pairs` are those that the index was made of,
-    /// and the first has the term `first_term`.
-    pub fn find(&self, pairs: &[(u32, u32)], first_term: u32, terms: &mut [Terms]) {
-        if pairs.is_empty() {
-            return terms.iter_mut().for_each(|[_, pair]| *pair = UNKNOWN);
-        }
-        // Each pass is a short loop, so that the processor waits for many cache lines at once.
-        let (slots, mut previous) = (&self.slots[..], UNKNOWN);
-        let (mut keys, mut places) = ([0; BATCH], [0; BATCH]);
-        for terms in terms.chunks_mut(BATCH) {
-            let (keys, places) = (&mut keys[..terms.len()], &mut places[..terms.len()]);
-            for (at, &[word, _]) in terms.iter().enumerate() {
-                keys[at] = key((std::mem::replace(&mut previous, word), word));
-                places[at] = self.slot(keys[at]) as u32;
-                prefetch_index(slots, places[at] as usize);
+    /// The term of each token, with that of the pair that it ends. Either may be [`UNKNOWN`].
+    pub fn pair_up<T: Copy>(&self, tokens: &[T], term_of: impl Fn(T) -> u32) -> Vec<Terms> {
+        let (buckets, mut terms) = (&self.buckets[..], Vec::with_capacity(tokens.len()));
+        let (mut previous, mut places) = (UNKNOWN, [(0, 0); BATCH]);
+        for tokens in tokens.chunks(BATCH) {
+            let mut first = previous;
+            for (place, &token) in places.iter_mut().zip(tokens) {
+                let word = term_of(token);
+                *place = (word, bucket_of(std::mem::replace(&mut previous, word), word, buckets.len()));
+                prefetch_index(buckets, place.1 as usize);
             }
-            for place in &mut *places {
-                *place = slots[*place as usize];
-                prefetch_index(pairs, (*place & !CROWDED) as usize);
-            }
-            for (at, [_, term]) in terms.iter_mut().enumerate() {
-                let (place, is_crowded) = (places[at] & !CROWDED, places[at] >> CROWDED.ilog2());
-                let difference = key(pairs[place as usize]) ^ keys[at];
-                *term = select_unpredictable(difference == 0, first_term + place, UNKNOWN);
-                // Two tests would be two branches, and the first could not be foreseen.
-                if difference * u64::from(is_crowded) != 0 {
-                    *term = self.others.get(&keys[at]).map_or(UNKNOWN, |place| first_term + place);
+            terms.extend(places[..tokens.len()].iter().map(move |&(word, bucket)| {
+                let first = std::mem::replace(&mut first, word);
+                match buckets[bucket as usize].find(first) {
+                    CROWDED => [word, self.find_crowded(first, word)],
+                    pair => [word, pair],
                 }
-            }
+            }));
         }
+        terms
     }
-}
 
-#[inline(always)]
-fn key((first, second): (u32, u32)) -> u64 {
-    u64::from(first) | u64::from(second) << 32
+    #[cold]
+    fn find_crowded(&self, first: u32, second: u32) -> u32 {
+        self.others.get(&(first, second)).copied().unwrap_or(UNKNOWN)
+    }
 }
 
 #[cfg(test)]
@@ -86,17 +97,20 @@ mod tests {
 
     #[test]
     fn finds_each_pair_and_no_other() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let mut all: Vec<(u32, u32)> = (0..40).flat_map(|first| (0..40).map(move |second| (first, second))).collect();
-        for count in (0..30).chain([800]) {
-            random.shuffle(&mut all);
-            let index = PairIndex::new(&all[..count]);
-            let mut terms: Vec<Terms> = all.iter().flat_map(|&(first, second)| [[first, 0], [second, 0]]).collect();
-            terms.insert(0, [UNKNOWN, 0]);
-            index.find(&all[..count], 7, &mut terms);
-            for (place, &[_, term]) in terms.iter().skip(2).step_by(2).enumerate() {
-                assert_eq!(term, if place < count { 7 + place as u32 } else { UNKNOWN });
+        let (mut random, mut crowded_out) = (fastrand::Rng::with_seed(1), 0);
+        for words in [31, 32, 60] {
+            let mut all = Vec::from_iter((0..words).flat_map(|first| (0..words).map(move |second| (first, second))));
+            for count in (0..30).chain([512, 900]) {
+                random.shuffle(&mut all);
+                let index = PairIndex::new(words as usize, &all[..count]);
+                crowded_out += index.others.len();
+                let tokens = Vec::from_iter(all.iter().flat_map(|&(first, second)| [UNKNOWN, first, second]));
+                for (place, terms) in index.pair_up(&tokens, |word| word).chunks(3).enumerate() {
+                    let pair = if place < count { words + place as u32 } else { UNKNOWN };
+                    assert_eq!(terms, [[UNKNOWN; 2], [all[place].0, UNKNOWN], [all[place].1, pair]]);
+                }
             }
         }
+        assert!(crowded_out > 0);
     }
 }

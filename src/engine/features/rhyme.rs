@@ -8,6 +8,8 @@ use rustc_hash::FxBuildHasher;
 use super::dictionary;
 use super::word::modernise;
 
+const LANES: usize = 16;
+
 /// A word's ending, as hashes of ever looser readings of it. Zero matches nothing.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Ending {
@@ -39,38 +41,45 @@ impl Ending {
 }
 
 /// The endings of a text's steps, each reading in a column, so that all are compared at once.
-pub(super) struct Endings([Vec<u32>; 4]);
+pub(super) struct Endings {
+    steps: usize,
+    /// Column after column. Each has room for a last whole vector.
+    readings: Vec<u32>,
+}
 
 impl Endings {
-    pub(super) fn new(endings: impl Iterator<Item = Ending>) -> Self {
-        let endings: Vec<Ending> = endings.collect();
-        let column = |reading: fn(&Ending) -> u32| endings.iter().map(reading).collect();
-        Self([
-            column(|end| end.full),
-            column(|end| end.last_syllable),
-            column(|end| end.spelling),
-            column(|end| end.vowel),
-        ])
+    pub(super) fn new(endings: impl ExactSizeIterator<Item = Ending>) -> Self {
+        let (steps, height) = (endings.len(), endings.len() + LANES);
+        let mut readings = vec![0; 4 * height];
+        for (step, Ending { full, last_syllable, spelling, vowel }) in endings.enumerate() {
+            for (column, reading) in [full, last_syllable, spelling, vowel].into_iter().enumerate() {
+                readings[column * height + step] = reading;
+            }
+        }
+        Self { steps, readings }
     }
 
     /// How well each step from `back` on rhymes with the one so many before it.
     pub(super) fn rhymes(&self, back: usize, rhymes: &mut Vec<f32>) {
-        rhymes.clear();
-        rhymes.resize(self.0[0].len().saturating_sub(back), 0.0);
-        grade_rhymes(&self.0, rhymes);
+        let count = self.steps.saturating_sub(back);
+        rhymes.resize(count.next_multiple_of(LANES), 0.0);
+        grade_rhymes(&self.readings, back, rhymes.as_chunks_mut().0);
+        rhymes.truncate(count);
     }
 }
 
-/// Sets the last steps against as many of the first.
 #[multiversion(targets = "simd")]
-fn grade_rhymes(readings: &[Vec<u32>; 4], rhymes: &mut [f32]) {
-    let count = rhymes.len();
-    let [full, last_syllable, spelling, vowel] =
-        readings.each_ref().map(|column| (&column[..count], &column[column.len() - count..]));
-    for (at, rhyme) in rhymes.iter_mut().enumerate() {
-        let agree = |(earlier, own): (&[u32], &[u32])| (own[at] != 0) & (own[at] == earlier[at]);
-        let loose = if agree(last_syllable) | agree(spelling) { 0.7 } else { 0.3 * f32::from(agree(vowel)) };
-        *rhyme = if agree(full) { 1.0 } else { loose };
+fn grade_rhymes(readings: &[u32], back: usize, rhymes: &mut [[f32; LANES]]) {
+    for (first, rhymes) in (0..).step_by(LANES).zip(rhymes) {
+        let [full, last_syllable, spelling, vowel] = [0, 1, 2, 3].map(|column| {
+            let column = &readings[column * (readings.len() / 4) + first..];
+            (&column[..LANES], &column[back..][..LANES])
+        });
+        *rhymes = std::array::from_fn(|at| {
+            let agree = |(earlier, own): (&[u32], &[u32])| (own[at] != 0) & (own[at] == earlier[at]);
+            let loose = if agree(last_syllable) | agree(spelling) { 0.7 } else { 0.3 * f32::from(agree(vowel)) };
+            if agree(full) { 1.0 } else { loose }
+        });
     }
 }
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
-/// Several times the words of a large corpus, so that few fall to a slot that is taken.
-const SLOTS: usize = 1 << 17;
-const BATCH: usize = 128;
+/// At least, so that few tokens fall to a slot that is taken.
+const SLOTS_A_TOKEN: usize = 4;
+const BATCH: usize = 64;
 /// In bytes. A token that is shorter is known by its key alone.
 const KEY_BYTES: usize = 16;
 
@@ -15,72 +15,118 @@ const KEY_BYTES: usize = 16;
 type Key = [u64; 2];
 
 /// A map from tokens to small values.
+#[derive(Debug, Clone)]
 pub(super) struct Spellings<T> {
-    /// The place in `short` of the first token that fell to each, which is likely the commonest.
-    slots: Box<[u16]>,
-    /// The first is no token's.
+    /// Places in `short`, or 0, in a power of two. A token has the first free slot from the one that it falls to.
+    slots: Vec<u32>,
+    /// In the order in which they came, so that the commonest lie together. The first is no token's.
     short: Vec<(Key, T)>,
-    /// The tokens that found their slots taken or `short` full.
-    others: FxHashMap<Key, T>,
     long: FxHashMap<Box<str>, T>,
 }
 
-impl<T: Default> Default for Spellings<T> {
+impl<T: Copy + Default> Default for Spellings<T> {
     fn default() -> Self {
-        Self {
-            slots: vec![0; SLOTS].into(),
-            short: vec![([u64::MAX; 2], T::default())],
-            others: FxHashMap::default(),
-            long: FxHashMap::default(),
-        }
+        Self::with_room(1000)
     }
 }
 
-impl<T: Copy> Spellings<T> {
+impl<T: Copy + Default> Spellings<T> {
+    fn with_room(tokens: usize) -> Self {
+        let mut short = Vec::with_capacity(tokens + 1);
+        short.push(([u64::MAX; 2], T::default()));
+        Self { slots: vec![0; ((tokens + 1) * SLOTS_A_TOKEN).next_power_of_two()], short, long: FxHashMap::default() }
+    }
+
+    pub fn of<'a>(entries: impl ExactSizeIterator<Item = (&'a str, T)>) -> Self {
+        let mut spellings = Self::with_room(entries.len());
+        entries.for_each(|(token, value)| spellings.insert(token, value));
+        spellings
+    }
+
     pub fn get(&self, token: &str) -> Option<T> {
         if token.len() >= KEY_BYTES {
             return self.long.get(token).copied();
         }
-        let key = key(token.as_bytes(), token.len());
-        let (held, value) = self.short[self.slots[slot(key)] as usize];
-        if held == key { Some(value) } else { self.others.get(&key).copied() }
+        self.get_short(key(token.as_bytes(), token.len()))
+    }
+
+    fn get_short(&self, key: Key) -> Option<T> {
+        let places = self.slots_from(key).map(|slot| self.slots[slot]).take_while(|&place| place != 0);
+        places.map(|place| &self.short[place as usize]).find(|(held, _)| *held == key).map(|&(_, value)| value)
+    }
+
+    /// For a few tokens that are about to be looked up or inserted.
+    pub fn prefetch<'a>(&self, tokens: impl Iterator<Item = &'a str>) {
+        let mut keys = [[0; 2]; BATCH];
+        let count = keys.iter_mut().zip(tokens).map(|(own, token)| *own = key(token.as_bytes(), token.len())).count();
+        self.fetch(&keys[..count], &mut [0; BATCH][..count]);
     }
 
     /// For a token that it lacks.
     pub fn insert(&mut self, token: &str, value: T) {
-        let key = key(token.as_bytes(), token.len());
         if token.len() >= KEY_BYTES {
             self.long.insert(token.into(), value);
-        } else if self.slots[slot(key)] == 0
-            && let Ok(place) = self.short.len().try_into()
-        {
-            self.slots[slot(key)] = place;
-            self.short.push((key, value));
+            return;
+        }
+        self.short.push((key(token.as_bytes(), token.len()), value));
+        if self.short.len() * SLOTS_A_TOKEN > self.slots.len() {
+            self.slots = vec![0; self.slots.len() * 2];
+            (1..self.short.len()).for_each(|place| self.give_slot(place));
         } else {
-            self.others.insert(key, value);
+            self.give_slot(self.short.len() - 1);
         }
     }
 
-    /// Writes the value of each of the tokens at `spans` that is quick to find, and lists the places of the rest.
+    fn give_slot(&mut self, place: usize) {
+        if let Some(free) = self.slots_from(self.short[place].0).find(|&slot| self.slots[slot] == 0) {
+            self.slots[free] = place as u32;
+        }
+    }
+
+    /// Those in which a token may be.
+    #[inline(always)]
+    fn slots_from(&self, key: Key) -> impl Iterator<Item = usize> + use<T> {
+        let last = self.slots.len() - 1;
+        (hash(key)..).map(move |slot| slot & last)
+    }
+
+    /// Writes the value of each of the tokens at `spans`, and lists the places of those that are new or long.
     pub fn get_most(&self, text: &str, spans: &[Range<usize>], values: &mut [T], missed: &mut Vec<usize>) {
-        let (slots, mut found) = (&self.slots[..SLOTS], [([0; 2], 0); BATCH]);
+        let (mut keys, mut places) = ([[0; 2]; BATCH], [0; BATCH]);
         for (batch, (spans, values)) in spans.chunks(BATCH).zip(values.chunks_mut(BATCH)).enumerate() {
-            for (found, span) in found.iter_mut().zip(spans) {
-                let key = key(&text.as_bytes()[span.start..], span.end - span.start);
-                *found = (key, slot(key));
-                prefetch_index(slots, slot(key));
+            let (keys, places) = (&mut keys[..spans.len()], &mut places[..spans.len()]);
+            for (own, span) in keys.iter_mut().zip(spans) {
+                *own = key(&text.as_bytes()[span.start..], span.end - span.start);
             }
-            for (_, place) in &mut found[..spans.len()] {
-                *place = slots[*place % SLOTS].into();
-                prefetch_index(&self.short, *place);
-            }
-            for (at, (value, &(key, place))) in values.iter_mut().zip(&found).enumerate() {
+            self.fetch(keys, places);
+            let short = &self.short[..];
+            for at in 0..spans.len().min(values.len()) {
                 let held;
-                (held, *value) = self.short[place];
-                if held != key {
-                    missed.push(batch * BATCH + at);
+                (held, values[at]) = short[places[at] as usize];
+                if held != keys[at] {
+                    std::hint::cold_path();
+                    match self.get_short(keys[at]) {
+                        Some(later) => values[at] = later,
+                        None => missed.push(batch * BATCH + at),
+                    }
                 }
             }
+        }
+    }
+
+    /// Finds the place that each key most likely has, and starts to fetch what is there.
+    #[inline(never)]
+    fn fetch(&self, keys: &[Key], places: &mut [u32]) {
+        let (slots, short) = (&self.slots[..], &self.short[..]);
+        for (slot, &key) in places.iter_mut().zip(keys) {
+            *slot = (hash(key) & (slots.len() - 1)) as u32;
+            prefetch_index(slots, *slot as usize);
+        }
+        for place in places {
+            *place = slots[*place as usize];
+            // An entry may lie across two cache lines.
+            prefetch_index(short, *place as usize);
+            prefetch_index(short, *place as usize + 1);
         }
     }
 }
@@ -97,18 +143,30 @@ fn key(bytes: &[u8], length: usize) -> Key {
         }
         masks
     };
-    let chunk = bytes.first_chunk().copied().unwrap_or_else(|| {
-        let mut chunk = [0; KEY_BYTES];
-        chunk[..bytes.len()].copy_from_slice(bytes);
-        chunk
-    });
-    let key = u128::from_le_bytes(chunk) & MASKS[length.min(KEY_BYTES)];
+    let chunk = match bytes.first_chunk() {
+        Some(&chunk) => u128::from_le_bytes(chunk),
+        None => little_endian(bytes),
+    };
+    let key = chunk & MASKS[length.min(KEY_BYTES)];
     [key as u64, (key >> 64) as u64]
 }
 
+/// For fewer bytes than a key has. Copying them into one would stall the read that follows.
+fn little_endian(bytes: &[u8]) -> u128 {
+    let last = |size: usize| 8 * (bytes.len() - size);
+    if let Some((&low, &high)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        u128::from(u64::from_le_bytes(low)) | u128::from(u64::from_le_bytes(high)) << last(8)
+    } else if let Some((&low, &high)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+        (u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << last(4)).into()
+    } else {
+        bytes.iter().rfold(0, |number, &byte| number << 8 | u32::from(byte)).into()
+    }
+}
+
 #[inline(always)]
-fn slot([low, high]: Key) -> usize {
-    ((low ^ high.rotate_left(7)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2())) as usize
+fn hash([low, high]: Key) -> usize {
+    let product = u128::from(low ^ 0xe703_7ed1_a0b4_28db) * u128::from(high ^ 0x9e37_79b9_7f4a_7c15);
+    ((product >> 64) ^ product) as u32 as usize
 }
 
 #[cfg(test)]
@@ -117,7 +175,7 @@ mod tests {
 
     #[test]
     fn finds_each_token_and_no_other() {
-        // There are more than slots, and the long ones differ only after their keys end.
+        // The slots grow several times, and the long ones differ only after their keys end.
         let tokens: Vec<String> = (1..150_000).map(|number| "é".repeat(number % 10) + &number.to_string()).collect();
         let mut spellings = Spellings::default();
         (1..).zip(&tokens).step_by(2).for_each(|(value, token)| spellings.insert(token, value));
@@ -129,7 +187,8 @@ mod tests {
         let spans: Vec<_> = tokens.iter().scan(0, span).collect();
         let (mut values, mut missed) = (vec![0; tokens.len()], Vec::new());
         spellings.get_most(&tokens.concat(), &spans, &mut values, &mut missed);
-        let mut found = (0..tokens.len()).filter(|at| missed.binary_search(at).is_err());
-        assert!(found.clone().count() > 30_000 && found.all(|at| Some(values[at]) == expected(at)));
+        let is_found = |at: usize| expected(at).is_some() && tokens[at].len() < KEY_BYTES;
+        assert!(missed.into_iter().eq((0..tokens.len()).filter(|&at| !is_found(at))));
+        assert!((0..tokens.len()).filter(|&at| is_found(at)).all(|at| Some(values[at]) == expected(at)));
     }
 }

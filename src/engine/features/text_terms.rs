@@ -21,15 +21,8 @@ impl<'a> TextTerms<'a> {
         match self {
             Self::Kept(terms) => terms[tokens].into(),
             Self::ByWord(known) => {
-                let words = text.tokens[tokens].iter().map(|id| known[id.index()]);
-                vocabulary.pair_up(words, &text.token_starts[steps]).into()
+                vocabulary.pair_up(&text.tokens[tokens], &text.token_starts[steps], |id| known[id.index()]).into()
             }
         }
-    }
-
-    /// The same, and then any later ones that are at hand, for prefetching.
-    pub fn starting_with(self, steps: Range<usize>, text: &Measured, vocabulary: &Vocabulary) -> Cow<'a, [Terms]> {
-        let end = if matches!(self, Self::Kept(_)) { text.token_starts.len() - 1 } else { steps.end };
-        self.of(steps.start..end, text, vocabulary)
     }
 }

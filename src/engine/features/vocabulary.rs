@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::pairs::PairIndex;
+use super::spellings::Spellings;
 use super::{EveryWord, Interner, WordId};
 use crate::engine::text::scripts::is_unspaced;
 use crate::engine::text::tokens::CODE;
@@ -37,7 +37,7 @@ pub struct Vocabulary {
 
 #[derive(Debug, Clone)]
 struct Index {
-    words: FxHashMap<Box<str>, u32>,
+    words: Spellings<u32>,
     pairs: PairIndex,
     has_unspaced: bool,
 }
@@ -62,8 +62,8 @@ impl Vocabulary {
 
     fn index(&self) -> &Index {
         self.index.get_or_init(|| Index {
-            words: self.words.iter().cloned().zip(0..).collect(),
-            pairs: PairIndex::new(&self.pairs),
+            words: Spellings::of(self.words.iter().map(|word| &**word).zip(0..self.words.len() as u32)),
+            pairs: PairIndex::new(self.words.len(), &self.pairs),
             has_unspaced: self.words.iter().any(|word| word.starts_with(is_unspaced)),
         })
     }
@@ -77,25 +77,24 @@ impl Vocabulary {
         known: &mut EveryWord<u32>,
     ) -> Vec<Terms> {
         let known = self.terms_by_word(interner, known);
-        self.pair_up(tokens.iter().map(|id| known[id.index()]), starts)
+        self.pair_up(tokens, starts, |id| known[id.index()])
     }
 
     /// The term of each word of `interner`, by its index.
     pub fn terms_by_word<'a>(&self, interner: &Interner, known: &'a mut EveryWord<u32>) -> &'a [u32] {
+        self.index().words.prefetch(known.lacking(interner));
         known.all(interner, |id| self.term_of(interner.text(id)))
     }
 
     pub fn term_of(&self, word: &str) -> u32 {
         let words = &self.index().words;
-        let by_stem = || words.get(&*self.has_stems.then(|| stem(word))??);
-        words.get(word).or_else(by_stem).copied().unwrap_or(UNKNOWN)
+        let by_stem = || words.get(&self.has_stems.then(|| stem(word))??);
+        words.get(word).or_else(by_stem).unwrap_or(UNKNOWN)
     }
 
     /// As [`Vocabulary::find`], given the words' terms. No pair reaches from one step into the next.
-    pub fn pair_up(&self, words: impl Iterator<Item = u32>, starts: &[usize]) -> Vec<Terms> {
-        let (index, first_pair) = (&self.index().pairs, self.words.len() as u32);
-        let mut terms: Vec<Terms> = words.map(|word| [word, UNKNOWN]).collect();
-        index.find(&self.pairs, first_pair, &mut terms);
+    pub fn pair_up<T: Copy>(&self, tokens: &[T], starts: &[usize], term_of: impl Fn(T) -> u32) -> Vec<Terms> {
+        let mut terms = self.index().pairs.pair_up(tokens, term_of);
         for &start in starts {
             if let Some([_, pair]) = terms.get_mut(start - starts[0]) {
                 *pair = UNKNOWN;

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 
-use super::recent_parts::RecentParts;
 use super::vocabulary::{Terms, UNKNOWN, Vocabulary};
-use crate::engine::loops::{all_with_later, write_kept};
+use crate::engine::loops::for_each_with_later;
 
 /// The largest stored weight. Whole numbers this small keep a model file small and cost no accuracy.
 pub const WEIGHT_RANGE: f32 = 2000.0;
@@ -68,67 +67,74 @@ impl Repeats {
 /// Counts the terms of one stretch of text at a time.
 #[derive(Default)]
 pub struct TermCounter {
-    /// For each term, its count and its share. Unknown ones have a last slot, and no share.
-    slots: Vec<(u32, f32)>,
+    /// For each term, and last for the unknown one: its count, and then its place among those that are weighed.
+    slots: Vec<u32>,
     /// The terms counted are the first so many of `distinct`.
     distinct: Vec<u32>,
     found: usize,
-    unit: f32,
-    /// For a second thread.
-    spare: Option<Box<Self>>,
-    /// Only while a text is being edited.
-    pub recent: Option<RecentParts>,
+    shares: Vec<f32>,
+}
+
+/// A document's TF-IDF vector, shared out among the occurrences of its terms.
+#[derive(Clone, Copy)]
+pub struct Weighed<'a> {
+    /// Each once, in order of first use.
+    pub terms: &'a [u32],
+    /// One occurrence's share, for each of those.
+    pub shares: &'a [f32],
+    places: &'a [u32],
+}
+
+impl Weighed<'_> {
+    /// That of one of the document's terms. The unknown one comes after the last.
+    #[inline(always)]
+    pub fn place(&self, term: u32) -> usize {
+        self.places[(term as usize).min(self.places.len() - 1)] as usize
+    }
 }
 
 impl TermCounter {
-    /// Runs two jobs at once, each with a counter of its own.
-    pub fn join(&mut self, first: impl FnOnce(&mut Self) + Send, second: impl FnOnce(&mut Self) + Send) {
-        let mut spare = self.spare.take().unwrap_or_default();
-        rayon::join(|| first(self), || second(&mut spare));
-        self.spare = Some(spare);
+    /// Each known term with its count, in order of first use. `vocabulary` is the number of terms that there are.
+    pub fn count(&mut self, terms: &[Terms], vocabulary: usize) -> impl Iterator<Item = (u32, u32)> {
+        self.fill(terms, vocabulary);
+        self.distinct[..self.found].iter().map(|&term| (term, self.slots[term as usize]))
     }
 
-    /// `vocabulary` is the number of terms that there are.
-    pub fn count(&mut self, terms: &[Terms], vocabulary: usize) {
-        self.distinct[..self.found].iter().for_each(|&term| self.slots[term as usize].0 = 0);
-        self.slots.resize(vocabulary + 1, (0, 0.0));
+    fn fill(&mut self, terms: &[Terms], vocabulary: usize) {
+        self.distinct[..self.found].iter().for_each(|&term| self.slots[term as usize] = 0);
+        self.slots.resize(vocabulary + 1, 0);
         self.distinct.resize(vocabulary + 1, 0);
-        let (slots, terms) = (&mut self.slots[..=vocabulary], terms.as_flattened());
+        let (slots, distinct, mut found) = (&mut self.slots[..vocabulary + 1], &mut self.distinct[..], 0);
         // So that the unknown term is never new.
-        slots[vocabulary] = (1, 0.0);
-        let counted = all_with_later(terms).map(|(term, later)| {
-            prefetch_index(&*slots, vocabulary.min(later as usize));
-            let count = &mut slots[vocabulary.min(term as usize)].0;
-            *count += 1;
-            (term, *count == 1)
+        slots[vocabulary] = 1;
+        for_each_with_later(terms, |terms, [_, later_pair]| {
+            prefetch_index(&*slots, vocabulary.min(later_pair as usize));
+            for term in terms {
+                let count = &mut slots[vocabulary.min(term as usize)];
+                distinct[found] = term;
+                found += usize::from(*count == 0);
+                *count += 1;
+            }
         });
-        self.found = write_kept(&mut self.distinct, counted);
-        slots[vocabulary].0 = 0;
+        self.found = found;
     }
 
-    /// Counts `terms` as one document, and shares its TF-IDF vector, scaled to `length`, out among the occurrences.
-    pub fn weigh(&mut self, terms: &[Terms], importance: &[u8], repeats: Repeats, length: f32) {
-        self.count(terms, importance.len());
+    /// Counts `terms` as one document, whose vector is scaled to `length`.
+    pub fn weigh(&mut self, terms: &[Terms], importance: &[u8], repeats: Repeats, length: f32) -> Weighed<'_> {
+        self.fill(terms, importance.len());
+        let (terms, places) = (&self.distinct[..self.found], &mut self.slots[..]);
         let (small, mut squares) = (&*SMALL, 0.0);
-        for &term in &self.distinct[..self.found] {
-            let ((count, share), importance) = (&mut self.slots[term as usize], f32::from(importance[term as usize]));
-            let [value, each] = repeats.worth(*count, small);
+        self.shares.resize(terms.len(), 0.0);
+        for (place, (&term, share)) in (0..).zip(terms.iter().zip(&mut self.shares)) {
+            let [value, each] = repeats.worth(std::mem::replace(&mut places[term as usize], place), small);
+            let importance = f32::from(importance[term as usize]);
             squares += (value * importance).powi(2);
-            (*count, *share) = (0, each * importance);
+            *share = each * importance;
         }
-        (self.unit, self.found) = (length / f32::sqrt(squares).max(1.0), 0);
-    }
-
-    /// Each term of the last [`TermCounter::count`], with its count, in order of first use.
-    pub fn counted(&self) -> impl Iterator<Item = (u32, u32)> {
-        self.distinct[..self.found].iter().map(|&term| (term, self.slots[term as usize].0))
-    }
-
-    /// One occurrence's share of each term's value, as of the last [`TermCounter::weigh`].
-    #[inline(always)]
-    pub fn shares(&self) -> impl Fn(u32) -> f32 {
-        let (slots, unit) = (if self.slots.is_empty() { &[(0, 0.0)] } else { &self.slots[..] }, self.unit);
-        move |term| unit * slots[(term as usize).min(slots.len() - 1)].1
+        places[importance.len()] = terms.len() as u32;
+        let unit = length / f32::sqrt(squares).max(1.0);
+        self.shares.iter_mut().for_each(|share| *share *= unit);
+        Weighed { terms, shares: &self.shares, places }
     }
 }
 
@@ -151,22 +157,17 @@ impl WordScorer {
         sized && self.vocabulary.is_sound() && self.weight_unit.abs() < 1e6
     }
 
-    /// Counts `terms` as one document, and shares its normalised TF-IDF vector out among the occurrences.
-    pub fn weigh(&self, terms: &[Terms], counter: &mut TermCounter) {
-        counter.weigh(terms, &self.importance, Repeats::Damped, self.weight_unit);
-    }
-
-    /// A term's stored weight for each class; times [`TermCounter::shares`] it is one occurrence's score.
+    /// A term's stored weight for each class; times its share it is one occurrence's score.
     #[inline]
     pub fn weights(&self, term: u32) -> &[i16] {
         &self.weights[term as usize * self.classes..][..self.classes]
     }
 
-    /// Adds the scores of some of the occurrences last weighed.
-    pub fn add_scores(&self, terms: &[Terms], counter: &TermCounter, scores: &mut [f32]) {
-        let shares = counter.shares();
+    /// Adds the scores of `terms`, taken as one document.
+    pub fn add_scores(&self, terms: &[Terms], counter: &mut TermCounter, scores: &mut [f32]) {
+        let weighed = counter.weigh(terms, &self.importance, Repeats::Damped, self.weight_unit);
         for &term in terms.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-            let share = shares(term);
+            let share = weighed.shares[weighed.place(term)];
             scores.iter_mut().zip(self.weights(term)).for_each(|(score, &weight)| *score += share * f32::from(weight));
         }
     }

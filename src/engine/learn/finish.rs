@@ -7,7 +7,7 @@ use super::prepare::examples::Example;
 use super::run::Draft;
 use super::select::themes::Themes;
 use crate::engine::features::valence;
-use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::model::Weigher;
 use crate::engine::model::{AtLength, Courses, Decision, Learned, Matcher, Model, Node, Pattern, Summary, WordList};
 use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
 use crate::engine::order::Sort;
@@ -93,9 +93,9 @@ fn move_usual(length: &mut AtLength, weights: &[Vec<f32>], row: usize, usual: f3
 
 /// Only the leaves and the patterns' values are kept.
 fn decide<'a>(model: &Model, examples: impl Iterator<Item = &'a Example<'a>>) -> Vec<(usize, Vec<f32>)> {
-    let decide = |counter: &mut TermCounter, example: &Example| {
+    let decide = |weigher: &mut Weigher, example: &Example| {
         let Decision { nodes, findings, .. } =
-            model.decide(&example.measured, example.kept_terms(), counter, Courses::Dropped);
+            model.decide(&example.measured, example.kept_terms(), weigher, Courses::Dropped);
         (nodes[nodes.len() - 1], findings.iter().map(|finding| finding.value.unwrap_or_default()).collect())
     };
     parallel::map_with(examples, decide)

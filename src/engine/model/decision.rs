@@ -1,8 +1,8 @@
 //! The one way in which a model is applied: by `classify`, and by training when it tests itself.
 
+use super::Weigher;
 use super::learned::{self, Reading};
 use super::{AtLength, Calibration, Finding, Model, Node, Pattern, WordIndex};
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{EveryWord, Interner, Measured, TextTerms};
 use crate::engine::numeric::{argmax, softmax};
 use crate::engine::series::Series;
@@ -47,12 +47,12 @@ impl Model {
         &self,
         text: &Measured,
         terms: TextTerms,
-        counter: &mut TermCounter,
+        weigher: &mut Weigher,
         courses: Courses,
     ) -> (Vec<Finding>, Series) {
         let reading = Reading { text, terms, features: &self.features, scales: &self.scales };
         let words = self.words.as_deref().map(|words| (words, self.word_index()));
-        let (mut all, mut one) = (learned::measure_words(self.patterns.len(), words, reading, counter), Vec::new());
+        let (mut all, mut one) = (learned::measure_words(self.patterns.len(), words, reading, weigher), Vec::new());
         let find = |(column, Pattern { matcher, .. }): (usize, &Pattern)| {
             let Some(channel) = matcher.learned() else { return matcher.find(reading, &[]) };
             let course = if courses == Courses::Kept || channel.words.is_some() {
@@ -74,10 +74,10 @@ impl Model {
         &self,
         text: &Measured,
         terms: TextTerms,
-        counter: &mut TermCounter,
+        weigher: &mut Weigher,
         courses: Courses,
     ) -> Decision {
-        let ((findings, courses), words) = (self.find(text, terms, counter, courses), text.stats.words as f32);
+        let ((findings, courses), words) = (self.find(text, terms, weigher, courses), text.stats.words as f32);
         let points = self.scorecard.as_ref().map(|card| {
             let length = card.at(words).into_owned();
             let points = card.log_odds(&length, findings.iter().map(|finding| finding.value));

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Weigher;
 use super::word_index::WordIndex;
 use super::words::{WordList, Words};
 use crate::engine::embedding::DIMENSIONS;
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{Features, Measured, TextTerms};
 use crate::engine::numeric::{add_scaled, is_moderate};
 use crate::engine::series::Series;
@@ -103,9 +103,9 @@ pub fn measure<'a>(
     channels: impl ExactSizeIterator<Item = Option<&'a Learned>>,
     words: Option<(&Words, &WordIndex)>,
     reading: Reading,
-    counter: &mut TermCounter,
+    weigher: &mut Weigher,
 ) -> Series {
-    let mut series = measure_words(channels.len(), words, reading, counter);
+    let mut series = measure_words(channels.len(), words, reading, weigher);
     for (sums, channel) in series.columns_mut().zip(channels) {
         if let Some(channel) = channel {
             channel.add_all_but_words(reading, sums);
@@ -119,11 +119,11 @@ pub(super) fn measure_words(
     channels: usize,
     words: Option<(&Words, &WordIndex)>,
     reading: Reading,
-    counter: &mut TermCounter,
+    weigher: &mut Weigher,
 ) -> Series {
     let mut series = Series::zeros(reading.text.steps.len(), channels);
     if let Some((words, index)) = words {
-        index.measure(words, reading.text, reading.terms, &words.parts(reading.text), counter, &mut series);
+        index.measure(words, reading.text, reading.terms, &words.parts(reading.text), weigher, &mut series);
     }
     series
 }

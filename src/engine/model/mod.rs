@@ -12,10 +12,12 @@ mod grades;
 pub(crate) mod learned;
 mod own_points;
 mod pattern;
+mod recent_parts;
 mod report;
 mod scorecard;
 mod shapelet;
 mod tree;
+mod weigher;
 mod word_index;
 mod words;
 
@@ -38,6 +40,7 @@ pub use report::{HeldOut, Report};
 pub use scorecard::{AtLength, Scorecard};
 pub use shapelet::{Band, Bands, Figure, Shapelet, Source, Track};
 pub use tree::{Leaf, Node, Split, Tree};
+pub(crate) use weigher::Weigher;
 pub(crate) use word_index::WordIndex;
 pub(crate) use words::{Weighing, WordList, Words, step_factor};
 

@@ -1,8 +1,8 @@
 //! What each step says when it is read by itself, so that no other step can hide it.
 
+use super::Weigher;
 use super::{Matcher, Model, Summary};
 use crate::engine::features::vocabulary::Terms;
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::features::{Measured, TextTerms};
 use crate::engine::numeric::add_scaled;
 use crate::engine::series::Series;
@@ -17,7 +17,7 @@ impl Model {
         text: &Measured,
         terms: &[Terms],
         courses: &Series,
-        counter: &mut TermCounter,
+        weigher: &mut Weigher,
     ) -> Option<Series> {
         let (card, steps) = (self.scorecard.as_ref()?, text.steps.len());
         let mut points = Series::zeros(steps, self.classes.len());
@@ -25,7 +25,7 @@ impl Model {
         let mut of_words = Series::zeros(steps, self.patterns.len());
         if let Some(words) = &self.words {
             let each_step: Vec<_> = (0..steps).map(|step| step..step + 1).collect();
-            self.word_index().measure(words, text, TextTerms::Kept(terms), &each_step, counter, &mut of_words);
+            self.word_index().measure(words, text, TextTerms::Kept(terms), &each_step, weigher, &mut of_words);
         }
         let is_own = |channel: usize| self.features.builtin.get(channel).is_none_or(|own| own.is_of_step_alone());
         for (row, weights) in card.weights.iter().enumerate() {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::learned::{Learned, Reading};
 use super::shapelet::{Figure, Shapelet};
 use super::words::Words;
+use crate::engine::loops::set_to_kept;
 use crate::engine::numeric::{argmax, centred, dot, is_moderate, mean, window_sums};
 use crate::engine::series::distance::share_within;
 use crate::engine::series::scale::Scale;
@@ -154,8 +155,12 @@ impl Matcher {
             Self::Learned(_, summary) => summary.find(course),
             Self::Figure(figure) => {
                 let fits = figure.fits(reading);
-                let mut windows = Vec::with_capacity(fits.iter().map(|&fits| usize::from(fits)).sum());
-                (0..fits.len()).filter(|&start| fits[start]).for_each(|start| windows.push(window(start)));
+                let (count, mut windows) = (fits.iter().map(|&fits| usize::from(fits)).sum::<usize>(), Vec::new());
+                if count > 0 {
+                    let length = figure.steps;
+                    let all = fits.iter().enumerate().map(|(start, &fits)| (start..start + length, fits));
+                    set_to_kept(&mut windows, count + 1, all);
+                }
                 Finding { value: (!fits.is_empty()).then(|| windows.len() as f32 / fits.len() as f32), windows }
             }
             Self::Share { shapelet, radius } => {

@@ -5,11 +5,12 @@ use std::ops::Range;
 use multiversion::multiversion;
 use prefetch_index::prefetch_index;
 
+use super::Weigher;
 use super::words::{Weighing, WordList, Words, step_factor};
 use crate::engine::features::vocabulary::{Terms, UNKNOWN};
-use crate::engine::features::word_scorer::TermCounter;
+use crate::engine::features::word_scorer::Weighed;
 use crate::engine::features::{Measured, TextTerms};
-use crate::engine::loops::with_later;
+use crate::engine::loops::AHEAD;
 use crate::engine::series::Series;
 
 /// With more lists than this, a term is in too few of them for a whole row to pay.
@@ -35,7 +36,7 @@ struct List {
 
 #[derive(Debug, Clone)]
 enum Table {
-    /// For each term, and last for the unknown one, a weight in every list: one vector to add.
+    /// For each term, a weight in every list: one vector to add.
     Rows { width: usize, weights: Vec<i16> },
     /// Where each term's entries start. An entry is a list and a weight.
     Entries { starts: Vec<u32>, entries: Vec<(u32, i16)> },
@@ -51,7 +52,7 @@ impl Table {
     fn of_rows(terms: usize, lists: &[&WordList]) -> Self {
         let width =
             if lists.len() <= 16 { lists.len().next_power_of_two().max(4) } else { lists.len().next_multiple_of(16) };
-        let mut weights = vec![0; (terms + 1) * width];
+        let mut weights = vec![0; terms * width];
         for (at, list) in lists.iter().enumerate() {
             list.terms
                 .iter()
@@ -96,21 +97,19 @@ impl Table {
     }
 }
 
-/// The steps of one part of a text, whose terms `counter` has weighed.
+/// The steps of one part of a text.
 struct Part<'a> {
     steps: Range<usize>,
     text: &'a Measured,
-    /// From its first token on.
     terms: &'a [Terms],
-    counter: &'a TermCounter,
+    weighed: Weighed<'a>,
 }
 
 impl Part<'_> {
-    /// Where a step's terms lie.
     #[inline(always)]
-    fn tokens(&self, step: usize) -> Range<usize> {
+    fn terms_of(&self, step: usize) -> &[Terms] {
         let starts = &self.text.token_starts;
-        starts[step] - starts[self.steps.start]..starts[step + 1] - starts[self.steps.start]
+        &self.terms[starts[step] - starts[self.steps.start]..starts[step + 1] - starts[self.steps.start]]
     }
 }
 
@@ -174,27 +173,28 @@ impl WordIndex {
         text: &Measured,
         terms: TextTerms,
         parts: &[Range<usize>],
-        counter: &mut TermCounter,
+        weigher: &mut Weigher,
         out: &mut Series,
     ) {
         let mut lists = self.lists.iter().peekable();
         let columns =
             out.columns_mut().enumerate().filter(|(at, _)| lists.next_if(|list| list.column == *at).is_some());
-        let mut out = Values { first: 0, columns: columns.map(|(_, column)| column).collect() };
-        let measure = |parts: &[Range<usize>], counter: &mut TermCounter, out: &mut Values| {
+        let mut out = Values { first: 0, columns: Vec::with_capacity(self.lists.len()) };
+        out.columns.extend(columns.map(|(_, column)| column));
+        let measure = |parts: &[Range<usize>], weigher: &mut Weigher, out: &mut Values| {
             for steps in parts.iter().filter(|steps| !steps.is_empty()) {
-                self.measure_part(words, text, terms, steps.clone(), counter, out);
+                self.measure_part(words, text, terms, steps.clone(), weigher, out);
             }
         };
-        if counter.recent.is_some()
+        if weigher.recent.is_some()
             || parts.len() < 2
             || text.token_span(0..text.steps.len()).len() < TOKENS_FOR_TWO_THREADS
         {
-            return measure(parts, counter, &mut out);
+            return measure(parts, weigher, &mut out);
         }
         let (first, second) = parts.split_at(parts.len() / 2);
         let mut second_out = out.split_off(second[0].start);
-        counter.join(|counter| measure(first, counter, &mut out), |counter| measure(second, counter, &mut second_out));
+        weigher.join(|weigher| measure(first, weigher, &mut out), |weigher| measure(second, weigher, &mut second_out));
     }
 
     fn measure_part(
@@ -203,44 +203,41 @@ impl WordIndex {
         text: &Measured,
         terms: TextTerms,
         steps: Range<usize>,
-        counter: &mut TermCounter,
+        weigher: &mut Weigher,
         out: &mut Values,
     ) {
-        let terms = &*terms.starting_with(steps.clone(), text, &words.vocabulary);
-        let own_terms = &terms[..text.token_span(steps.clone()).len()];
-        if let Some(recent) = &mut counter.recent
-            && let Some(values) = recent.recall(own_terms, &text.token_starts[steps.clone()])
+        let terms = &*terms.of(steps.clone(), text, &words.vocabulary);
+        if let Some(recent) = &mut weigher.recent
+            && let Some(values) = recent.recall(terms, &text.token_starts[steps.clone()])
         {
             return out.fill(steps, values);
         }
-        if self.lists.iter().any(|list| list.weighing == Weighing::InText) {
-            // Times the number of steps, so that their mean is the part's score.
-            counter.weigh(own_terms, &words.importance, words.repeats, steps.len() as f32);
-        }
-        self.add_up(&Part { steps: steps.clone(), text, terms, counter }, out);
-        if let Some(recent) = &mut counter.recent {
+        // Times the number of steps, so that their mean is the part's score.
+        let weighed = weigher.counter.weigh(terms, &words.importance, words.repeats, steps.len() as f32);
+        self.add_up(&Part { steps: steps.clone(), text, terms, weighed }, &mut weigher.worths, out);
+        if let Some(recent) = &mut weigher.recent {
             recent.keep(out.at(steps));
         }
     }
 
-    fn add_up(&self, part: &Part, out: &mut Values) {
+    fn add_up(&self, part: &Part, worths: &mut Vec<f32>, out: &mut Values) {
         match &self.table {
-            Table::Rows { width: 4, weights } => add_rows::<4>(&self.lists, weights, part, out),
-            Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, part, out),
-            Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, part, out),
-            Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, part, out),
-            Table::Rows { width: 48, weights } => add_rows::<48>(&self.lists, weights, part, out),
-            Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, part, out),
+            Table::Rows { width: 4, weights } => add_rows::<4>(&self.lists, weights, part, worths, out),
+            Table::Rows { width: 8, weights } => add_rows::<8>(&self.lists, weights, part, worths, out),
+            Table::Rows { width: 16, weights } => add_rows::<16>(&self.lists, weights, part, worths, out),
+            Table::Rows { width: 32, weights } => add_rows::<32>(&self.lists, weights, part, worths, out),
+            Table::Rows { width: 48, weights } => add_rows::<48>(&self.lists, weights, part, worths, out),
+            Table::Rows { weights, .. } => add_rows::<WIDEST_ROW>(&self.lists, weights, part, worths, out),
             Table::Entries { .. } => self.add_entries(part, out),
         }
     }
 
     fn add_entries(&self, part: &Part, out: &mut Values) {
-        let (mut sums, share) = (vec![0.0; self.lists.len()], part.counter.shares());
+        let mut sums = vec![0.0; self.lists.len()];
         for step in part.steps.clone() {
-            let tokens = &part.terms[part.tokens(step)];
+            let tokens = part.terms_of(step);
             for &term in tokens.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-                let share = share(term);
+                let share = part.weighed.shares[part.weighed.place(term)];
                 self.table.visit(term as usize, |list, weight| {
                     sums[list] +=
                         f32::from(weight) * if self.lists[list].weighing == Weighing::InText { share } else { 1.0 };
@@ -262,30 +259,40 @@ impl List {
     }
 }
 
-#[multiversion(targets = "simd")]
-fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, out: &mut Values) {
-    let rows = weights.as_chunks::<WIDTH>().0;
-    let Some(unknown) = rows.len().checked_sub(1) else { return };
+/// What one use of each of a part's terms adds to each list, and then nothing for the unknown term.
+#[inline(always)]
+fn fill_worths<const WIDTH: usize>(lists: &[List], rows: &[[i16; WIDTH]], weighed: Weighed, out: &mut [[f32; WIDTH]]) {
     let in_text: [bool; WIDTH] =
         std::array::from_fn(|at| lists.get(at).is_some_and(|list| list.weighing == Weighing::InText));
     let (of_share, of_one) = (in_text.map(f32::from), in_text.map(|in_text| f32::from(!in_text)));
-    let (mut all_sums, mut factors, share) = ([[0.0; WIDTH]; BATCH_STEPS], [0.0; BATCH_STEPS], part.counter.shares());
+    for (place, (worths, (&term, &share))) in out.iter_mut().zip(weighed.terms.iter().zip(weighed.shares)).enumerate() {
+        if let Some(&later) = weighed.terms.get(place + AHEAD) {
+            for line in (0..WIDTH).step_by(WEIGHTS_IN_A_CACHE_LINE) {
+                prefetch_index(rows.as_flattened(), later as usize * WIDTH + line);
+            }
+        }
+        let row = rows[term as usize];
+        for at in 0..WIDTH {
+            worths[at] = f32::from(row[at]) * (share * of_share[at] + of_one[at]);
+        }
+    }
+    out[weighed.terms.len()] = [0.0; WIDTH];
+}
+
+#[multiversion(targets = "simd")]
+fn add_rows<const WIDTH: usize>(lists: &[List], weights: &[i16], part: &Part, worths: &mut Vec<f32>, out: &mut Values) {
+    let weighed = part.weighed;
+    worths.resize(worths.len().max((weighed.terms.len() + 1) * WIDTH), 0.0);
+    let worths = worths.as_chunks_mut::<WIDTH>().0;
+    fill_worths(lists, weights.as_chunks().0, weighed, worths);
+    let (mut all_sums, mut factors) = ([[0.0; WIDTH]; BATCH_STEPS], [0.0; BATCH_STEPS]);
     for first in part.steps.clone().step_by(BATCH_STEPS) {
         let steps = first..part.steps.end.min(first + BATCH_STEPS);
         for (step, (own, factor)) in steps.clone().zip(all_sums.iter_mut().zip(&mut factors)) {
-            let (tokens, mut sums) = (part.tokens(step), [0.0; WIDTH]);
-            for (terms, later) in with_later(part.terms, tokens.clone()) {
-                for (term, later) in terms.into_iter().zip(later) {
-                    let later = &rows[unknown.min(later as usize)];
-                    prefetch_index(later, 0);
-                    if WIDTH > WEIGHTS_IN_A_CACHE_LINE {
-                        prefetch_index(later, WIDTH - 1);
-                    }
-                    let (row, share) = (rows[unknown.min(term as usize)], share(term));
-                    for at in 0..WIDTH {
-                        sums[at] += f32::from(row[at]) * (share * of_share[at] + of_one[at]);
-                    }
-                }
+            let (tokens, mut sums) = (part.terms_of(step), [0.0; WIDTH]);
+            for &[word, pair] in tokens {
+                let (word, pair) = (&worths[weighed.place(word)], &worths[weighed.place(pair)]);
+                (0..WIDTH).for_each(|at| sums[at] = sums[at] + word[at] + pair[at]);
             }
             (*own, *factor) = (sums, step_factor(tokens.len()));
         }
@@ -316,8 +323,8 @@ mod tests {
         let values = |count: usize| {
             let columns: Vec<_> = [None].into_iter().chain(lists.iter().cycle().take(count).map(Some)).collect();
             let mut out = Series::zeros(text.steps.len(), columns.len());
-            let (index, mut counter) = (WordIndex::new(words, &columns), TermCounter::default());
-            index.measure(words, &text, TextTerms::Kept(&terms), &words.parts(&text), &mut counter, &mut out);
+            let (index, mut weigher) = (WordIndex::new(words, &columns), Weigher::default());
+            index.measure(words, &text, TextTerms::Kept(&terms), &words.parts(&text), &mut weigher, &mut out);
             out
         };
         let by_entries = values(WIDEST_ROW + 1);
@@ -340,7 +347,7 @@ mod tests {
             let terms = if is_kept { TextTerms::Kept(&all) } else { TextTerms::ByWord(by_word) };
             let parts: Vec<_> = (0..copies).map(|copy| 3 * copy..3 * copy + 3).collect();
             let mut out = Series::zeros(3 * copies, model.patterns.len());
-            model.word_index().measure(words, &text, terms, &parts, &mut TermCounter::default(), &mut out);
+            model.word_index().measure(words, &text, terms, &parts, &mut Weigher::default(), &mut out);
             out
         };
         let one = values(1, true);

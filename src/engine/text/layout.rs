@@ -172,7 +172,8 @@ impl Layout {
 
     /// Only breaks inside sentences bear on this: any layout may have one after a sentence.
     fn wrapped(breaks: &[Break], mostly_stopped: bool) -> Option<Self> {
-        let inside: Vec<&Break> = breaks.iter().filter(|each| !each.after_sentence).collect();
+        let mut inside = Vec::with_capacity(breaks.len());
+        inside.extend(breaks.iter().filter(|each| !each.after_sentence));
         // Nearly every line of most verse starts with a capital, but so does that of a text in capitals.
         let is_capitalised = share(&inside, |each| each.before_capital()) >= 0.75;
         if is_capitalised && (inside.len() < 12 || share(&inside, |each| each.before_shouting()) < 0.75) {

@@ -16,8 +16,10 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let ends = line_ends(text.as_bytes());
-        Self { starts: std::iter::once(0).chain(ends.map(|at| at + 1)).collect(), length: text.len() }
+        let mut starts = Vec::with_capacity(1 + text.len() / 32);
+        starts.push(0);
+        line_ends(text.as_bytes()).for_each(|at| starts.push(at + 1));
+        Self { starts, length: text.len() }
     }
 
     /// Follows an edit that put `inserted` bytes in place of `replaced`, and so made `text`.

@@ -71,15 +71,14 @@ pub(super) fn ends_sentence(line: &str) -> bool {
 
 /// Whether a line stops at a word that leads into the next: "the", or "Dr.".
 pub(super) fn leads_on(line: &str) -> bool {
-    let start = line.bytes().rposition(|byte| matches!(byte, b' ' | b'(' | b'"'));
-    let word = line[start.map_or(0, |before| before + 1)..].trim_start_matches('“');
-    match word.strip_suffix('.') {
-        Some(short) => LEADING.iter().any(|entry| entry.eq_ignore_ascii_case(short)),
-        None => matches!(
-            word,
-            "a" | "an" | "and" | "as" | "at" | "but" | "by" | "from" | "its" | "of" | "or" | "than" | "the" | "their"
-        ),
-    }
+    const DANGLING: [&str; 14] =
+        ["a", "an", "and", "as", "at", "but", "by", "from", "its", "of", "or", "than", "the", "their"];
+    let is_before_word = |head: &str| matches!(head.trim_end_matches('“').as_bytes(), [] | [.., b' ' | b'(' | b'"']);
+    let Some(line) = line.strip_suffix('.') else {
+        return DANGLING.iter().any(|word| line.strip_suffix(word).is_some_and(is_before_word));
+    };
+    let head = line.trim_end_matches(|c: char| c.is_ascii_alphabetic() || c == '.');
+    is_before_word(head) && LEADING.iter().any(|entry| entry.eq_ignore_ascii_case(&line[head.len()..]))
 }
 
 /// The offset after each sentence of `text` that another follows.

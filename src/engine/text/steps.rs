@@ -68,6 +68,10 @@ impl<'a> Prose<'a> {
         self.text.len()
     }
 
+    pub(crate) fn lines(&self) -> usize {
+        self.rows.len()
+    }
+
     pub(crate) fn is_verse(&self) -> bool {
         matches!(self.layout, Layout::Verse { .. })
     }

@@ -29,9 +29,14 @@ pub fn without_trailing_spaces(text: &str) -> &str {
     if text.as_bytes().last().is_some_and(u8::is_ascii_graphic) { text } else { text.trim_end() }
 }
 
+#[inline]
 pub fn starts_word(c: char) -> bool {
     // Unicode calls this apostrophe, and some accents, letters.
-    (c.is_alphanumeric() && (c.is_ascii() || (c != 'ʼ' && !is_combining_mark(c)))) || c == CODE
+    if c.is_ascii() {
+        c.is_ascii_alphanumeric() | (c == CODE)
+    } else {
+        c.is_alphanumeric() && c != 'ʼ' && !is_combining_mark(c)
+    }
 }
 
 /// Whether a word may end in `c`. With decomposed accents it may be an accent.

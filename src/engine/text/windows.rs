@@ -16,7 +16,8 @@ struct Kinds {
     digits: u64,
     gaps: u64,
     apostrophes: u64,
-    /// Bytes that only [`tokens::spans`] can read: other scripts, masks, and the slashes of web addresses.
+    slashes: u64,
+    /// Bytes that only [`tokens::spans`] can read: other scripts, and masks.
     odd: u64,
 }
 
@@ -33,7 +34,8 @@ impl Kinds {
             kinds.digits |= bits(within(bytes, b'0', b'9'));
             kinds.gaps |= bits(bytes.simd_eq(all(b' ')) | within(bytes, b'\t', b'\r'));
             kinds.apostrophes |= bits(bytes.simd_eq(all(b'\'')));
-            kinds.odd |= bits(bytes.simd_lt(all(b'\t')) | bytes.simd_eq(all(b'/')));
+            kinds.slashes |= bits(bytes.simd_eq(all(b'/')));
+            kinds.odd |= bits(bytes.simd_lt(all(b'\t')));
         }
         kinds
     }
@@ -44,7 +46,7 @@ impl Kinds {
 pub fn push_spans(text: &str, spans: &mut Vec<Range<usize>>) {
     let (bytes, mut at) = (text.as_bytes(), 0);
     while at < bytes.len() {
-        let Kinds { letters, digits, gaps, apostrophes, odd } = match bytes[at..].first_chunk() {
+        let Kinds { letters, digits, gaps, apostrophes, slashes, odd } = match bytes[at..].first_chunk() {
             Some(window) => Kinds::of(window),
             None => {
                 let mut window = [b' '; WINDOW];
@@ -54,7 +56,8 @@ pub fn push_spans(text: &str, spans: &mut Vec<Range<usize>>) {
         };
         let words = letters | digits | (apostrophes & (letters | digits) << 1 & letters >> 1);
         let marks = !(words | gaps);
-        let odd = odd | (marks & digits << 1 & digits >> 1);
+        // It also reads numbers with marks inside, and web addresses.
+        let odd = odd | (marks & digits << 1 & digits >> 1) | (slashes & slashes >> 1);
         // Only what a gap closes is sure to be whole.
         let length = WINDOW - (gaps & lowest(odd.trailing_zeros() as usize)).leading_zeros() as usize;
         let mut firsts = (words & !(words << 1) | marks) & lowest(length);

@@ -37,7 +37,7 @@ impl Analyzer {
             return Ok(Prediction { no_label, ..unread(model) });
         }
         let terms = TextTerms::ByWord(model.terms_by_word(self.measurer.interner(), &mut self.word_terms));
-        let decision = model.decide(&measured, terms, &mut self.counter, Courses::Dropped);
+        let decision = model.decide(&measured, terms, &mut self.weigher, Courses::Dropped);
         let confidence = model.calibration.confidence(decision.grounds);
         let probabilities = probabilities(decision.class, confidence, log_odds(model, &decision));
         Ok(Prediction { class: decision.class, probabilities, score: decision.score, no_label })

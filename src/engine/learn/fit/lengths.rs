@@ -1,9 +1,9 @@
 //! How a scorecard's rows count in short texts, learned from the openings of the training texts.
 
 use super::regression::{Regression, Scaled};
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::folds::FoldSet;
+use crate::engine::model::Weigher;
 use crate::engine::model::{AtLength, Courses, Model};
 use crate::engine::numeric::mean;
 
@@ -18,13 +18,13 @@ pub fn of_openings(
     tied: usize,
 ) -> Vec<AtLength> {
     // Each opening is read by channels that were learned without its text.
-    let (mut values, mut counter) = (vec![(Vec::new(), Vec::new()); data.excerpts.len()], TermCounter::default());
+    let (mut values, mut weigher) = (vec![(Vec::new(), Vec::new()); data.excerpts.len()], Weigher::default());
     for fold in data.plan.other_folds(held_out).filter(|_| !data.excerpts.is_empty()) {
         let model = version(held_out | fold);
         for (excerpts, (values, labels)) in data.excerpts.iter().zip(&mut values) {
             let openings = excerpts.texts.iter().zip(&excerpts.examples);
             for (&text, example) in openings.filter(|&(&text, _)| data.plan.is_in(text, fold)) {
-                let findings = model.find(&example.measured, example.kept_terms(), &mut counter, Courses::Dropped).0;
+                let findings = model.find(&example.measured, example.kept_terms(), &mut weigher, Courses::Dropped).0;
                 values.push(findings.into_iter().map(|finding| finding.value).collect());
                 labels.push(data.plan.labels[text]);
             }

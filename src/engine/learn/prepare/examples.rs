@@ -37,8 +37,8 @@ impl Example<'_> {
 
     /// `word_terms` has the term of each of [`Examples::spellings`].
     pub fn find_terms(&mut self, vocabulary: &Vocabulary, word_terms: &[u32]) {
-        let words = std::mem::take(&mut self.words).into_iter().map(|word| word_terms[word as usize]);
-        self.terms = vocabulary.pair_up(words, &self.measured.token_starts);
+        let words = std::mem::take(&mut self.words);
+        self.terms = vocabulary.pair_up(&words, &self.measured.token_starts, |word| word_terms[word as usize]);
     }
 
     pub fn kept_terms(&self) -> TextTerms<'_> {

@@ -98,11 +98,11 @@ impl TermCorpus {
         vocabulary.has_stems = has_stems;
         let count = |counter: &mut TermCounter, example: &mut Example| {
             example.find_terms(&vocabulary, &word_terms);
-            counter.count(&example.terms, vocabulary.count());
+            let bag = Bag::new(counter.count(&example.terms, vocabulary.count()));
             if !example.piece.is_sampled {
                 example.forget_tokens();
             }
-            Bag::new(counter.counted())
+            bag
         };
         let texts = parallel::map_with(&mut examples.all, count);
         Self { vocabulary: Arc::new(vocabulary), texts, least_groups }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use super::ridge::Ridge;
 use super::svm::{Settings, WordModel};
 use super::{Candidate, Candidates, Sample, arcs, blends, columns};
-use crate::engine::features::word_scorer::{Repeats, TermCounter, stored_importance};
+use crate::engine::features::word_scorer::{Repeats, stored_importance};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::prepare::terms::TermCorpus;
+use crate::engine::model::Weigher;
 use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, Words, arc_value, learned, stretched};
 use crate::engine::numeric::{add_scaled, mean, quantile};
 use crate::engine::parallel;
@@ -111,7 +112,7 @@ fn measure(
     folds: FoldSet,
     mut values_of: impl FnMut(Series) -> Vec<f32>,
 ) -> Vec<Vec<f32>> {
-    let (index, mut counter) = (learned::index(words, channels.iter().map(Some)), TermCounter::default());
+    let (index, mut weigher) = (learned::index(words, channels.iter().map(Some)), Weigher::default());
     let of_row = |row: usize| {
         if sample.fold(row) & folds == 0 {
             return Vec::new();
@@ -121,7 +122,7 @@ fn measure(
             channels.iter().map(Some),
             words.map(|words| (words, &index)),
             reading,
-            &mut counter,
+            &mut weigher,
         ))
     };
     (0..sample.texts.len()).map(of_row).collect()

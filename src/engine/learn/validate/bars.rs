@@ -1,8 +1,8 @@
 //! How far outside a class one step must lie before it is a finding.
 
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::propose::Sample;
+use crate::engine::model::Weigher;
 use crate::engine::model::{Bar, Courses, Goal, Model, ScoreRange};
 use crate::engine::numeric::quantile;
 use crate::engine::parallel;
@@ -20,12 +20,12 @@ pub fn learn(sample: &Sample, version: impl Fn(FoldSet) -> Model + Sync) -> Vec<
     let of_class =
         |class| (0..sample.texts.len()).filter(move |&row| sample.labels[row] == class).take(MOST_TEXTS_A_CLASS);
     let of_fold = |fold: FoldSet| {
-        let (model, mut counter, mut worst_steps) = (version(fold), TermCounter::default(), Vec::new());
+        let (model, mut weigher, mut worst_steps) = (version(fold), Weigher::default(), Vec::new());
         for class in 0..sample.classes() {
             let goal = Goal::new(&model, &[class], ScoreRange::default());
             for example in of_class(class).filter(|&row| sample.fold(row) == fold).map(|row| sample.example(row)) {
-                let decision = model.decide(&example.measured, example.kept_terms(), &mut counter, Courses::Kept);
-                let own = model.own_points(&example.measured, &example.terms, &decision.courses, &mut counter);
+                let decision = model.decide(&example.measured, example.kept_terms(), &mut weigher, Courses::Kept);
+                let own = model.own_points(&example.measured, &example.terms, &decision.courses, &mut weigher);
                 let rows = own.iter().flat_map(|own| (0..own.steps()).map(|step| own.row(step).collect::<Vec<_>>()));
                 let worst = rows.map(|points| goal.shortfall(&points)).fold(LEAST_BAR, f32::max);
                 let words = example.measured.step_words.iter().copied().max().unwrap_or_default();

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::calibrate;
-use crate::engine::features::word_scorer::TermCounter;
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
+use crate::engine::model::Weigher;
 use crate::engine::model::{Calibration, Courses, HeldOut, Model, ScoreError, fingerprint};
 use crate::engine::numeric::{mean, wilson_interval};
 
@@ -36,10 +36,10 @@ pub struct Trial {
 
 impl Trial {
     pub fn new(model: &Model, data: &Prepared, fold: FoldSet) -> Self {
-        let (mut outcomes, mut counter) = (Vec::new(), TermCounter::default());
+        let (mut outcomes, mut weigher) = (Vec::new(), Weigher::default());
         let mut classify = |text: usize, example: &Example| {
             model.domain.check(&example.measured.stats, &model.features).ok()?;
-            let decision = model.decide(&example.measured, example.kept_terms(), &mut counter, Courses::Dropped);
+            let decision = model.decide(&example.measured, example.kept_terms(), &mut weigher, Courses::Dropped);
             outcomes.push((decision.grounds, decision.class == data.plan.labels[text]));
             Some((decision.class, decision.score))
         };

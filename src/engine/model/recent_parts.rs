@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::vocabulary::Terms;
+use crate::engine::features::vocabulary::Terms;
 
 /// Keys and values are kept up to so many numbers in all.
 const MOST_NUMBERS: usize = 8_000_000;
