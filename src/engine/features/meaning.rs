@@ -1,11 +1,33 @@
 //! The embedded word vectors, `data/vectors.bin`: words of like meaning point the same way.
 
+use std::sync::LazyLock;
+
 use prefetch_index::prefetch_index;
 
 const TABLE: &[u8] = include_bytes!("../../../data/vectors.bin");
 pub const DIMENSIONS: usize = 48;
 /// A word's checksum, and then its vector.
 const WORDS: usize = (TABLE.len() - 4) / (4 + DIMENSIONS);
+
+/// The checksums are in order, and so many of their first bits narrow a search to a few.
+const PREFIX_BITS: u32 = 12;
+
+/// Where the checksums with each prefix start, and where the last end.
+static STARTS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+    let mut starts = vec![0; (1 << PREFIX_BITS) + 1];
+    (0..WORDS).for_each(|place| starts[prefix(checksum_at(place)) + 1] += 1);
+    (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+    starts
+});
+const _: () = assert!(WORDS <= u16::MAX as usize);
+
+fn prefix(checksum: u32) -> usize {
+    (checksum >> (u32::BITS - PREFIX_BITS)) as usize
+}
+
+fn checksum_at(place: usize) -> u32 {
+    u32::from_le_bytes(TABLE[4..].as_chunks().0[place])
+}
 
 /// A vector of length 1.
 #[derive(Debug, Clone, Copy)]
@@ -17,13 +39,13 @@ impl Meaning {
 
     /// For a folded word that is common in English, or is one with an ending such as “’s”.
     pub fn of(word: &str) -> Option<Self> {
-        let (checksums, vectors) = TABLE[4..].split_at(4 * WORDS);
         let find = |word: &str| {
             let checksum = crc32fast::hash(word.as_bytes());
-            checksums.as_chunks().0.binary_search_by_key(&checksum, |&bytes| u32::from_le_bytes(bytes)).ok()
+            let [start, end] = [0, 1].map(|next| usize::from(STARTS[prefix(checksum) + next]));
+            (start..end).find(|&place| checksum_at(place) == checksum)
         };
         let place = find(word).or_else(|| find(word.split_once('\'')?.0))?;
-        Some(Self(&vectors.as_chunks().0[place]))
+        Some(Self(&TABLE[4 + 4 * WORDS..].as_chunks().0[place]))
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::engine::features::word_scorer::sublinear;
-use crate::engine::loops::set_to_kept;
+use crate::engine::loops::{for_each_with_later, set_to_kept};
 
 const COUNT_BITS: u32 = 13;
 /// A term that a text has more often counts as this often.
@@ -50,6 +50,23 @@ impl Bag {
     pub fn values(&self) -> impl Iterator<Item = (usize, f32)> {
         let values = &*VALUES;
         self.counts().map(|(term, count)| (term, values[count as usize]))
+    }
+
+    /// Visits those, each with a later term whose data is worth prefetching.
+    #[inline(always)]
+    pub fn for_each_with_later(&self, mut visit: impl FnMut(usize, f32, usize)) {
+        let values = &*VALUES;
+        for_each_with_later(
+            &self.0,
+            #[inline(always)]
+            |entry, later| {
+                visit(
+                    (entry >> COUNT_BITS) as usize,
+                    values[(entry & MOST_USES) as usize],
+                    (later >> COUNT_BITS) as usize,
+                );
+            },
+        );
     }
 }
 

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::examples::{Example, Examples};
+use crate::engine::loops::set_to_kept;
 use crate::engine::parallel;
 
 /// A text's sketch is this many of its runs of so many tokens: those with the lowest hashes.
@@ -50,11 +51,12 @@ fn join_duplicates(examples: &Examples, sets: &mut Sets) {
         }
     }
     let contained_in = |(at, example): (usize, &Example)| {
-        let is_sketched = |&run: &u64| {
+        let is_sketched = |run: u64| {
             let (word, bit) = place(run, filter.len());
             filter[word] & bit != 0
         };
-        let mut own: Vec<u64> = runs(&example.words, &hashes).filter(is_sketched).collect();
+        let mut own = Vec::new();
+        set_to_kept(&mut own, example.words.len(), runs(&example.words, &hashes).map(|run| (run, is_sketched(run))));
         own.sort_unstable();
         own.dedup();
         let mut others: Vec<usize> = own.iter().filter_map(|run| holders.get(run)).flatten().copied().collect();

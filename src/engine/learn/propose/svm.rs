@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use multiversion::multiversion;
+use prefetch_index::prefetch_index;
 use wide::f32x4;
 
 use crate::engine::features::word_scorer::PAIR_IMPORTANCE;
@@ -214,7 +215,7 @@ fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANE
     let (mut mean_length, count) = ([1e-6; LANES], texts.len() as f32);
     for text in texts.iter_mut() {
         text.curvature =
-            weighted_sum(text.terms, |term, count| ((count * text.inverse_norm).powi(2), table[term].gain));
+            weighted_sum(text.terms, table, |term, count| ((count * text.inverse_norm).powi(2), term.gain));
         add_scaled(&mut mean_length, 1.0 / count, &text.curvature);
     }
     let (mut intercepts, mut random) = ([0.0; LANES], fastrand::Rng::with_seed(0));
@@ -223,7 +224,7 @@ fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANE
         random.shuffle(texts);
         let mut largest_step = 0.0_f32;
         for text in texts.iter_mut() {
-            let sums = weighted_sum(text.terms, |term, count| (count, table[term].weight));
+            let sums = weighted_sum(text.terms, table, |term, count| (count, term.weight));
             let mut pull = [0.0; LANES];
             for lane in 0..LANES {
                 let (sign, alpha) = (text.signs[lane], &mut text.alpha[lane]);
@@ -249,12 +250,17 @@ fn descend<const LANES: usize>(texts: &mut [Text<LANES>], table: &mut [Term<LANE
 
 /// The sum of a vector for each term, each with a factor. `of_term` gives both, from the term and its count.
 #[multiversion(targets = "simd")]
-fn weighted_sum<const LANES: usize>(terms: &Bag, of_term: impl Fn(usize, f32) -> (f32, [f32; LANES])) -> [f32; LANES] {
+fn weighted_sum<const LANES: usize>(
+    terms: &Bag,
+    table: &[Term<LANES>],
+    of_term: impl Fn(&Term<LANES>, f32) -> (f32, [f32; LANES]),
+) -> [f32; LANES] {
     let mut sums = [0.0; LANES];
-    for (term, count) in terms.values() {
-        let (factor, vector) = of_term(term, count);
+    terms.for_each_with_later(|term, count, later| {
+        prefetch_index(table, later);
+        let (factor, vector) = of_term(&table[term], count);
         add_scaled(&mut sums, factor, &vector);
-    }
+    });
     sums
 }
 
