@@ -1,7 +1,8 @@
 //! Runs tots and its baselines over the same grouped, stratified folds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::scores::group_count;
 use super::{
@@ -76,17 +77,18 @@ impl Evaluation {
         let (plan, unit) = (&folded.plan, folded.unit);
         check_folds(plan, corpus.classes())?;
         let options = Options { unit: Some(unit), ..options.clone() };
-        let trial = Trial { folded: &folded, documents: folded.documents(), options, features, listener };
+        let is_learning = AtomicBool::new(true);
+        let trial = Trial { folded: &folded, documents: folded.documents(), options, features, listener, is_learning };
 
         let mut notes = [corpus.notes.clone(), Vec::from_iter(language), notes_on(&folded, folds)].concat();
-        let own = trial.predict(Method::Tots)?;
+        let (own, others) = trial.predict_all(baselines)?;
         let outcome = |method, predictions: Vec<Prediction>| {
             let (scores, difference) = (Scores::new(plan, &predictions), Difference::new(plan, &predictions, &own));
             Outcome { method, predictions, scores, difference }
         };
         let mut outcomes = vec![outcome(Method::Tots, own.clone())];
-        for method in baselines.iter().copied().filter(|&method| method != Method::Tots).collect::<BTreeSet<_>>() {
-            match trial.predict(method) {
+        for (method, predictions) in others {
+            match predictions {
                 Ok(predictions) => outcomes.push(outcome(method, predictions)),
                 Err(error) => notes.push(format!("left out the baseline {:?}: {error}", method.name())),
             }
@@ -159,9 +161,31 @@ struct Trial<'a> {
     /// What `folded` was measured with.
     features: Features,
     listener: &'a (dyn Fn(Progress) + Sync),
+    /// Whether the methods that learn patterns are still at work. Until then, only they tell their progress.
+    is_learning: AtomicBool,
 }
 
+type ByBaseline = BTreeMap<Method, Result<Vec<Prediction>>>;
+
 impl Trial<'_> {
+    /// Those of tots, and those of each baseline. The plain ones use the cores that learning patterns leaves idle.
+    fn predict_all(&self, baselines: &[Method]) -> Result<(Vec<Prediction>, ByBaseline)> {
+        let baselines = baselines.iter().filter(|&&method| method != Method::Tots);
+        let (learners, plain): (BTreeSet<_>, BTreeSet<_>) = baselines.partition(|method| method.learns_patterns());
+        let predict_each = |methods: BTreeSet<Method>| -> ByBaseline {
+            methods.into_iter().map(|method| (method, self.predict(method))).collect()
+        };
+        let learn = || {
+            let learned = self.predict(Method::Tots).map(|own| (own, predict_each(learners)));
+            self.is_learning.store(false, Relaxed);
+            learned
+        };
+        let (learned, mut guessed) = rayon::join(learn, || predict_each(plain));
+        let (own, mut others) = learned?;
+        others.append(&mut guessed);
+        Ok((own, others))
+    }
+
     fn predict(&self, method: Method) -> Result<Vec<Prediction>> {
         let Self { folded, options, documents, .. } = self;
         let (plan, series): (_, Vec<&Series>) = (&folded.plan, folded.measured().map(|text| &text.series).collect());
@@ -246,7 +270,9 @@ impl Trial<'_> {
         let plan = &self.folded.plan;
         let mut all = vec![Prediction::default(); plan.labels.len()];
         for (done, fold) in plan.other_folds(0).enumerate() {
-            (self.listener)(Progress { stage: method.title(), done, total: plan.fold_count });
+            if method.learns_patterns() || !self.is_learning.load(Relaxed) {
+                (self.listener)(Progress { stage: method.title(), done, total: plan.fold_count });
+            }
             plan.inside(fold).into_iter().zip(predict(fold)?).for_each(|(text, prediction)| all[text] = prediction);
         }
         Ok(all)

@@ -35,6 +35,10 @@ impl Method {
         always.into_iter().chain(embedding).chain(paper).collect()
     }
 
+    pub(super) fn learns_patterns(self) -> bool {
+        matches!(self, Self::Tots | Self::Shuffled | Self::Paper)
+    }
+
     /// As flags and exports spell it.
     pub fn name(self) -> String {
         format!("{self:?}").to_lowercase()

@@ -16,7 +16,7 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let mut starts = Vec::with_capacity(1 + text.len() / 32);
+        let mut starts = Vec::with_capacity(1 + memchr::memchr_iter(b'\n', text.as_bytes()).count());
         starts.push(0);
         line_ends(text.as_bytes()).for_each(|at| starts.push(at + 1));
         Self { starts, length: text.len() }
