@@ -94,14 +94,15 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Maps `items` on all cores in bounded memory, and hands each batch of results to `sink` in order, while the next is mapped.
 ///
-/// A batch is whatever has been read so far, so a slow source is answered item by item.
+/// A batch is whatever has been read so far, so a slow source is answered item by item. Neither the caller nor `sink`
+/// may be on rayon's threads or wait for them.
 pub fn map_in_order<T: Send + 'static, R: Send, E>(
     items: impl Iterator<Item = T> + Send + 'static,
     bytes: fn(&T) -> usize,
     work: impl Fn(T) -> R + Sync,
     mut sink: impl FnMut(Vec<R>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (sender, receiver) = sync_channel(BATCH_ITEMS);
+    let (sender, mut receiver) = sync_channel(BATCH_ITEMS);
     let (drained, wait_for_drain) = sync_channel(1);
     let budget = BATCH_BYTES * rayon::current_num_threads();
     // Not scoped: when `sink` fails, the reader may be blocked on standard input for ever.
@@ -119,21 +120,27 @@ pub fn map_in_order<T: Send + 'static, R: Send, E>(
             }
         }
     });
-    let mut ready = Vec::new();
-    loop {
-        // Results that are ready never wait for more input.
-        let first = if ready.is_empty() { receiver.recv().ok() } else { None };
-        let batch: Vec<T> = first.into_iter().chain(receiver.try_iter().take(BATCH_ITEMS)).collect();
-        if batch.is_empty() && ready.is_empty() {
-            return Ok(());
-        }
-        drained.try_send(()).ok();
-        let earlier = std::mem::take(&mut ready);
+    // Only this thread waits for input, so that a failure of `sink` ends the wait.
+    while let Ok(first) = receiver.recv() {
+        let (done, results) = sync_channel(0);
+        let (receiver, drained, work) = (&mut receiver, &drained, &work);
+        // It fetches its own batches: a thread that sleeps between them often wakes behind the reader.
+        let map_while_ready = move || {
+            let mut batch = vec![first];
+            loop {
+                batch.extend(receiver.try_iter().take(BATCH_ITEMS));
+                drained.try_send(()).ok();
+                if batch.is_empty() || done.send(map(batch.drain(..), work)).is_err() {
+                    break;
+                }
+            }
+        };
         rayon::in_place_scope(|scope| {
-            scope.spawn(|_| ready = map(batch, &work));
-            if earlier.is_empty() { Ok(()) } else { sink(earlier) }
+            scope.spawn(|_| map_while_ready());
+            results.into_iter().try_for_each(&mut sink)
         })?;
     }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -162,6 +169,13 @@ mod tests {
         };
         map_in_order(source.into_iter(), |_| 1, |item| item, answer).unwrap();
         assert_eq!(last, 20);
+    }
+
+    #[test]
+    fn a_failed_sink_does_not_wait_for_the_source() {
+        let (items, source) = std::sync::mpsc::channel();
+        (0..3000).for_each(|item| items.send(item).unwrap());
+        assert_eq!(map_in_order(source.into_iter(), |_| 1, |item| item, |batch| Err(batch[0])), Err(0));
     }
 
     #[test]

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// Room is made for so many at once, which is all that most texts have.
+const FIRST_LINES: usize = 128;
+
 /// The last byte of each line end.
 pub(crate) fn line_ends(bytes: &[u8]) -> impl Iterator<Item = usize> {
     memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"))
@@ -16,7 +19,7 @@ pub struct LineIndex {
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
-        let mut starts = Vec::with_capacity(1 + memchr::memchr_iter(b'\n', text.as_bytes()).count());
+        let mut starts = Vec::with_capacity(FIRST_LINES);
         starts.push(0);
         line_ends(text.as_bytes()).for_each(|at| starts.push(at + 1));
         Self { starts, length: text.len() }
