@@ -10,8 +10,7 @@ use super::votes::Vote;
 use super::{Analysis, Region};
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::{Measured, TextTerms};
-use crate::engine::model::Weigher;
-use crate::engine::model::{Contest, Courses, Decision, Form, Goal};
+use crate::engine::model::{Contest, Courses, Decision, Form, Goal, Weigher};
 use crate::engine::numeric::{add_scaled, argmax, mean};
 use crate::engine::order::Sort;
 

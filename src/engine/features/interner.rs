@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::columns::Wanted;
 use super::counts::Counts;
-use super::spellings::Spellings;
+use super::spellings::{self, Spellings};
 use super::word::{Case, Kind, Word, easy_form};
 use super::{Builtin, abstractness, dictionary, register};
 use crate::engine::text::tokens::fold;
@@ -61,16 +61,16 @@ impl Interner {
     /// Numbers the tokens at `spans` of `text`, in place of those in `tokens`.
     pub(super) fn enter_all(&mut self, text: &str, spans: &[Range<usize>], tokens: &mut Vec<(WordId, Case)>) {
         tokens.resize(spans.len(), Default::default());
-        self.missed.clear();
-        self.known.get_most(text, spans, tokens, &mut self.missed);
-        let token = |at: usize| &text[spans[at].clone()];
-        let missed: Vec<_> = self.missed.iter().map(|&at| (at, fold(token(at)))).collect();
-        let forms = || missed.iter().map(|(_, folded)| &**folded);
-        self.known.prefetch(forms());
-        dictionary::prefetch(forms());
-        for (at, folded) in &missed {
-            tokens[*at] = self.enter(token(*at), folded);
+        let (token, mut missed) = (|at: usize| &text[spans[at].clone()], std::mem::take(&mut self.missed));
+        missed.clear();
+        self.known.get_most(text, spans, tokens, &mut missed);
+        for missed in missed.chunks(spellings::BATCH) {
+            let forms: Vec<_> = missed.iter().map(|&at| fold(token(at))).collect();
+            self.known.prefetch(forms.iter().map(AsRef::as_ref));
+            dictionary::prefetch(forms.iter().map(AsRef::as_ref));
+            missed.iter().zip(&forms).for_each(|(&at, folded)| tokens[at] = self.enter(token(at), folded));
         }
+        self.missed = missed;
         tokens.iter().for_each(|(id, _)| prefetch_index(&self.counts, id.index()));
     }
 

@@ -21,7 +21,7 @@ use crate::{Error, Result};
 /// A measurer starts afresh once it knows this many words, or bytes of them, so that an endless stream takes bounded memory.
 const MOST_WORDS: usize = 200_000;
 const MOST_BYTES: usize = 20_000_000;
-/// Room is made for a step in so many bytes, so that the list of a book's steps is seldom moved.
+/// Room is made for a step in each line or in so many bytes, so that the list of a book's steps is seldom moved.
 const STEP_BYTES: usize = 64;
 
 /// Counts that tell English prose from other languages and from source code.

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 /// At least, so that few tokens fall to a slot that is taken.
 const SLOTS_A_TOKEN: usize = 4;
-const BATCH: usize = 64;
+/// So many tokens are fetched at once.
+pub(super) const BATCH: usize = 64;
 /// In bytes. A token that is shorter is known by its key alone.
 const KEY_BYTES: usize = 16;
 
@@ -17,7 +18,7 @@ type Key = [u64; 2];
 /// A map from tokens to small values.
 #[derive(Debug, Clone)]
 pub(super) struct Spellings<T> {
-    /// Places in `short`, or 0, in a power of two. A token has the first free slot from the one that it falls to.
+    /// A power of two of them, each a place in `short` or 0. A token has the first free one from where it falls.
     slots: Vec<u32>,
     /// In the order in which they came, so that the commonest lie together. The first is no token's.
     short: Vec<(Key, T)>,
@@ -55,7 +56,7 @@ impl<T: Copy + Default> Spellings<T> {
         places.map(|place| &self.short[place as usize]).find(|(held, _)| *held == key).map(|&(_, value)| value)
     }
 
-    /// For a few tokens that are about to be looked up or inserted.
+    /// For tokens that are about to be looked up or inserted. It heeds the first [`BATCH`].
     pub fn prefetch<'a>(&self, tokens: impl Iterator<Item = &'a str>) {
         let mut keys = [[0; 2]; BATCH];
         let count = keys.iter_mut().zip(tokens).map(|(own, token)| *own = key(token.as_bytes(), token.len())).count();
@@ -154,9 +155,9 @@ fn key(bytes: &[u8], length: usize) -> Key {
 /// For fewer bytes than a key has. Copying them into one would stall the read that follows.
 fn little_endian(bytes: &[u8]) -> u128 {
     let last = |size: usize| 8 * (bytes.len() - size);
-    if let Some((&low, &high)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+    if let Some((&low, &high)) = bytes.first_chunk::<8>().zip(bytes.last_chunk()) {
         u128::from(u64::from_le_bytes(low)) | u128::from(u64::from_le_bytes(high)) << last(8)
-    } else if let Some((&low, &high)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+    } else if let Some((&low, &high)) = bytes.first_chunk::<4>().zip(bytes.last_chunk()) {
         (u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << last(4)).into()
     } else {
         bytes.iter().rfold(0, |number, &byte| number << 8 | u32::from(byte)).into()

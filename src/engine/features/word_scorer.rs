@@ -102,6 +102,7 @@ impl TermCounter {
 
     fn fill(&mut self, terms: &[Terms], vocabulary: usize) {
         self.distinct[..self.found].iter().for_each(|&term| self.slots[term as usize] = 0);
+        self.slots.pop();
         self.slots.resize(vocabulary + 1, 0);
         self.distinct.resize(vocabulary + 1, 0);
         let (slots, distinct, mut found) = (&mut self.slots[..vocabulary + 1], &mut self.distinct[..], 0);
@@ -170,5 +171,19 @@ impl WordScorer {
             let share = weighed.shares[weighed.place(term)];
             scores.iter_mut().zip(self.weights(term)).for_each(|(score, &weight)| *score += share * f32::from(weight));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_counter_keeps_nothing_of_an_earlier_text_or_vocabulary() {
+        let (mut counter, terms) = (TermCounter::default(), [[1, UNKNOWN], [0, UNKNOWN], [1, UNKNOWN]]);
+        let weighed = counter.weigh(&terms, &[4, 3], Repeats::Ignored, 5.0);
+        assert_eq!((weighed.terms, weighed.shares), (&[1, 0][..], &[1.5, 4.0][..]));
+        assert_eq!([1, 0, UNKNOWN].map(|term| weighed.place(term)), [0, 1, 2]);
+        assert!(counter.count(&[[2, 0], [2, UNKNOWN]], 4).eq([(2, 2), (0, 1)]));
     }
 }

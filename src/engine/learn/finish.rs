@@ -7,8 +7,9 @@ use super::prepare::examples::Example;
 use super::run::Draft;
 use super::select::themes::Themes;
 use crate::engine::features::valence;
-use crate::engine::model::Weigher;
-use crate::engine::model::{AtLength, Courses, Decision, Learned, Matcher, Model, Node, Pattern, Summary, WordList};
+use crate::engine::model::{
+    AtLength, Courses, Decision, Learned, Matcher, Model, Node, Pattern, Summary, Weigher, WordList,
+};
 use crate::engine::numeric::{add_scaled, dot, mean_and_spread};
 use crate::engine::order::Sort;
 use crate::engine::parallel;

@@ -1,8 +1,7 @@
 //! The one way in which a model is applied: by `classify`, and by training when it tests itself.
 
-use super::Weigher;
 use super::learned::{self, Reading};
-use super::{AtLength, Calibration, Finding, Model, Node, Pattern, WordIndex};
+use super::{AtLength, Calibration, Finding, Model, Node, Pattern, Weigher, WordIndex};
 use crate::engine::features::{EveryWord, Interner, Measured, TextTerms};
 use crate::engine::numeric::{argmax, softmax};
 use crate::engine::series::Series;

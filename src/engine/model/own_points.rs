@@ -1,7 +1,6 @@
 //! What each step says when it is read by itself, so that no other step can hide it.
 
-use super::Weigher;
-use super::{Matcher, Model, Summary};
+use super::{Matcher, Model, Summary, Weigher};
 use crate::engine::features::vocabulary::Terms;
 use crate::engine::features::{Measured, TextTerms};
 use crate::engine::numeric::add_scaled;

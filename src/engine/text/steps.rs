@@ -68,6 +68,7 @@ impl<'a> Prose<'a> {
         self.text.len()
     }
 
+    /// How many hold prose.
     pub(crate) fn lines(&self) -> usize {
         self.rows.len()
     }

@@ -56,7 +56,7 @@ pub fn push_spans(text: &str, spans: &mut Vec<Range<usize>>) {
         };
         let words = letters | digits | (apostrophes & (letters | digits) << 1 & letters >> 1);
         let marks = !(words | gaps);
-        // It also reads numbers with marks inside, and web addresses.
+        // Numbers with marks inside are odd too, and so are web addresses.
         let odd = odd | (marks & digits << 1 & digits >> 1) | (slashes & slashes >> 1);
         // Only what a gap closes is sure to be whole.
         let length = WINDOW - (gaps & lowest(odd.trailing_zeros() as usize)).leading_zeros() as usize;

@@ -3,8 +3,7 @@
 use super::regression::{Regression, Scaled};
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::folds::FoldSet;
-use crate::engine::model::Weigher;
-use crate::engine::model::{AtLength, Courses, Model};
+use crate::engine::model::{AtLength, Courses, Model, Weigher};
 use crate::engine::numeric::mean;
 
 const STRENGTH: f32 = 6.0;

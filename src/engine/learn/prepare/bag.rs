@@ -37,7 +37,7 @@ impl Bag {
 
     #[inline(always)]
     pub fn counts(&self) -> impl Iterator<Item = (usize, u32)> {
-        self.0.iter().map(|entry| ((entry >> COUNT_BITS) as usize, entry & MOST_USES))
+        self.0.iter().copied().map(unpacked)
     }
 
     #[inline(always)]
@@ -56,18 +56,17 @@ impl Bag {
     #[inline(always)]
     pub fn for_each_with_later(&self, mut visit: impl FnMut(usize, f32, usize)) {
         let values = &*VALUES;
-        for_each_with_later(
-            &self.0,
-            #[inline(always)]
-            |entry, later| {
-                visit(
-                    (entry >> COUNT_BITS) as usize,
-                    values[(entry & MOST_USES) as usize],
-                    (later >> COUNT_BITS) as usize,
-                );
-            },
-        );
+        for_each_with_later(&self.0, |entry, later| {
+            let (term, count) = unpacked(entry);
+            visit(term, values[count as usize], unpacked(later).0);
+        });
     }
+}
+
+/// A term and its count.
+#[inline(always)]
+fn unpacked(entry: u32) -> (usize, u32) {
+    ((entry >> COUNT_BITS) as usize, entry & MOST_USES)
 }
 
 #[cfg(test)]

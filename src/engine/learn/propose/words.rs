@@ -10,8 +10,9 @@ use super::{Candidate, Candidates, Sample, arcs, blends, columns};
 use crate::engine::features::word_scorer::{Repeats, stored_importance};
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::prepare::terms::TermCorpus;
-use crate::engine::model::Weigher;
-use crate::engine::model::{Learned, Matcher, Summary, Weighing, WordList, Words, arc_value, learned, stretched};
+use crate::engine::model::{
+    Learned, Matcher, Summary, Weigher, Weighing, WordList, Words, arc_value, learned, stretched,
+};
 use crate::engine::numeric::{add_scaled, mean, quantile};
 use crate::engine::parallel;
 use crate::engine::series::Series;

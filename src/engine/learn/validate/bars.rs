@@ -2,8 +2,7 @@
 
 use crate::engine::learn::prepare::folds::FoldSet;
 use crate::engine::learn::propose::Sample;
-use crate::engine::model::Weigher;
-use crate::engine::model::{Bar, Courses, Goal, Model, ScoreRange};
+use crate::engine::model::{Bar, Courses, Goal, Model, ScoreRange, Weigher};
 use crate::engine::numeric::quantile;
 use crate::engine::parallel;
 

@@ -6,8 +6,7 @@ use super::calibrate;
 use crate::engine::learn::prepare::Prepared;
 use crate::engine::learn::prepare::examples::Example;
 use crate::engine::learn::prepare::folds::FoldSet;
-use crate::engine::model::Weigher;
-use crate::engine::model::{Calibration, Courses, HeldOut, Model, ScoreError, fingerprint};
+use crate::engine::model::{Calibration, Courses, HeldOut, Model, ScoreError, Weigher, fingerprint};
 use crate::engine::numeric::{mean, wilson_interval};
 
 /// Folds are held out until this many texts, and as many groups as this if all were of one size, have been tested.
