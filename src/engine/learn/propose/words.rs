@@ -86,24 +86,23 @@ impl WordFit {
 /// Each class's weights above those of the class that a term favours least, which changes no odds. With many classes a
 /// term is kept only for those that it favours most.
 fn class_channels(weights: &[f32], classes: usize) -> Vec<Learned> {
-    let column = |class: usize| weights.chunks_exact(classes).map(|weights| weights[class]).collect::<Vec<_>>();
-    let mut columns: Vec<_> = (0..classes).map(column).collect();
-    // An insertion sort of only each term's highest, for all terms at once.
-    let mut highest = vec![vec![f32::MIN; weights.len() / classes]; classes.min(CLASSES_A_TERM + 1)];
-    for mut column in columns.iter().cloned() {
-        for highest in &mut highest {
-            for (held, weight) in highest.iter_mut().zip(&mut column) {
-                (*held, *weight) =
-                    (if *weight > *held { *weight } else { *held }, if *held < *weight { *held } else { *weight });
+    let floor = |weights: &[f32]| {
+        // An insertion sort with no branches, of only the highest.
+        let mut highest = [f32::MIN; CLASSES_A_TERM + 1];
+        for mut weight in weights.iter().copied() {
+            for held in &mut highest {
+                (*held, weight) =
+                    (if weight > *held { weight } else { *held }, if *held < weight { *held } else { weight });
             }
         }
-    }
-    let floors = highest.pop().unwrap_or_default();
-    let above_floor = |column: &mut Vec<f32>| {
-        column.iter_mut().zip(&floors).for_each(|(weight, floor)| *weight = (*weight - floor).max(0.0));
-        Learned::of_words(WordList::from_dense(Weighing::InText, column))
+        highest[CLASSES_A_TERM.min(classes - 1)]
     };
-    columns.iter_mut().map(above_floor).collect()
+    let floors: Vec<f32> = weights.chunks(classes).map(floor).collect();
+    let of_class = |class: usize| {
+        let above = weights.chunks(classes).zip(&floors).map(|(weights, floor)| (weights[class] - floor).max(0.0));
+        Learned::of_words(WordList::from_dense(Weighing::InText, &above.collect::<Vec<_>>()))
+    };
+    (0..classes).map(of_class).collect()
 }
 
 /// `values_of` the channels in each text of the sample that is in `folds`; nothing for the others.
