@@ -119,12 +119,14 @@ impl<'a> Gate<'a> {
 
     /// Whether no text has failed, and one that is still to come may.
     pub fn is_undecided(&self) -> bool {
-        !self.summary().has_failure() && (self.wish == Wish::Here || self.has_folder)
+        self.summary().status() == Status::Success && (self.wish == Wish::Here || self.has_folder)
     }
 
     /// Tells the counts, if anything was wanted. A check that has checked nothing is an error.
     pub fn conclude(&self, status: Status) -> Result<Status> {
         let summary = self.summary();
+        // A closed pipe may have ended the run before a failing text's result was handed on.
+        let status = status.max(summary.status());
         let texts = summary.texts();
         if texts > 0 {
             summary.lines(self.min_confidence).iter().for_each(|line| remark(line));
@@ -147,5 +149,28 @@ impl<'a> Gate<'a> {
         ensure!(self.has_only_files, nothing_checked);
         note(&nothing_checked);
         Ok(status)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn a_failure_counts_even_if_its_result_was_never_written() {
+        let flags = Expecting::augment_args(clap::Command::new("tots")).get_matches_from(["tots"]);
+        let expecting = Expecting::from_arg_matches(&flags).unwrap();
+        let workspace = Workspace::new(expecting.wishing.choices(), Path::new("."));
+        for (outcome, status) in [
+            (Outcome::Wanted, Status::Success),
+            (Outcome::Unwanted, Status::Unwanted),
+            (Outcome::Unchecked, Status::Failed),
+        ] {
+            let gate = Gate::new(&expecting, None, &workspace, &[], &ReadOptions::default()).unwrap();
+            gate.summary().add(outcome, 0);
+            assert_eq!(gate.conclude(Status::Success).unwrap(), status);
+        }
     }
 }

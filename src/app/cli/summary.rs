@@ -1,5 +1,6 @@
 //! The counts that end a check.
 
+use super::Status;
 use crate::app::wish::Outcome;
 use crate::engine::phrases::{count, list, percent};
 
@@ -34,8 +35,10 @@ impl Summary {
         self.counts.iter().sum::<usize>() + self.excused
     }
 
-    pub fn has_failure(&self) -> bool {
-        self.counted(Outcome::Unwanted) + self.counted(Outcome::Unchecked) > 0
+    /// That of the worst text.
+    pub fn status(&self) -> Status {
+        let failures = [Outcome::Unwanted, Outcome::Unchecked].into_iter();
+        failures.filter(|&outcome| self.counted(outcome) > 0).map(Outcome::status).max().unwrap_or_default()
     }
 
     pub fn lines(&self, min_confidence: f32) -> Vec<String> {
