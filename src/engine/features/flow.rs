@@ -210,13 +210,7 @@ fn measure_repeats(steps: &[Outline], out: &mut Columns) {
         }
     }
     if out.wanted.any(&[B::SameLead, B::NewLead]) {
-        // The lead of a step's first copy is at hand, so only its other leads are kept.
-        let mut others = FxHashSet::with_capacity_and_hasher(steps.len() / 2, Default::default());
-        let is_same = |at: usize| {
-            let (lead, first) = (firsts[at - 1], firsts[at] as usize);
-            first != at && (firsts[..first].last() == Some(&lead) || !others.insert((lead, first)))
-        };
-        let same_leads: Vec<bool> = (1..steps.len()).map(is_same).collect();
+        let same_leads: Vec<bool> = seen_before(firsts.windows(2).map(|pair| (pair[0], pair[1]))).collect();
         out.fill(B::SameLead, 1, same_leads.iter().map(|&same| f32::from(same)));
         let is_new = |(at, &same): (usize, &bool)| f32::from((firsts[at] as usize != at) & !same);
         out.fill(B::NewLead, 1, (1..).zip(&same_leads).map(is_new));

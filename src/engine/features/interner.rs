@@ -36,8 +36,6 @@ impl WordId {
 pub struct Interner {
     /// Holds tokens both as written and as folded.
     known: Spellings<(WordId, Case)>,
-    /// The places of the tokens that are new or long.
-    missed: Vec<usize>,
     /// All the words end to end, and where each lies.
     spellings: String,
     spans: Vec<Range<u32>>,
@@ -61,8 +59,7 @@ impl Interner {
     /// Numbers the tokens at `spans` of `text`, in place of those in `tokens`.
     pub(super) fn enter_all(&mut self, text: &str, spans: &[Range<usize>], tokens: &mut Vec<(WordId, Case)>) {
         tokens.resize(spans.len(), Default::default());
-        let (token, mut missed) = (|at: usize| &text[spans[at].clone()], std::mem::take(&mut self.missed));
-        missed.clear();
+        let (token, mut missed) = (|at: usize| &text[spans[at].clone()], Vec::new());
         self.known.get_most(text, spans, tokens, &mut missed);
         for missed in missed.chunks(spellings::BATCH) {
             let forms: Vec<_> = missed.iter().map(|&at| fold(token(at))).collect();
@@ -70,7 +67,6 @@ impl Interner {
             dictionary::prefetch(forms.iter().map(AsRef::as_ref));
             missed.iter().zip(&forms).for_each(|(&at, folded)| tokens[at] = self.enter(token(at), folded));
         }
-        self.missed = missed;
         tokens.iter().for_each(|(id, _)| prefetch_index(&self.counts, id.index()));
     }
 
@@ -102,6 +98,11 @@ impl Interner {
         let case = Case::of(token);
         self.known.insert(token, (id, case));
         (id, case)
+    }
+
+    /// Its words from an index on.
+    fn ids_from(&self, first: usize) -> impl Iterator<Item = WordId> {
+        (first..self.count()).map(|index| WordId::new(index, &self.words[index]))
     }
 
     pub(super) fn word(&self, id: WordId) -> &Word {
@@ -142,15 +143,14 @@ impl<T> Default for EveryWord<T> {
 impl<T> EveryWord<T> {
     /// The words that [`EveryWord::all`] has yet to work out.
     pub(super) fn lacking<'a>(&self, interner: &'a Interner) -> impl Iterator<Item = &'a str> + use<'a, T> {
-        (self.0.len()..interner.count()).map(|index| interner.text(WordId::new(index, &interner.words[index])))
+        interner.ids_from(self.0.len()).map(|id| interner.text(id))
     }
 
     /// By each word's index, once those that are new have been worked out.
     #[inline]
     pub fn all(&mut self, interner: &Interner, work_out: impl FnMut(WordId) -> T) -> &mut [T] {
         if self.0.len() < interner.count() {
-            let new = (self.0.len()..interner.count()).map(|index| WordId::new(index, &interner.words[index]));
-            self.0.extend(new.map(work_out));
+            self.0.extend(interner.ids_from(self.0.len()).map(work_out));
         }
         &mut self.0
     }

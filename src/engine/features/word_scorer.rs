@@ -91,6 +91,12 @@ impl Weighed<'_> {
     pub fn place(&self, term: u32) -> usize {
         self.places[(term as usize).min(self.places.len() - 1)] as usize
     }
+
+    /// That of one occurrence of a known term of the document.
+    #[inline(always)]
+    pub fn share(&self, term: u32) -> f32 {
+        self.shares[self.place(term)]
+    }
 }
 
 impl TermCounter {
@@ -168,7 +174,7 @@ impl WordScorer {
     pub fn add_scores(&self, terms: &[Terms], counter: &mut TermCounter, scores: &mut [f32]) {
         let weighed = counter.weigh(terms, &self.importance, Repeats::Damped, self.weight_unit);
         for &term in terms.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-            let share = weighed.shares[weighed.place(term)];
+            let share = weighed.share(term);
             scores.iter_mut().zip(self.weights(term)).for_each(|(score, &weight)| *score += share * f32::from(weight));
         }
     }

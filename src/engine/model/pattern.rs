@@ -157,8 +157,7 @@ impl Matcher {
                 let fits = figure.fits(reading);
                 let (count, mut windows) = (fits.iter().map(|&fits| usize::from(fits)).sum::<usize>(), Vec::new());
                 if count > 0 {
-                    let length = figure.steps;
-                    let all = fits.iter().enumerate().map(|(start, &fits)| (start..start + length, fits));
+                    let all = fits.iter().enumerate().map(|(start, &fits)| (window(start), fits));
                     set_to_kept(&mut windows, count + 1, all);
                 }
                 Finding { value: (!fits.is_empty()).then(|| windows.len() as f32 / fits.len() as f32), windows }

@@ -237,7 +237,7 @@ impl WordIndex {
         for step in part.steps.clone() {
             let tokens = part.terms_of(step);
             for &term in tokens.as_flattened().iter().filter(|&&term| term != UNKNOWN) {
-                let share = part.weighed.shares[part.weighed.place(term)];
+                let share = part.weighed.share(term);
                 self.table.visit(term as usize, |list, weight| {
                     sums[list] +=
                         f32::from(weight) * if self.lists[list].weighing == Weighing::InText { share } else { 1.0 };
